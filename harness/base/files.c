@@ -1,0 +1,102 @@
+#include "base/files.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool wc_read_file(const char *path, size_t limit, wc_text *content, wc_error *error) {
+  FILE *file = fopen(path, "rbe");
+  if (!file)
+    return wc_refuse(error, "cannot read %s: %s", path, strerror(errno));
+  char block[65536];
+  size_t total = 0;
+  for (size_t got = sizeof block; got == sizeof block && total <= limit; total += got) {
+    got = fread(block, 1, sizeof block, file);
+    wc_text_add(content, block, got);
+  }
+  const int cause = ferror(file) ? errno : 0;
+  fclose(file);
+  if (cause)
+    return wc_refuse(error, "cannot read %s: %s", path, strerror(cause));
+  if (total > limit)
+    return wc_refuse(error, "%s is larger than the limit of %zu bytes", path, limit);
+  return true;
+}
+
+bool wc_write_file(const char *path, const void *bytes, size_t length, wc_error *error) {
+  char *draft = wc_format("%s.%ld.tmp", path, (long)getpid());
+  const int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  int cause = fd >= 0 && wc_write_all(fd, bytes, length) && fsync(fd) == 0 ? 0 : errno;
+  if (fd >= 0 && close(fd) != 0 && !cause)
+    cause = errno;
+  if (!cause && rename(draft, path) != 0)
+    cause = errno;
+  if (cause)
+    unlink(draft);
+  free(draft);
+  return !cause || wc_refuse(error, "cannot write %s: %s", path, strerror(cause));
+}
+
+bool wc_make_folder(const char *path, wc_error *error) {
+  char *prefix = wc_strdup(path);
+  for (char *slash = prefix; *slash && (slash = strchr(slash + 1, '/'));) {
+    *slash = '\0';
+    mkdir(prefix, 0777); /* a failure here shows in the last step */
+    *slash = '/';
+  }
+  free(prefix);
+  struct stat status;
+  if (mkdir(path, 0777) != 0 && errno != EEXIST)
+    return wc_refuse(error, "cannot make the folder %s: %s", path, strerror(errno));
+  if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+    return wc_refuse(error, "%s is not a folder", path);
+  return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int flag, struct FTW *walk) {
+  (void)status, (void)flag, (void)walk;
+  remove(path);
+  return 0;
+}
+
+void wc_remove_tree(const char *path) { nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
+
+bool wc_write_all(int fd, const void *bytes, size_t length) {
+  for (size_t done = 0; done < length;) {
+    const ssize_t step = write(fd, (const char *)bytes + done, length - done);
+    if (step < 0 && errno != EINTR)
+      return false;
+    done += step > 0 ? (size_t)step : 0;
+  }
+  return true;
+}
+
+bool wc_read_all(int fd, void *bytes, size_t length) {
+  for (size_t done = 0; done < length;) {
+    const ssize_t step = read(fd, (char *)bytes + done, length - done);
+    if (step == 0 || (step < 0 && errno != EINTR))
+      return false;
+    done += step > 0 ? (size_t)step : 0;
+  }
+  return true;
+}
+
+char *wc_library_path(const char *name) {
+  const char *chosen = getenv("WARPCHECK_LIB");
+  if (chosen && *chosen)
+    return wc_format("%s/%s", chosen, name);
+  char *program = realpath("/proc/self/exe", NULL);
+  if (!program)
+    wc_die("cannot find the program's own folder: %s", strerror(errno));
+  char *path = wc_format("%s/lib/warpcheck/%s", dirname(dirname(program)), name);
+  free(program);
+  return path;
+}

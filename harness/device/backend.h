@@ -1,0 +1,150 @@
+/* What the harness needs from a device. The GPU and the emulator each implement this table in a
+ * shared library, which a worker loads with RTLD_GLOBAL before any subject.
+ *
+ * The emulator is called from one thread only. Every GPU function may be called from any thread
+ * that has called `join`. */
+#ifndef WC_DEVICE_BACKEND_H
+#define WC_DEVICE_BACKEND_H
+
+#include "base/fault.h"
+
+#include <warpcheck/types.h>
+
+typedef enum { WC_BACKEND_EMU, WC_BACKEND_GPU } wc_backend_kind;
+
+#define WC_BACKEND_SYMBOL "wc_backend_table" /* a const wc_backend */
+#define WC_EMU_LIBRARY "libwarpcheck-emu.so"
+#define WC_GPU_LIBRARY "libwarpcheck-gpu.so"
+
+/* The values of cudaError_t that the harness tells apart. */
+enum {
+  WC_CUDA_SUCCESS = 0,
+  WC_CUDA_INVALID_VALUE = 1,
+  WC_CUDA_OUT_OF_MEMORY = 2,
+  WC_CUDA_ILLEGAL_ADDRESS = 700,
+  WC_CUDA_MISALIGNED_ADDRESS = 716,
+  WC_CUDA_NOT_SUPPORTED = 801
+};
+
+enum { WC_MAX_SITES = 6, WC_MAX_MOVES = 48 };
+
+/* One place in the subject's code that a finding involves. */
+typedef struct {
+  const void *pc; /* a return address inside the subject, or NULL if unknown */
+  bool on_device; /* else host code, and block and thread mean nothing */
+  uint32_t block[3], thread[3];
+  char action[96]; /* what happens there: "writes 4 bytes", "waits at __syncthreads (31 more)" */
+} wc_site;
+
+typedef struct {
+  bool unsupported; /* no fault: the subject needs what `message` names, and the backend lacks it */
+  wc_fault_kind kind;
+  char message[256]; /* one line, with no address in it, so that it is the same on every run */
+  uint32_t site_count;
+  wc_site sites[WC_MAX_SITES];
+} wc_finding;
+
+/* The harness's side, which a backend calls. */
+typedef struct {
+  /* Does not return: it ends the worker. It may be called on a fiber with 32 KiB of stack left, or
+   * from a signal handler. */
+  void (*report)(const wc_finding *finding);
+  /* The subject's cudaMalloc and its kin, for bytes > 0: 256-byte aligned, guarded, poisoned and
+   * counted. It calls `map`, `expose` and `copy`. */
+  wc_cuda_error (*allocate)(void **pointer, size_t bytes);
+  /* The backend has first finished the work that may use it. False if `allocate` never gave it. */
+  bool (*release)(void *pointer);
+} wc_backend_hooks;
+
+typedef struct {
+  int32_t device;
+  bool strict;       /* also report the harmless idioms */
+  bool plain_memory; /* GPU: ordinary allocations, for timing and for compute-sanitizer */
+  wc_backend_hooks hooks;
+} wc_backend_config;
+
+typedef struct {
+  char name[128];
+  int32_t device_count, major, minor;
+  uint64_t memory_bytes, cache_bytes;
+} wc_device_info;
+
+/* Device memory, at least 256-byte aligned at both ends, with unmapped pages on either side. */
+typedef struct {
+  uint8_t *base;
+  size_t bytes;
+  uint64_t handle; /* the backend's own */
+} wc_region;
+
+/* A copy between device memory and memory from `host_allocate`, either way, or a fill. It is the
+ * harness's own access: it may touch all of a region, not only what is exposed. */
+typedef struct {
+  void *to;
+  const void *from; /* NULL: fill with `fill` */
+  size_t bytes;
+  uint8_t fill;
+  bool poison; /* what it writes counts as uninitialised */
+} wc_move;
+
+/* How the device behaves during the next call of the subject. */
+typedef struct {
+  uint64_t schedule;     /* emulator: decides every scheduling choice; 0 is the plainest order */
+  uint8_t shared_poison; /* the byte that fills shared memory at the start of a block */
+  bool busy;             /* GPU: run beside a background load */
+} wc_conditions;
+
+typedef struct wc_graph wc_graph;
+typedef struct wc_recipe wc_recipe;
+
+typedef struct {
+  wc_cuda_error (*open)(const wc_backend_config *config, wc_device_info *info);
+  const char *(*error_name)(wc_cuda_error error);
+  /* Tells the backend of a subject's dlopen handle, before any of its entry points is called. */
+  wc_cuda_error (*attach)(void *module);
+  /* Returns and clears the error that the subject's cudaGetLastError would give on this thread. */
+  wc_cuda_error (*last_error)(void *module);
+
+  /* Rounds `bytes`, which may be 0, up to whole pages. */
+  wc_cuda_error (*map)(wc_region *region, size_t bytes);
+  wc_cuda_error (*unmap)(const wc_region *region);
+  /* From now on the subject may touch only these bytes of the region, which findings call `name`,
+   * and none if `pointer` is NULL. No pending work uses the region. Its access history is
+   * forgotten. */
+  void (*expose)(const wc_region *region, void *pointer, size_t bytes, const char *name);
+  wc_cuda_error (*host_allocate)(void **pointer, size_t bytes);
+  wc_cuda_error (*host_free)(void *pointer);
+
+  /* A non-blocking stream. NULL is the legacy default stream wherever a stream is taken. */
+  wc_cuda_error (*stream_create)(wc_stream *stream);
+  /* Queues up to WC_MAX_MOVES moves that do not overlap. The list itself may be reused at once. */
+  wc_cuda_error (*move)(wc_stream stream, const wc_move *moves, size_t count);
+  /* Makes one move now, from or to any host memory, without waiting for or running queued work. */
+  wc_cuda_error (*copy)(const wc_move *move);
+  /* Queues a slow producer: work on other streams gets ahead of whatever follows on this one. */
+  wc_cuda_error (*stall)(wc_stream stream);
+  /* Waits for this stream alone. */
+  wc_cuda_error (*wait)(wc_stream stream);
+  /* Waits for all work on the device, which the subject may have left on streams of its own. */
+  wc_cuda_error (*wait_all)(void);
+  /* Takes effect for what is queued next. The same conditions and calls give the same schedule on
+   * the emulator, whatever ran before. Nothing is pending when it is called. */
+  wc_cuda_error (*prepare)(wc_stream stream, const wc_conditions *conditions);
+
+  wc_cuda_error (*capture_begin)(wc_stream stream);
+  /* Ends the capture even when it fails, and then gives no graph. */
+  wc_cuda_error (*capture_end)(wc_stream stream, wc_graph **graph);
+  wc_cuda_error (*graph_launch)(wc_graph *graph, wc_stream stream);
+  wc_cuda_error (*graph_destroy)(wc_graph *graph);
+
+  /* The rest is NULL on the emulator. */
+  wc_cuda_error (*join)(void);
+  /* Queues the generation of a recipe's whole array, from cuRAND. */
+  wc_cuda_error (*generate)(wc_stream stream, void *to, const wc_recipe *recipe);
+  /* The device time of what `work` queues on the stream. */
+  wc_cuda_error (*time)(wc_stream stream, wc_cuda_error (*work)(void *), void *argument,
+                        double *seconds);
+  /* Queues a device-to-device copy at the best rate the device has. */
+  wc_cuda_error (*device_copy)(wc_stream stream, void *to, const void *from, size_t bytes);
+} wc_backend;
+
+#endif

@@ -1,0 +1,37 @@
+/* Compiles a user's .cu file for a backend, through a cache keyed by content. */
+#ifndef WC_SUBJECT_BUILD_H
+#define WC_SUBJECT_BUILD_H
+
+#include "base/text.h"
+#include "device/backend.h"
+
+/* GPU source subjects are linked with this object, which routes their allocations to the harness
+ * through the linker's --wrap of each name in WC_GPU_WRAPPED. */
+#define WC_GPU_SHIM "gpu-shim.o"
+#define WC_GPU_WRAPPED                                                                             \
+  "cudaMalloc", "cudaFree", "cudaMallocAsync", "cudaFreeAsync", "cudaMallocAsync_ptsz",            \
+      "cudaFreeAsync_ptsz"
+
+typedef struct {
+  wc_backend_kind backend;
+  wc_strings preprocessor; /* "-Idir" and "-DNAME=VALUE", one argument each */
+  wc_strings nvcc_flags;   /* the emulator takes the -I, -D, -U and -std among them */
+  int32_t architecture;    /* 90 for sm_90; used unless it is 0 or nvcc_flags name one */
+} wc_build_options;
+
+typedef enum {
+  WC_BUILD_OK,
+  WC_BUILD_FAILED, /* unreadable, or does not compile: the user's error */
+  WC_BUILD_NOT_RUN /* it needs what the emulator lacks, a tool is missing, or Ctrl-C came */
+} wc_build_status;
+
+/* On success `*library` is the path of the shared library in the cache; the caller frees it.
+ * Otherwise `error` starts with one line that names the cause; the compiler's words may follow. */
+wc_build_status wc_build(const char *source, const wc_build_options *options, char **library,
+                         wc_error *error);
+
+/* Splits the text of --nvcc-flags at blanks, honouring quotes and backslashes, expanding nothing.
+ */
+bool wc_split_words(const char *text, wc_strings *words, wc_error *error);
+
+#endif

@@ -1,0 +1,19 @@
+# Check suites: tests/AREA/test_NAME.c becomes the program $(BUILD)/tests/AREA/test_NAME, and
+# `make test-AREA/test_NAME` runs it alone. They run in the repository's root.
+
+TEST_NAMES := $(patsubst tests/%.c,%,$(wildcard tests/*/test_*.c))
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
+TEST_LIBS := -l:libcheck_pic.a -l:libsubunit.a
+.PHONY: unit $(TEST_NAMES:%=test-%)
+
+$(TEST_SUPPORT) $(TEST_NAMES:%=$(BUILD)/obj/tests/%.o): | $(TEST_DEPS)
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(HARNESS_ARCHIVE)
+	$(call say,LINK)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(HARNESS_ARCHIVE) $(TEST_LIBS) $(HARNESS_LIBS) -o $@
+
+$(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/%
+	@WARPCHECK_BUILD=$(abspath $(BUILD)) WARPCHECK_CACHE=$(abspath $(BUILD))/cache $<
+
+unit: $(TEST_NAMES:%=test-%) ## Run the Check suites
