@@ -7,6 +7,7 @@ include mk/deps.mk
 include mk/harness.mk
 -include mk/emu.mk
 include mk/tests.mk
+include mk/intrinsics.mk
 include mk/lint.mk
 
 all: $(WARPCHECK) ## Build the program and the built-in kernels
