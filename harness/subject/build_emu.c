@@ -1,0 +1,132 @@
+/* Builds a subject for the emulator, in the steps that emu/translate/translate.h lays out.
+ *
+ * The key is the text that gets compiled, so it covers every header, wherever it was found. */
+#include "base/files.h"
+#include "emu/translate/translate.h"
+#include "subject/cache.h"
+#include "subject/diagnosis.h"
+#include "subject/job.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  wc_strings preprocess, compile, link; /* each step's flags */
+  wc_strings compiler;
+  wc_cache_key key;
+} plan;
+
+static bool find_compiler(wc_job *job, wc_strings *compiler) {
+  const char *chosen = getenv("CXX");
+  if (chosen && !wc_split_words(chosen, compiler, job->error))
+    return false;
+  if (compiler->count)
+    return wc_job_find_tool(job, compiler) ||
+           wc_refuse(job->error,
+                     "cannot run the C++ compiler %s, which CXX names: unset it, or install the "
+                     "package g++",
+                     chosen);
+  static const char *const usual[] = {"g++", "c++", "clang++"};
+  for (size_t i = 0; i < WC_COUNT(usual); i++) {
+    wc_strings_add(compiler, usual[i]);
+    if (wc_job_find_tool(job, compiler))
+      return true;
+    wc_strings_free(compiler);
+  }
+  return wc_refuse(job->error,
+                   "the emulator needs a C++ compiler: install the package g++, or set CXX");
+}
+
+static bool make_plan(wc_job *job, plan *steps) {
+  if (!find_compiler(job, &steps->compiler))
+    return false;
+  const char *version = wc_text_str(&job->output);
+  const wc_compiler kind = strstr(version, "clang") ? WC_COMPILER_CLANG : WC_COMPILER_GCC;
+  wc_emu_preprocess_flags(kind, &steps->preprocess);
+  wc_emu_compile_flags(kind, &steps->compile);
+  wc_emu_link_flags(kind, &steps->link);
+  wc_strings_add_all(&steps->preprocess, &job->preprocessor);
+  if (job->standard) {
+    /* The emulator's headers need C++17, which takes nearly all older code. */
+    const bool older = strstr("-std=c++03 -std=c++11 -std=c++14", job->standard);
+    wc_strings_add(&steps->preprocess, older ? "-std=c++17" : job->standard);
+    wc_strings_add(&steps->compile, older ? "-std=c++17" : job->standard);
+  }
+  wc_key_add(&steps->key, version, strlen(version));
+  wc_key_add_arguments(&steps->key, &steps->compiler);
+  wc_key_add_arguments(&steps->key, &steps->compile);
+  wc_key_add_arguments(&steps->key, &steps->link);
+  return true;
+}
+
+static wc_build_status run_step(wc_job *job, const plan *steps, wc_emu_step step, const char *input,
+                                const char *output) {
+  wc_strings argv = {0};
+  wc_strings_add_all(&argv, &steps->compiler);
+  if (step == WC_STEP_LINK) {
+    wc_strings_add(&argv, input);
+    wc_strings_add_all(&argv, &steps->link);
+  } else {
+    wc_strings_add_all(&argv, step == WC_STEP_COMPILE ? &steps->compile : &steps->preprocess);
+    if (step == WC_STEP_PREPROCESS)
+      WC_ADD_WORDS(&argv, "-x", "c++");
+    wc_strings_add(&argv, input);
+  }
+  WC_ADD_WORDS(&argv, "-o", output);
+  const wc_build_status status = wc_job_run(job, &argv);
+  wc_strings_free(&argv);
+  return status == WC_BUILD_FAILED ? wc_diagnose_emu(job, step) : status;
+}
+
+static wc_build_status rewrite(wc_job *job, const char *path, wc_text *rewritten) {
+  wc_text text = {0};
+  wc_build_status status = WC_BUILD_NOT_RUN;
+  if (wc_read_file(path, WC_BUILD_FILE_BYTES, &text, job->error)) {
+    const wc_rewrite_status result =
+        wc_emu_rewrite(wc_text_str(&text), text.length, rewritten, job->error);
+    if (result != WC_REWRITE_UNSUPPORTED)
+      status = result == WC_REWRITE_OK ? WC_BUILD_OK : WC_BUILD_FAILED;
+  }
+  wc_text_free(&text);
+  return status;
+}
+
+static wc_build_status compile(wc_job *job, const plan *steps, const wc_text *text,
+                               char **library) {
+  wc_strings paths = {0};
+  const char *source = wc_job_add_path(job, &paths, "rewritten.ii");
+  const char *object = wc_job_add_path(job, &paths, "emulated.o");
+  const char *built = wc_job_add_path(job, &paths, "emulated.so");
+  wc_build_status status = WC_BUILD_NOT_RUN;
+  if (wc_write_file(source, text->data, text->length, job->error))
+    status = run_step(job, steps, WC_STEP_COMPILE, source, object);
+  if (status == WC_BUILD_OK)
+    status = run_step(job, steps, WC_STEP_LINK, object, built);
+  if (status == WC_BUILD_OK && !(*library = wc_cache_store(steps->key, built, job->error)))
+    status = WC_BUILD_NOT_RUN;
+  wc_strings_free(&paths);
+  return status;
+}
+
+wc_build_status wc_build_emu(wc_job *job, char **library) {
+  plan steps = {0};
+  wc_text text = {0};
+  char *preprocessed = wc_format("%s/preprocessed.ii", job->folder);
+  wc_build_status status = WC_BUILD_NOT_RUN;
+  if (make_plan(job, &steps))
+    status = run_step(job, &steps, WC_STEP_PREPROCESS, job->source, preprocessed);
+  if (status == WC_BUILD_OK)
+    status = rewrite(job, preprocessed, &text);
+  if (status == WC_BUILD_OK) {
+    wc_key_add(&steps.key, text.data, text.length);
+    if (!(*library = wc_cache_find(steps.key)))
+      status = compile(job, &steps, &text, library);
+  }
+  free(preprocessed);
+  wc_text_free(&text);
+  wc_strings_free(&steps.compiler);
+  wc_strings_free(&steps.preprocess);
+  wc_strings_free(&steps.compile);
+  wc_strings_free(&steps.link);
+  return status;
+}

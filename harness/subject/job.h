@@ -1,0 +1,51 @@
+/* One build in progress: its sorted flags, its private folder and the tools it runs. */
+#ifndef WC_SUBJECT_JOB_H
+#define WC_SUBJECT_JOB_H
+
+#include "subject/build.h"
+
+typedef struct {
+  const char *name; /* the source, as the user wrote it */
+  char *source;     /* its absolute path, which no tool can take for an option */
+  int32_t architecture;
+  wc_strings preprocessor; /* every -I (made absolute), -D and -U, one argument each */
+  char *standard;          /* "-std=c++20" if the user named one, else NULL */
+  wc_strings nvcc_flags;   /* the other flags */
+  char *folder;            /* its name means nothing to a shell */
+  int lock;                /* held on the folder, so that other builds can tell it is in use */
+  wc_text output;          /* what the last tool printed */
+  wc_error *error;
+} wc_job;
+
+/* Whatever this returns, the job must be closed, which removes its folder. */
+wc_build_status wc_job_open(wc_job *job, const char *source, const wc_build_options *options,
+                            wc_error *error);
+void wc_job_close(wc_job *job);
+
+/* Adds the path of `name` in the job's folder, and returns that copy. */
+const char *wc_job_add_path(const wc_job *job, wc_strings *argv, const char *name);
+
+/* Runs a tool whose temporary files go to the job's folder. FAILED means that the tool rejected its
+ * input, and leaves the error for the caller to set; NOT_RUN sets it. */
+wc_build_status wc_job_run(wc_job *job, const wc_strings *argv);
+
+/* Whether `program --version` works; what it printed is then the job's output. */
+bool wc_job_find_tool(wc_job *job, const wc_strings *program);
+
+/* Adds each of the arguments after the first to a wc_strings. */
+#define WC_ADD_WORDS(list, ...) wc_add_words(list, (const char *const[]){__VA_ARGS__, NULL})
+void wc_add_words(wc_strings *list, const char *const words[]);
+
+/* Takes the job's flags from the options. */
+bool wc_job_sort_flags(wc_job *job, const wc_build_options *options);
+/* Whether the word after `flag` is for another tool, as after -Xcompiler. */
+bool wc_flag_forwards_next(const char *flag);
+
+/* The two backends' builds, as wc_build() describes them. */
+wc_build_status wc_build_emu(wc_job *job, char **library);
+wc_build_status wc_build_gpu(wc_job *job, char **library);
+
+/* Has nvcc compile, or only preprocess, the source. NOT_RUN if it cannot say. */
+wc_build_status wc_ask_nvcc(wc_job *job, bool preprocess_only);
+
+#endif

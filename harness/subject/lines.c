@@ -1,0 +1,46 @@
+#include "subject/lines.h"
+
+#include "base/memory.h"
+#include "base/process.h"
+#include "subject/paths.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ADDR2LINE_SECONDS = 30 };
+
+static bool is_users_file(const char *path) {
+  static const char *const others[] = {"*/emu-include/*",  "/usr/include/*", "*/include/c++/*",
+                                       "*/lib/gcc/*",      "*/lib/clang/*",  "/usr/local/include/*",
+                                       "/usr/local/cuda*", "[?][?]"};
+  for (size_t i = 0; i < WC_COUNT(others); i++)
+    if (fnmatch(others[i], path, 0) == 0)
+      return false;
+  return true;
+}
+
+bool wc_source_line(const char *library, uint64_t offset, char **file, uint32_t *line) {
+  char *path = wc_absolute_path(library);
+  /* A return address may already belong to the next line; the byte before it is in the call. */
+  char *address = wc_format("0x%" PRIx64, offset - 1);
+  char *argv[] = {"addr2line", "-i", "-e", path, address, NULL};
+  wc_text frames = {0}, complaint = {0};
+  const bool ran = wc_process_ok(wc_run_program(argv, ADDR2LINE_SECONDS, &frames, &complaint));
+  *file = NULL;
+  for (char *rest = frames.data, *frame; ran && !*file && (frame = strsep(&rest, "\n"));) {
+    char *colon = strrchr(frame, ':');
+    if (!colon)
+      continue;
+    *colon = '\0';
+    *line = (uint32_t)strtoul(colon + 1, NULL, 10);
+    if (*line && is_users_file(frame))
+      *file = wc_strdup(frame);
+  }
+  wc_text_free(&frames);
+  wc_text_free(&complaint);
+  free(address);
+  free(path);
+  return *file != NULL;
+}
