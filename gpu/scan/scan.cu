@@ -1,0 +1,52 @@
+// Prefix sums in a single pass: each block reduces a tile, learns its prefix by decoupled
+// look-back, and scans the tile from there. Every element is read once and written once.
+#include "../common/look_back.cuh"
+#include "scan_tile.cuh"
+
+extern "C" const char wck_traits[] = "inplace graph reentrant any-scratch validates";
+
+namespace {
+using namespace wck;
+
+// Large tiles hide the look-back best, once the input has enough of them to fill the chip.
+#ifdef WCK_SMALL_TILES
+using SmallTile = Shape<64, 1, 1>;
+using LargeTile = Shape<64, 3, 1>;
+constexpr size_t LARGE_FROM_BYTES = 8 << 10;
+#else
+using SmallTile = Shape<256, 5, 4>;
+using LargeTile = Shape<256, 17, 3>;
+constexpr size_t LARGE_FROM_BYTES = 8 << 20;
+#endif
+
+template <class Op, class S>
+__global__ void __launch_bounds__(S::THREADS, S::RESIDENT)
+    scan_tiles(ScanCall<Op> call, Chain chain) {
+  const unsigned index = claim_tile(chain);
+  const ScanTile<Op, S> tile(call.in, call.n, index);
+  tile.store(call.out, look_back<Op>(chain, index, tile.total(), call.init, false), call.inclusive);
+}
+
+template <class Op, class S>
+cudaError_t scan_in_tiles(void *tmp, size_t *tmp_bytes, ScanCall<Op> call, cudaStream_t stream) {
+  const size_t tiles = tile_count<S, typename Op::Value>(call.n);
+  Scratch scratch(tmp);
+  const Chain chain = take_chain(scratch, tiles);
+  WCK_TRY(scratch.settle(tmp_bytes));
+  if (scratch.is_query() || tiles == 0)
+    return cudaSuccess;
+  WCK_TRY(reset_chain(chain, tiles, stream));
+  return launch_tiles<S>(scan_tiles<Op, S>, tiles, stream, call, chain);
+}
+
+template <class Op>
+cudaError_t scan(void *tmp, size_t *tmp_bytes, ScanCall<Op> call, cudaStream_t stream) {
+  return call.n < LARGE_FROM_BYTES / sizeof(typename Op::Value)
+             ? scan_in_tiles<Op, SmallTile>(tmp, tmp_bytes, call, stream)
+             : scan_in_tiles<Op, LargeTile>(tmp, tmp_bytes, call, stream);
+}
+
+} // namespace
+
+#define WCK_SCAN_NAME(name) name
+WCK_SCAN_ENTRIES
