@@ -46,11 +46,10 @@ static bool make_plan(wc_job *job, plan *steps) {
   wc_emu_compile_flags(kind, &steps->compile);
   wc_emu_link_flags(kind, &steps->link);
   wc_strings_add_all(&steps->preprocess, &job->preprocessor);
-  if (job->standard) {
-    /* The emulator's headers need C++17, which takes nearly all older code. */
-    const bool older = strstr("-std=c++03 -std=c++11 -std=c++14", job->standard);
-    wc_strings_add(&steps->preprocess, older ? "-std=c++17" : job->standard);
-    wc_strings_add(&steps->compile, older ? "-std=c++17" : job->standard);
+  /* The emulator's headers need C++17, which takes nearly all older code. */
+  if (job->standard && !strstr("-std=c++03 -std=c++11 -std=c++14", job->standard)) {
+    wc_strings_add(&steps->preprocess, job->standard);
+    wc_strings_add(&steps->compile, job->standard);
   }
   wc_key_add(&steps->key, version, strlen(version));
   wc_key_add_arguments(&steps->key, &steps->compiler);
@@ -68,8 +67,6 @@ static wc_build_status run_step(wc_job *job, const plan *steps, wc_emu_step step
     wc_strings_add_all(&argv, &steps->link);
   } else {
     wc_strings_add_all(&argv, step == WC_STEP_COMPILE ? &steps->compile : &steps->preprocess);
-    if (step == WC_STEP_PREPROCESS)
-      WC_ADD_WORDS(&argv, "-x", "c++");
     wc_strings_add(&argv, input);
   }
   WC_ADD_WORDS(&argv, "-o", output);

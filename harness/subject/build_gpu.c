@@ -143,16 +143,16 @@ static wc_build_status run_phase(wc_job *job, const wc_strings *common, const ch
 
 /* Adds what nvcc kept of its host and device preprocessing, less the folder's changing name. */
 static bool add_preprocessed(const wc_job *job, wc_cache_key *key) {
+  const size_t skipped = strlen(job->folder);
   char *pattern = wc_format("%s/*.cpp[0-9].ii", job->folder);
   glob_t kept = {0};
   bool read = glob(pattern, 0, NULL, &kept) == 0 ||
               wc_refuse(job->error, "nvcc kept no preprocessed source; check --nvcc-flags");
-  const size_t skipped = strlen(job->folder);
   for (size_t i = 0; read && i < kept.gl_pathc; i++) {
     wc_text text = {0};
     read = wc_read_file(kept.gl_pathv[i], WC_BUILD_FILE_BYTES, &text, job->error);
-    for (char *at = text.data;
-         read && (at = memmem(at, text.length - (size_t)(at - text.data), job->folder, skipped));)
+    for (char *at = text.data, *end = at ? at + text.length : NULL;
+         at && (at = memmem(at, (size_t)(end - at), job->folder, skipped));)
       memset(at, '?', skipped);
     wc_key_add(key, text.data, text.length);
     wc_text_free(&text);
@@ -163,18 +163,25 @@ static bool add_preprocessed(const wc_job *job, wc_cache_key *key) {
   return read;
 }
 
+/* The value of the flag at `index`, if it is the two-character `option`; else NULL. */
+static const char *value_at(const wc_strings *flags, size_t index, const char *option) {
+  const char *flag = flags->items[index];
+  if (strncmp(flag, option, 2) != 0)
+    return NULL;
+  if (flag[2])
+    return flag + 2;
+  return index + 1 < flags->count ? flags->items[index + 1] : NULL;
+}
+
 /* Adds the static libraries that the user's -L and -l flags name. */
 static void add_archives(const wc_strings *flags, wc_cache_key *key) {
   for (size_t i = 0; i < flags->count; i++)
-    for (size_t k = 0; strncmp(flags->items[i], "-L", 2) == 0 && k < flags->count; k++) {
-      const char *folder = flags->items[i][2] ? flags->items[i] + 2 : flags->items[i + 1];
-      if (!folder || strncmp(flags->items[k], "-l", 2) != 0)
-        continue;
-      const char *name = flags->items[k][2] ? flags->items[k] + 2 : flags->items[k + 1];
-      char *path = wc_format("%s/lib%s.a", folder, name ? name : "");
-      wc_key_add_file(key, path);
-      free(path);
-    }
+    for (size_t k = 0; value_at(flags, i, "-L") && k < flags->count; k++)
+      if (value_at(flags, k, "-l")) {
+        char *path = wc_format("%s/lib%s.a", value_at(flags, i, "-L"), value_at(flags, k, "-l"));
+        wc_key_add_file(key, path);
+        free(path);
+      }
 }
 
 static wc_cache_key settings_key(const wc_job *job, const wc_strings *common,
