@@ -10,8 +10,6 @@ typedef struct {
   uint64_t first_line; /* 2 after a line that announces the delimiter */
   wc_row *rows;        /* of several comments in a row, only the last, which may be a header */
   size_t count;
-  char delimiter;
-  bool broken; /* it ends early at an error */
 
   /* About the rows that hold a number and, if there is a delimiter, more than one cell: */
   size_t numeric_rows;
@@ -20,6 +18,9 @@ typedef struct {
   bool only_numbers;  /* they hold nothing else */
   bool headed;        /* the row before the first of them is as wide */
   bool marks_seen[2]; /* by wc_decimal: some cell is a number under that mark alone */
+
+  char delimiter;
+  bool broken; /* it ends early at an error */
 } wc_sample;
 
 /* The caller frees the sample, also after a failure. */

@@ -163,22 +163,22 @@ static bool add_preprocessed(const wc_job *job, wc_cache_key *key) {
   return read;
 }
 
-/* The value of the flag at `index`, if it is the two-character `option`; else NULL. */
-static const char *value_at(const wc_strings *flags, size_t index, const char *option) {
-  const char *flag = flags->items[index];
-  if (strncmp(flag, option, 2) != 0)
-    return NULL;
-  if (flag[2])
-    return flag + 2;
-  return index + 1 < flags->count ? flags->items[index + 1] : NULL;
+static bool is_option(const wc_strings *flags, size_t index, const char *option) {
+  return strncmp(flags->items[index], option, strlen(option)) == 0;
+}
+
+/* The value of a two-character option, attached or in the next word. */
+static const char *value_at(const wc_strings *flags, size_t index) {
+  const char *attached = flags->items[index] + 2;
+  return *attached || index + 1 == flags->count ? attached : flags->items[index + 1];
 }
 
 /* Adds the static libraries that the user's -L and -l flags name. */
 static void add_archives(const wc_strings *flags, wc_cache_key *key) {
   for (size_t i = 0; i < flags->count; i++)
-    for (size_t k = 0; value_at(flags, i, "-L") && k < flags->count; k++)
-      if (value_at(flags, k, "-l")) {
-        char *path = wc_format("%s/lib%s.a", value_at(flags, i, "-L"), value_at(flags, k, "-l"));
+    for (size_t k = 0; is_option(flags, i, "-L") && k < flags->count; k++)
+      if (is_option(flags, k, "-l")) {
+        char *path = wc_format("%s/lib%s.a", value_at(flags, i), value_at(flags, k));
         wc_key_add_file(key, path);
         free(path);
       }
