@@ -1,0 +1,17 @@
+# The emulator's runtime, and the CUDA headers that subjects are compiled against.
+EMU_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard harness/emu/runtime/*.c))
+EMU_HEADERS := $(shell find harness/emu/include -type f)
+EMU_RUNTIME := $(LIB)/libwarpcheck-emu.so $(EMU_HEADERS:harness/emu/include/%=$(LIB)/emu-include/%)
+
+# Its hooks run on every access of a subject, and need a return address inside that subject.
+$(EMU_OBJECTS): ALL_CFLAGS += -fvisibility=hidden -fno-semantic-interposition -fexceptions
+
+$(LIB)/libwarpcheck-emu.so: $(EMU_OBJECTS)
+	$(call say,LINK)
+	@mkdir -p $(@D)
+	$(Q)$(CXX) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs,-z,now,-Bsymbolic \
+	  -Wl,--exclude-libs,ALL $^ $(DEPS_LDFLAGS) -l:libboost_context.a -ldl -o $@
+
+$(LIB)/emu-include/%: harness/emu/include/%
+	@mkdir -p $(@D)
+	$(Q)cp $< $@
