@@ -15,3 +15,6 @@ $(LIB)/libwarpcheck-emu.so: $(EMU_OBJECTS)
 $(LIB)/emu-include/%: harness/emu/include/%
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
+
+.PHONY: emulator
+emulator: $(EMU_RUNTIME)

@@ -53,7 +53,8 @@ WC_EMU_INLINE cudaError_t cudaHostGetDevicePointer(T **on_device, void *on_host,
   return cudaHostGetDevicePointer(wc_emu::untyped(on_device), on_host, flags);
 }
 
-template <typename T> WC_EMU_INLINE cudaError_t cudaGetSymbolAddress(void **pointer, const T &symbol) {
+template <typename T>
+WC_EMU_INLINE cudaError_t cudaGetSymbolAddress(void **pointer, const T &symbol) {
   return cudaGetSymbolAddress(pointer, wc_emu::address(symbol));
 }
 template <typename T> WC_EMU_INLINE cudaError_t cudaGetSymbolSize(size_t *bytes, const T &symbol) {

@@ -6,42 +6,42 @@
 
 #define CUDART_VERSION 13000
 
-#define WC_EMU_ERRORS(X) \
-  X(cudaSuccess, 0, "no error") \
-  X(cudaErrorInvalidValue, 1, "invalid argument") \
-  X(cudaErrorMemoryAllocation, 2, "out of memory") \
-  X(cudaErrorInitializationError, 3, "initialization error") \
-  X(cudaErrorCudartUnloading, 4, "the runtime is shutting down") \
-  X(cudaErrorInvalidConfiguration, 9, "invalid launch configuration") \
-  X(cudaErrorInvalidPitchValue, 12, "invalid pitch") \
-  X(cudaErrorInvalidSymbol, 13, "invalid device symbol") \
-  X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer") \
-  X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction") \
-  X(cudaErrorInsufficientDriver, 35, "the driver is too old") \
-  X(cudaErrorMissingConfiguration, 52, "a kernel was called without <<<>>>") \
-  X(cudaErrorInvalidDeviceFunction, 98, "invalid device function") \
-  X(cudaErrorNoDevice, 100, "no device") \
-  X(cudaErrorInvalidDevice, 101, "invalid device ordinal") \
-  X(cudaErrorNoKernelImageForDevice, 209, "no kernel image for the device") \
-  X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle") \
-  X(cudaErrorIllegalState, 401, "not possible in the present state") \
-  X(cudaErrorNotReady, 600, "device not ready") \
-  X(cudaErrorIllegalAddress, 700, "illegal memory access") \
-  X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch") \
-  X(cudaErrorLaunchTimeout, 702, "the launch timed out") \
-  X(cudaErrorAssert, 710, "device-side assert") \
-  X(cudaErrorMisalignedAddress, 716, "misaligned address") \
-  X(cudaErrorLaunchFailure, 719, "launch failure") \
-  X(cudaErrorNotPermitted, 800, "operation not permitted") \
-  X(cudaErrorNotSupported, 801, "operation not supported") \
-  X(cudaErrorStreamCaptureUnsupported, 900, "not permitted while a stream is capturing") \
-  X(cudaErrorStreamCaptureInvalidated, 901, "an earlier error spoiled the capture") \
-  X(cudaErrorStreamCaptureMerge, 902, "this would merge two captures") \
-  X(cudaErrorStreamCaptureUnmatched, 903, "the capture did not begin on this stream") \
-  X(cudaErrorStreamCaptureUnjoined, 904, "a capturing stream has unjoined work") \
-  X(cudaErrorStreamCaptureIsolation, 905, "a dependency crosses the capture's boundary") \
-  X(cudaErrorStreamCaptureImplicit, 906, "the legacy stream would wait for a capturing one") \
-  X(cudaErrorCapturedEvent, 907, "the event was recorded in a capturing stream") \
+#define WC_EMU_ERRORS(X)                                                                           \
+  X(cudaSuccess, 0, "no error")                                                                    \
+  X(cudaErrorInvalidValue, 1, "invalid argument")                                                  \
+  X(cudaErrorMemoryAllocation, 2, "out of memory")                                                 \
+  X(cudaErrorInitializationError, 3, "initialization error")                                       \
+  X(cudaErrorCudartUnloading, 4, "the runtime is shutting down")                                   \
+  X(cudaErrorInvalidConfiguration, 9, "invalid launch configuration")                              \
+  X(cudaErrorInvalidPitchValue, 12, "invalid pitch")                                               \
+  X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                           \
+  X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                                   \
+  X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction")                                 \
+  X(cudaErrorInsufficientDriver, 35, "the driver is too old")                                      \
+  X(cudaErrorMissingConfiguration, 52, "a kernel was called without <<<>>>")                       \
+  X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                                 \
+  X(cudaErrorNoDevice, 100, "no device")                                                           \
+  X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                         \
+  X(cudaErrorNoKernelImageForDevice, 209, "no kernel image for the device")                        \
+  X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                                \
+  X(cudaErrorIllegalState, 401, "not possible in the present state")                               \
+  X(cudaErrorNotReady, 600, "device not ready")                                                    \
+  X(cudaErrorIllegalAddress, 700, "illegal memory access")                                         \
+  X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")                 \
+  X(cudaErrorLaunchTimeout, 702, "the launch timed out")                                           \
+  X(cudaErrorAssert, 710, "device-side assert")                                                    \
+  X(cudaErrorMisalignedAddress, 716, "misaligned address")                                         \
+  X(cudaErrorLaunchFailure, 719, "launch failure")                                                 \
+  X(cudaErrorNotPermitted, 800, "operation not permitted")                                         \
+  X(cudaErrorNotSupported, 801, "operation not supported")                                         \
+  X(cudaErrorStreamCaptureUnsupported, 900, "not permitted while a stream is capturing")           \
+  X(cudaErrorStreamCaptureInvalidated, 901, "an earlier error spoiled the capture")                \
+  X(cudaErrorStreamCaptureMerge, 902, "this would merge two captures")                             \
+  X(cudaErrorStreamCaptureUnmatched, 903, "the capture did not begin on this stream")              \
+  X(cudaErrorStreamCaptureUnjoined, 904, "a capturing stream has unjoined work")                   \
+  X(cudaErrorStreamCaptureIsolation, 905, "a dependency crosses the capture's boundary")           \
+  X(cudaErrorStreamCaptureImplicit, 906, "the legacy stream would wait for a capturing one")       \
+  X(cudaErrorCapturedEvent, 907, "the event was recorded in a capturing stream")                   \
   X(cudaErrorUnknown, 999, "unknown error")
 
 #define WC_EMU_ERROR_ENUMERATOR(name, value, text) name = (value),
@@ -120,37 +120,37 @@ struct cudaPointerAttributes {
 };
 
 /* X(attribute, its number, its field of cudaDeviceProp). */
-#define WC_EMU_ATTRIBUTES(X) \
-  X(MaxThreadsPerBlock, 1, maxThreadsPerBlock) \
-  X(MaxBlockDimX, 2, maxThreadsDim[0]) \
-  X(MaxBlockDimY, 3, maxThreadsDim[1]) \
-  X(MaxBlockDimZ, 4, maxThreadsDim[2]) \
-  X(MaxGridDimX, 5, maxGridSize[0]) \
-  X(MaxGridDimY, 6, maxGridSize[1]) \
-  X(MaxGridDimZ, 7, maxGridSize[2]) \
-  X(MaxSharedMemoryPerBlock, 8, sharedMemPerBlock) \
-  X(TotalConstantMemory, 9, totalConstMem) \
-  X(WarpSize, 10, warpSize) \
-  X(MaxRegistersPerBlock, 12, regsPerBlock) \
-  X(ClockRate, 13, clockRate) \
-  X(MultiProcessorCount, 16, multiProcessorCount) \
-  X(Integrated, 18, integrated) \
-  X(CanMapHostMemory, 19, canMapHostMemory) \
-  X(ConcurrentKernels, 31, concurrentKernels) \
-  X(MemoryClockRate, 36, memoryClockRate) \
-  X(GlobalMemoryBusWidth, 37, memoryBusWidth) \
-  X(L2CacheSize, 38, l2CacheSize) \
-  X(MaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor) \
-  X(UnifiedAddressing, 41, unifiedAddressing) \
-  X(ComputeCapabilityMajor, 75, major) \
-  X(ComputeCapabilityMinor, 76, minor) \
-  X(MaxSharedMemoryPerMultiprocessor, 81, sharedMemPerMultiprocessor) \
-  X(MaxRegistersPerMultiprocessor, 82, regsPerMultiprocessor) \
-  X(ManagedMemory, 83, managedMemory) \
-  X(CooperativeLaunch, 95, cooperativeLaunch) \
-  X(MaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin) \
-  X(MaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor) \
-  X(ReservedSharedMemoryPerBlock, 111, reservedSharedMemPerBlock) \
+#define WC_EMU_ATTRIBUTES(X)                                                                       \
+  X(MaxThreadsPerBlock, 1, maxThreadsPerBlock)                                                     \
+  X(MaxBlockDimX, 2, maxThreadsDim[0])                                                             \
+  X(MaxBlockDimY, 3, maxThreadsDim[1])                                                             \
+  X(MaxBlockDimZ, 4, maxThreadsDim[2])                                                             \
+  X(MaxGridDimX, 5, maxGridSize[0])                                                                \
+  X(MaxGridDimY, 6, maxGridSize[1])                                                                \
+  X(MaxGridDimZ, 7, maxGridSize[2])                                                                \
+  X(MaxSharedMemoryPerBlock, 8, sharedMemPerBlock)                                                 \
+  X(TotalConstantMemory, 9, totalConstMem)                                                         \
+  X(WarpSize, 10, warpSize)                                                                        \
+  X(MaxRegistersPerBlock, 12, regsPerBlock)                                                        \
+  X(ClockRate, 13, clockRate)                                                                      \
+  X(MultiProcessorCount, 16, multiProcessorCount)                                                  \
+  X(Integrated, 18, integrated)                                                                    \
+  X(CanMapHostMemory, 19, canMapHostMemory)                                                        \
+  X(ConcurrentKernels, 31, concurrentKernels)                                                      \
+  X(MemoryClockRate, 36, memoryClockRate)                                                          \
+  X(GlobalMemoryBusWidth, 37, memoryBusWidth)                                                      \
+  X(L2CacheSize, 38, l2CacheSize)                                                                  \
+  X(MaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor)                                  \
+  X(UnifiedAddressing, 41, unifiedAddressing)                                                      \
+  X(ComputeCapabilityMajor, 75, major)                                                             \
+  X(ComputeCapabilityMinor, 76, minor)                                                             \
+  X(MaxSharedMemoryPerMultiprocessor, 81, sharedMemPerMultiprocessor)                              \
+  X(MaxRegistersPerMultiprocessor, 82, regsPerMultiprocessor)                                      \
+  X(ManagedMemory, 83, managedMemory)                                                              \
+  X(CooperativeLaunch, 95, cooperativeLaunch)                                                      \
+  X(MaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin)                                      \
+  X(MaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)                                   \
+  X(ReservedSharedMemoryPerBlock, 111, reservedSharedMemPerBlock)                                  \
   X(MemoryPoolsSupported, 115, memoryPoolsSupported)
 
 #define WC_EMU_ATTRIBUTE_ENUMERATOR(name, value, field) cudaDevAttr##name = (value),

@@ -21,39 +21,41 @@ WC_EMU_INLINE T atomic(const volatile T *address, wc_emu_operation operation, wc
 
 /* Accesses that pass the L1 cache by are volatile ones, a word at a time. */
 template <typename T>
-using word = std::conditional_t<
-    alignof(T) >= 8, uint64_t,
-    std::conditional_t<alignof(T) == 4, uint32_t,
-                       std::conditional_t<alignof(T) == 2, uint16_t, uint8_t>>>;
+using word =
+    std::conditional_t<alignof(T) >= 8, uint64_t,
+                       std::conditional_t<alignof(T) == 4, uint32_t,
+                                          std::conditional_t<alignof(T) == 2, uint16_t, uint8_t>>>;
 
-template <typename T, typename To, typename From> WC_EMU_INLINE void copy_words(T &to, const T &from) {
+template <typename T, typename To, typename From>
+WC_EMU_INLINE void copy_words(T &to, const T &from) {
   for (size_t i = 0; i < sizeof(T) / sizeof(To); i++)
     reinterpret_cast<To *>(&to)[i] = reinterpret_cast<const From *>(&from)[i];
 }
 } // namespace wc_emu
 
-#define WC_EMU_ATOMIC_IN(scope, name, T, operation, operand) \
-  WC_EMU_INLINE T name(wc_emu::same<T> *address, T value) { \
-    return wc_emu::atomic<T>(address, operation, scope, __ATOMIC_RELAXED, \
-                             wc_emu::to_bits<T>(operand)); \
+#define WC_EMU_ATOMIC_IN(scope, name, T, operation, operand)                                       \
+  WC_EMU_INLINE T name(wc_emu::same<T> *address, T value) {                                        \
+    return wc_emu::atomic<T>(address, operation, scope, __ATOMIC_RELAXED,                          \
+                             wc_emu::to_bits<T>(operand));                                         \
   }
-#define WC_EMU_CAS_IN(scope, name, T, operation) \
-  WC_EMU_INLINE T name(wc_emu::same<T> *address, T expected, T value) { \
-    return wc_emu::atomic<T>(address, operation, scope, __ATOMIC_RELAXED, wc_emu::to_bits(value), \
-                             wc_emu::to_bits(expected)); \
+#define WC_EMU_CAS_IN(scope, name, T, operation)                                                   \
+  WC_EMU_INLINE T name(wc_emu::same<T> *address, T expected, T value) {                            \
+    return wc_emu::atomic<T>(address, operation, scope, __ATOMIC_RELAXED, wc_emu::to_bits(value),  \
+                             wc_emu::to_bits(expected));                                           \
   }
-#define WC_EMU_SCOPES(define, name, ...) \
-  define(WC_EMU_DEVICE, name, __VA_ARGS__) define(WC_EMU_BLOCK, name##_block, __VA_ARGS__) \
+#define WC_EMU_SCOPES(define, name, ...)                                                           \
+  define(WC_EMU_DEVICE, name, __VA_ARGS__) define(WC_EMU_BLOCK, name##_block, __VA_ARGS__)         \
       define(WC_EMU_DEVICE, name##_system, __VA_ARGS__)
-#define WC_EMU_ATOMIC(name, T, operation) \
+#define WC_EMU_ATOMIC(name, T, operation)                                                          \
   WC_EMU_SCOPES(WC_EMU_ATOMIC_IN, name, T, WC_EMU_##operation, value)
 
-#define WC_EMU_ARITHMETIC_ATOMICS(T) WC_EMU_ATOMIC(atomicAdd, T, ADD) WC_EMU_ATOMIC(atomicExch, T, EXCHANGE)
-#define WC_EMU_INTEGER_ATOMICS(T) \
-  WC_EMU_ATOMIC(atomicMin, T, MIN) \
-  WC_EMU_ATOMIC(atomicMax, T, MAX) \
-  WC_EMU_ATOMIC(atomicAnd, T, AND) \
-  WC_EMU_ATOMIC(atomicOr, T, OR) \
+#define WC_EMU_ARITHMETIC_ATOMICS(T)                                                               \
+  WC_EMU_ATOMIC(atomicAdd, T, ADD) WC_EMU_ATOMIC(atomicExch, T, EXCHANGE)
+#define WC_EMU_INTEGER_ATOMICS(T)                                                                  \
+  WC_EMU_ATOMIC(atomicMin, T, MIN)                                                                 \
+  WC_EMU_ATOMIC(atomicMax, T, MAX)                                                                 \
+  WC_EMU_ATOMIC(atomicAnd, T, AND)                                                                 \
+  WC_EMU_ATOMIC(atomicOr, T, OR)                                                                   \
   WC_EMU_ATOMIC(atomicXor, T, XOR)
 
 /* Only the types that CUDA has: code that compiles here must also compile there. */
@@ -75,21 +77,21 @@ WC_EMU_SCOPES(WC_EMU_CAS_IN, atomicCAS, unsigned, WC_EMU_CAS)
 WC_EMU_SCOPES(WC_EMU_CAS_IN, atomicCAS, unsigned short, WC_EMU_CAS)
 WC_EMU_SCOPES(WC_EMU_CAS_IN, atomicCAS, unsigned long long, WC_EMU_CAS)
 
-#define WC_EMU_PLAIN_LOAD(name) \
+#define WC_EMU_PLAIN_LOAD(name)                                                                    \
   template <typename T> WC_EMU_INLINE T name(const T *address) { return *address; }
-#define WC_EMU_PLAIN_STORE(name) \
-  template <typename T> WC_EMU_INLINE void name(T *address, wc_emu::same<T> value) { \
-    *address = value; \
+#define WC_EMU_PLAIN_STORE(name)                                                                   \
+  template <typename T> WC_EMU_INLINE void name(T *address, wc_emu::same<T> value) {               \
+    *address = value;                                                                              \
   }
-#define WC_EMU_COHERENT_LOAD(name) \
-  template <typename T> WC_EMU_INLINE T name(const T *address) { \
-    T value; \
-    wc_emu::copy_words<T, wc_emu::word<T>, volatile wc_emu::word<T>>(value, *address); \
-    return value; \
+#define WC_EMU_COHERENT_LOAD(name)                                                                 \
+  template <typename T> WC_EMU_INLINE T name(const T *address) {                                   \
+    T value;                                                                                       \
+    wc_emu::copy_words<T, wc_emu::word<T>, volatile wc_emu::word<T>>(value, *address);             \
+    return value;                                                                                  \
   }
-#define WC_EMU_COHERENT_STORE(name) \
-  template <typename T> WC_EMU_INLINE void name(T *address, wc_emu::same<T> value) { \
-    wc_emu::copy_words<T, volatile wc_emu::word<T>, wc_emu::word<T>>(*address, value); \
+#define WC_EMU_COHERENT_STORE(name)                                                                \
+  template <typename T> WC_EMU_INLINE void name(T *address, wc_emu::same<T> value) {               \
+    wc_emu::copy_words<T, volatile wc_emu::word<T>, wc_emu::word<T>>(*address, value);             \
   }
 WC_EMU_PLAIN_LOAD(__ldg)
 WC_EMU_PLAIN_LOAD(__ldca)

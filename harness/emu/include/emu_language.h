@@ -93,18 +93,12 @@ template <size_t Bytes, size_t Alignment> struct shared {
   }
 };
 
-template <typename T> struct without_bound {
-  using type = T;
-};
-template <typename T, size_t Count> struct without_bound<T[Count]> {
-  using type = T[];
-};
+template <typename T> struct without_bound { using type = T; };
+template <typename T, size_t Count> struct without_bound<T[Count]> { using type = T[]; };
 template <typename T> using unbounded = typename without_bound<T>::type;
 
 /* A parameter of this type takes no part in deduction. */
-template <typename T> struct identity {
-  using type = T;
-};
+template <typename T> struct identity { using type = T; };
 template <typename T> using same = typename identity<T>::type;
 
 template <typename T> WC_EMU_INLINE uint64_t to_bits(T value) {

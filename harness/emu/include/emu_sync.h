@@ -78,22 +78,22 @@ WC_EMU_INLINE int __uni_sync(unsigned mask, int predicate) {
   return __all_sync(mask, predicate) || !any;
 }
 
-#define WC_EMU_SHUFFLE_OF(T, name, Selector, pick) \
-  WC_EMU_INLINE T name(unsigned mask, T value, Selector selector, int width = 32) { \
-    return wc_emu::shuffle(mask, value, wc_emu::pick(selector, width)); \
+#define WC_EMU_SHUFFLE_OF(T, name, Selector, pick)                                                 \
+  WC_EMU_INLINE T name(unsigned mask, T value, Selector selector, int width = 32) {                \
+    return wc_emu::shuffle(mask, value, wc_emu::pick(selector, width));                            \
   }
-#define WC_EMU_SHUFFLES(T) \
-  WC_EMU_SHUFFLE_OF(T, __shfl_sync, int, pick_index) \
-  WC_EMU_SHUFFLE_OF(T, __shfl_up_sync, unsigned, pick_up) \
-  WC_EMU_SHUFFLE_OF(T, __shfl_down_sync, unsigned, pick_down) \
+#define WC_EMU_SHUFFLES(T)                                                                         \
+  WC_EMU_SHUFFLE_OF(T, __shfl_sync, int, pick_index)                                               \
+  WC_EMU_SHUFFLE_OF(T, __shfl_up_sync, unsigned, pick_up)                                          \
+  WC_EMU_SHUFFLE_OF(T, __shfl_down_sync, unsigned, pick_down)                                      \
   WC_EMU_SHUFFLE_OF(T, __shfl_xor_sync, int, pick_xor)
-#define WC_EMU_EXCHANGES(T) \
-  WC_EMU_SHUFFLES(T) \
-  WC_EMU_INLINE unsigned __match_any_sync(unsigned mask, T value) { \
-    return wc_emu::collect(WC_EMU_MATCH, mask, wc_emu::to_bits(value)); \
-  } \
-  WC_EMU_INLINE unsigned __match_all_sync(unsigned mask, T value, int *same) { \
-    return wc_emu::match_all(mask, wc_emu::to_bits(value), same); \
+#define WC_EMU_EXCHANGES(T)                                                                        \
+  WC_EMU_SHUFFLES(T)                                                                               \
+  WC_EMU_INLINE unsigned __match_any_sync(unsigned mask, T value) {                                \
+    return wc_emu::collect(WC_EMU_MATCH, mask, wc_emu::to_bits(value));                            \
+  }                                                                                                \
+  WC_EMU_INLINE unsigned __match_all_sync(unsigned mask, T value, int *same) {                     \
+    return wc_emu::match_all(mask, wc_emu::to_bits(value), same);                                  \
   }
 WC_EMU_EXCHANGES(int)
 WC_EMU_EXCHANGES(unsigned)
@@ -104,10 +104,10 @@ WC_EMU_EXCHANGES(unsigned long long)
 WC_EMU_EXCHANGES(float)
 WC_EMU_EXCHANGES(double)
 
-#define WC_EMU_REDUCTION(T, name, operation, number) \
-  WC_EMU_INLINE T name(unsigned mask, T value) { \
-    return static_cast<T>(wc_emu::collect(WC_EMU_REDUCE, mask, wc_emu::to_bits(value), \
-                                          WC_EMU_##operation + 256 * WC_EMU_##number)); \
+#define WC_EMU_REDUCTION(T, name, operation, number)                                               \
+  WC_EMU_INLINE T name(unsigned mask, T value) {                                                   \
+    return static_cast<T>(wc_emu::collect(WC_EMU_REDUCE, mask, wc_emu::to_bits(value),             \
+                                          WC_EMU_##operation + 256 * WC_EMU_##number));            \
   }
 WC_EMU_REDUCTION(int, __reduce_add_sync, ADD, SIGNED)
 WC_EMU_REDUCTION(int, __reduce_min_sync, MIN, SIGNED)

@@ -68,7 +68,9 @@ WC_HOT void access_plain(uintptr_t address, size_t bytes, bool writes, const voi
     wc_record_span(&touch, offset, bytes);
 }
 
-WC_HOT bool is_local(uintptr_t address) { return address - wc_emu.stack < WC_STACK_BYTES && wc_emu.stack; }
+WC_HOT bool is_local(uintptr_t address) {
+  return address - wc_emu.stack < WC_STACK_BYTES && wc_emu.stack;
+}
 
 static __attribute__((noinline)) void read_plain(uintptr_t address, size_t bytes, const void *pc) {
   access_plain(address, bytes, false, pc);
@@ -150,19 +152,21 @@ void wc_access_volatile(uintptr_t address, size_t bytes, bool writes, const void
 }
 
 /* The hooks of -fsanitize=thread. */
-#define HOOK(name, parameters) WC_EXPORT void __tsan_##name parameters; void __tsan_##name parameters
+#define HOOK(name, parameters)                                                                     \
+  WC_EXPORT void __tsan_##name parameters;                                                         \
+  void __tsan_##name parameters
 
-#define PLAIN_HOOK(name, bytes, access) \
-  HOOK(name, (uintptr_t address)) { \
-    if (!is_local(address)) \
-      access(address, bytes, WC_CALLER()); \
+#define PLAIN_HOOK(name, bytes, access)                                                            \
+  HOOK(name, (uintptr_t address)) {                                                                \
+    if (!is_local(address))                                                                        \
+      access(address, bytes, WC_CALLER());                                                         \
   }
-#define VOLATILE_HOOK(name, bytes, writes) \
+#define VOLATILE_HOOK(name, bytes, writes)                                                         \
   HOOK(name, (uintptr_t address)) { wc_access_volatile(address, bytes, writes, WC_CALLER()); }
-#define HOOKS(prefix, bytes) \
-  PLAIN_HOOK(prefix##read##bytes, bytes, read_plain) \
-  PLAIN_HOOK(prefix##write##bytes, bytes, write_plain) \
-  VOLATILE_HOOK(prefix##volatile_read##bytes, bytes, false) \
+#define HOOKS(prefix, bytes)                                                                       \
+  PLAIN_HOOK(prefix##read##bytes, bytes, read_plain)                                               \
+  PLAIN_HOOK(prefix##write##bytes, bytes, write_plain)                                             \
+  VOLATILE_HOOK(prefix##volatile_read##bytes, bytes, false)                                        \
   VOLATILE_HOOK(prefix##volatile_write##bytes, bytes, true)
 #define WIDE_HOOKS(bytes) HOOKS(, bytes) HOOKS(unaligned_, bytes)
 

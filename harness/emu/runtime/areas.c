@@ -152,7 +152,8 @@ static const wc_emu_area *nearest_area(uintptr_t address) {
   const size_t after = position(address);
   if (after && address < sorted.at[after - 1]->end + NEAR)
     return sorted.at[after - 1];
-  return after < sorted.count && sorted.at[after]->first - address <= NEAR ? sorted.at[after] : NULL;
+  return after < sorted.count && sorted.at[after]->first - address <= NEAR ? sorted.at[after]
+                                                                           : NULL;
 }
 
 static bool is_mapped(uintptr_t address) {
@@ -168,8 +169,9 @@ void wc_report_stray(uintptr_t address, size_t bytes, const char *verb, const vo
     wc_report_here(WC_FAULT_OUT_OF_BOUNDS, pc, action,
                    "%s of device memory that is freed or belongs to another call", action);
   if (area)
-    wc_report_here(WC_FAULT_OUT_OF_BOUNDS, pc, action, "%s at offset %td of %s, which has %zu bytes",
-                   action, (ptrdiff_t)(address - area->base), area->name, area->bytes);
+    wc_report_here(WC_FAULT_OUT_OF_BOUNDS, pc, action,
+                   "%s at offset %td of %s, which has %zu bytes", action,
+                   (ptrdiff_t)(address - area->base), area->name, area->bytes);
   if (address < 65536)
     wc_report_here(WC_FAULT_BAD_POINTER, pc, action, "%s through a null pointer", action);
   if (is_mapped(address))

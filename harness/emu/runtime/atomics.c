@@ -61,7 +61,8 @@ static uint64_t perform(const volatile void *address, wc_emu_atomic_form form, u
   const bool loads = form.operation == WC_EMU_LOAD, stores = form.operation == WC_EMU_STORE;
   wc_touch touch = {NULL, (uintptr_t)address, form.bytes, pc,
                     (form.operation >= WC_EMU_XOR ? WC_ATOMIC_SUM : WC_ATOMIC) |
-                        (form.scope < WC_EMU_DEVICE ? WC_BLOCK_SCOPE : 0) | (loads ? 0 : WC_WRITES)};
+                        (form.scope < WC_EMU_DEVICE ? WC_BLOCK_SCOPE : 0) |
+                        (loads ? 0 : WC_WRITES)};
   const bool shareable = wc_begin_signal(&touch, !stores);
   if (shareable && !loads && form.order >= __ATOMIC_RELEASE)
     wc_note_fence(form.scope);
@@ -114,40 +115,41 @@ uint64_t wc_emu_clock(void) {
   return wc_emu.cycles += CYCLES_PER_READ;
 }
 
-#define HOOK(Result, name, parameters) \
-  WC_EXPORT Result __tsan_atomic##name parameters; \
+#define HOOK(Result, name, parameters)                                                             \
+  WC_EXPORT Result __tsan_atomic##name parameters;                                                 \
   Result __tsan_atomic##name parameters
-#define BUILTIN(bits, operation, operand, expected) \
-  (uint##bits##_t) perform(address, \
-          (wc_emu_atomic_form){WC_EMU_##operation, WC_EMU_UNSIGNED, WC_EMU_DEVICE, (bits) / 8, (uint8_t)order}, \
-          (uint##bits##_t)(operand), expected, WC_CALLER())
-#define UPDATE(bits, name, operation, operand) \
+#define BUILTIN(bits, operation, operand, expected)                                                \
+  (uint##bits##_t) perform(address,                                                                \
+                           (wc_emu_atomic_form){WC_EMU_##operation, WC_EMU_UNSIGNED,               \
+                                                WC_EMU_DEVICE, (bits) / 8, (uint8_t)order},        \
+                           (uint##bits##_t)(operand), expected, WC_CALLER())
+#define UPDATE(bits, name, operation, operand)                                                     \
   HOOK(uint##bits##_t, bits##_##name, (volatile void *address, uint##bits##_t value, int order)) { \
-    return BUILTIN(bits, operation, operand, 0); \
+    return BUILTIN(bits, operation, operand, 0);                                                   \
   }
-#define COMPARE(bits, name) \
-  HOOK(int, bits##_compare_exchange_##name, \
-       (volatile void *address, uint##bits##_t *expected, uint##bits##_t value, int order)) { \
-    const uint##bits##_t wanted = *expected; \
-    *expected = BUILTIN(bits, CAS, value, wanted); \
-    return *expected == wanted; \
+#define COMPARE(bits, name)                                                                        \
+  HOOK(int, bits##_compare_exchange_##name,                                                        \
+       (volatile void *address, uint##bits##_t *expected, uint##bits##_t value, int order)) {      \
+    const uint##bits##_t wanted = *expected;                                                       \
+    *expected = BUILTIN(bits, CAS, value, wanted);                                                 \
+    return *expected == wanted;                                                                    \
   }
-#define HOOKS(bits) \
-  HOOK(uint##bits##_t, bits##_load, (const volatile void *address, int order)) { \
-    return BUILTIN(bits, LOAD, 0, 0); \
-  } \
-  HOOK(uint##bits##_t, bits##_compare_exchange_val, \
-       (volatile void *address, uint##bits##_t expected, uint##bits##_t value, int order)) { \
-    return BUILTIN(bits, CAS, value, expected); \
-  } \
-  UPDATE(bits, store, STORE, value) \
-  UPDATE(bits, exchange, EXCHANGE, value) \
-  UPDATE(bits, fetch_add, ADD, value) \
-  UPDATE(bits, fetch_sub, ADD, 0U - value) \
-  UPDATE(bits, fetch_and, AND, value) \
-  UPDATE(bits, fetch_or, OR, value) \
-  UPDATE(bits, fetch_xor, XOR, value) \
-  COMPARE(bits, strong) \
+#define HOOKS(bits)                                                                                \
+  HOOK(uint##bits##_t, bits##_load, (const volatile void *address, int order)) {                   \
+    return BUILTIN(bits, LOAD, 0, 0);                                                              \
+  }                                                                                                \
+  HOOK(uint##bits##_t, bits##_compare_exchange_val,                                                \
+       (volatile void *address, uint##bits##_t expected, uint##bits##_t value, int order)) {       \
+    return BUILTIN(bits, CAS, value, expected);                                                    \
+  }                                                                                                \
+  UPDATE(bits, store, STORE, value)                                                                \
+  UPDATE(bits, exchange, EXCHANGE, value)                                                          \
+  UPDATE(bits, fetch_add, ADD, value)                                                              \
+  UPDATE(bits, fetch_sub, ADD, 0U - value)                                                         \
+  UPDATE(bits, fetch_and, AND, value)                                                              \
+  UPDATE(bits, fetch_or, OR, value)                                                                \
+  UPDATE(bits, fetch_xor, XOR, value)                                                              \
+  COMPARE(bits, strong)                                                                            \
   COMPARE(bits, weak)
 
 HOOKS(8)

@@ -13,12 +13,12 @@
 enum { GUARD_BYTES = 1 << 20 };
 
 /* The harness's own calls leave the subject's last error as it was. */
-#define QUIETLY(call) \
-  __extension__({ \
-    const cudaError_t before = cudaGetLastError(), result = (call); \
-    cudaGetLastError(); \
-    wc_fail(before); \
-    (wc_cuda_error) result; \
+#define QUIETLY(call)                                                                              \
+  __extension__({                                                                                  \
+    const cudaError_t before = cudaGetLastError(), result = (call);                                \
+    cudaGetLastError();                                                                            \
+    wc_fail(before);                                                                               \
+    (wc_cuda_error) result;                                                                        \
   })
 
 static wc_cuda_error open_device(const wc_backend_config *config, wc_device_info *info) {
@@ -123,7 +123,9 @@ static wc_cuda_error stall(wc_stream stream) {
   return QUIETLY(wc_submit(stream, &(wc_task){.kind = WC_TASK_STALL}));
 }
 
-static wc_cuda_error wait_stream(wc_stream stream) { return QUIETLY(cudaStreamSynchronize(stream)); }
+static wc_cuda_error wait_stream(wc_stream stream) {
+  return QUIETLY(cudaStreamSynchronize(stream));
+}
 static wc_cuda_error wait_all(void) { return QUIETLY(cudaDeviceSynchronize()); }
 
 static wc_cuda_error prepare(wc_stream stream, const wc_conditions *conditions) {
@@ -154,10 +156,23 @@ static wc_cuda_error graph_destroy(wc_graph *graph) {
   return QUIETLY(cudaGraphDestroy((cudaGraph_t)graph));
 }
 
-WC_EXPORT const wc_backend wc_backend_table = {
-    .open = open_device, .error_name = error_name, .attach = attach, .last_error = last_error,
-    .map = map, .unmap = unmap, .expose = expose, .host_allocate = host_allocate,
-    .host_free = host_free, .stream_create = stream_create, .move = move, .copy = copy,
-    .stall = stall, .wait = wait_stream, .wait_all = wait_all, .prepare = prepare,
-    .capture_begin = capture_begin, .capture_end = capture_end, .graph_launch = graph_launch,
-    .graph_destroy = graph_destroy};
+WC_EXPORT const wc_backend wc_backend_table = {.open = open_device,
+                                               .error_name = error_name,
+                                               .attach = attach,
+                                               .last_error = last_error,
+                                               .map = map,
+                                               .unmap = unmap,
+                                               .expose = expose,
+                                               .host_allocate = host_allocate,
+                                               .host_free = host_free,
+                                               .stream_create = stream_create,
+                                               .move = move,
+                                               .copy = copy,
+                                               .stall = stall,
+                                               .wait = wait_stream,
+                                               .wait_all = wait_all,
+                                               .prepare = prepare,
+                                               .capture_begin = capture_begin,
+                                               .capture_end = capture_end,
+                                               .graph_launch = graph_launch,
+                                               .graph_destroy = graph_destroy};

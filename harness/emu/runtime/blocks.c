@@ -19,7 +19,7 @@ enum {
   MOST_BLOCKS = 1024,
   MOST_THREADS = 24576,
   H100_PROCESSORS = 132,
-  TURN_STEPS = 64,      /* what a turn counts as, besides its own steps */
+  TURN_STEPS = 64,        /* what a turn counts as, besides its own steps */
   OVERDUE_STEPS = 1 << 21 /* no block waits longer for a turn, whatever the policy */
 };
 
@@ -205,8 +205,8 @@ static _Noreturn void report_livelock(void) {
     finding = wc_finding_of(WC_FAULT_BLOCK_ORDER,
                             "blocks wait for earlier ones, which CUDA need not start first");
   else if (kernel->started < kernel->blocks &&
-           kernel->blocks <= (uint64_t)H100_PROCESSORS *
-                                 wc_occupancy(kernel->threads, resident[0]->shared_bytes))
+           kernel->blocks <=
+               (uint64_t)H100_PROCESSORS * wc_occupancy(kernel->threads, resident[0]->shared_bytes))
     wc_report_unsupported(resident[0]->task->pc,
                           "room for more than 24,576 threads or 1,024 blocks that wait at once");
   for (uint32_t i = 0; i < resident_count; i++)

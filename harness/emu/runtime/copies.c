@@ -112,7 +112,8 @@ static void check_side(wc_task *task, const void *pointer, bool writes) {
       wc_area_search(address, task->copy.bytes, writes ? "writes" : "reads", task->pc);
   wc_check_stream_order(area, task, writes, task->pc);
   if (wc_task_has_rivals(task))
-    record_copy(task, (wc_touch){area, address, task->copy.bytes, task->pc, writes ? WC_WRITES : 0});
+    record_copy(task,
+                (wc_touch){area, address, task->copy.bytes, task->pc, writes ? WC_WRITES : 0});
 }
 
 void wc_run_copy(wc_task *task) {

@@ -43,7 +43,9 @@ cudaError_t cudaGetDeviceCount(int *count) { return answer(count, 1); }
 cudaError_t cudaGetDevice(int *device) { return answer(device, 0); }
 cudaError_t cudaRuntimeGetVersion(int *version) { return answer(version, CUDART_VERSION); }
 cudaError_t cudaDriverGetVersion(int *version) { return answer(version, CUDART_VERSION); }
-cudaError_t cudaSetDevice(int device) { return device ? wc_fail(cudaErrorInvalidDevice) : cudaSuccess; }
+cudaError_t cudaSetDevice(int device) {
+  return device ? wc_fail(cudaErrorInvalidDevice) : cudaSuccess;
+}
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device) {
   if (!properties)
@@ -53,8 +55,8 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int devic
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
-#define ATTRIBUTE_CASE(name, number, field) \
-  case cudaDevAttr##name: \
+#define ATTRIBUTE_CASE(name, number, field)                                                        \
+  case cudaDevAttr##name:                                                                          \
     return cudaSetDevice(device) ?: answer(value, (int)description.field);
   switch (attribute) { WC_EMU_ATTRIBUTES(ATTRIBUTE_CASE) }
   wc_report_unsupported(WC_CALLER(), "this device attribute");
@@ -134,17 +136,17 @@ static bool is_within(const uint32_t size[3], const int most[3]) {
 
 void wc_emu_launch(void (*body)(void *), const void *closure, size_t bytes, uint32_t thread_limit) {
   if (!configured_count)
-    wc_report_here(WC_FAULT_CUDA_ERROR, WC_CALLER(), "is called", "a kernel is called without <<<>>>");
+    wc_report_here(WC_FAULT_CUDA_ERROR, WC_CALLER(), "is called",
+                   "a kernel is called without <<<>>>");
   const size_t at = --configured_count % WC_COUNT(configured);
   const wc_emu_shape *shape = &configured[at].shape;
   const opt_in *entry =
       opt_ins ? find_opt_in(_Unwind_FindEnclosingFunction((void *)WC_CALLER())) : NULL;
-  const wc_kernel kernel = {
-      .body = body,
-      .shape = *shape,
-      .shared_limit = entry ? WC_EMU_MAX_SHARED : WC_DEFAULT_SHARED,
-      .threads = shape->block[0] * shape->block[1] * shape->block[2],
-      .blocks = (uint64_t)shape->grid[0] * shape->grid[1] * shape->grid[2]};
+  const wc_kernel kernel = {.body = body,
+                            .shape = *shape,
+                            .shared_limit = entry ? WC_EMU_MAX_SHARED : WC_DEFAULT_SHARED,
+                            .threads = shape->block[0] * shape->block[1] * shape->block[2],
+                            .blocks = (uint64_t)shape->grid[0] * shape->grid[1] * shape->grid[2]};
   if (!is_within(shape->grid, description.maxGridSize) ||
       !is_within(shape->block, description.maxThreadsDim) || kernel.threads > WC_BLOCK_THREADS)
     wc_fail(cudaErrorInvalidConfiguration);

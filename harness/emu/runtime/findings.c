@@ -7,12 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define FORMAT_INTO(buffer, format) \
-  do { \
-    va_list args; \
-    va_start(args, format); \
-    vsnprintf(buffer, sizeof(buffer), format, args); \
-    va_end(args); \
+#define FORMAT_INTO(buffer, format)                                                                \
+  do {                                                                                             \
+    va_list args;                                                                                  \
+    va_start(args, format);                                                                        \
+    vsnprintf(buffer, sizeof(buffer), format, args);                                               \
+    va_end(args);                                                                                  \
   } while (0)
 
 wc_finding wc_finding_of(wc_fault_kind kind, const char *format, ...) {

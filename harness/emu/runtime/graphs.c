@@ -101,9 +101,11 @@ cudaError_t wc_capture_task(cudaStream_t stream, const wc_task *task) {
 }
 
 /* Each replay finds the memory dirty, as a fresh allocation would be. */
-cudaError_t wc_capture_allocation(cudaStream_t stream, void *pointer, size_t bytes, const void *pc) {
-  const wc_task dirty = {
-      .kind = WC_TASK_COPY, .pc = pc, .copy = {.to = pointer, .bytes = bytes, .fill = 0xa5, .poison = true}};
+cudaError_t wc_capture_allocation(cudaStream_t stream, void *pointer, size_t bytes,
+                                  const void *pc) {
+  const wc_task dirty = {.kind = WC_TASK_COPY,
+                         .pc = pc,
+                         .copy = {.to = pointer, .bytes = bytes, .fill = 0xa5, .poison = true}};
   const cudaError_t error = add_node(stream, &dirty, NULL);
   if (error)
     wc_release(pointer, pc);
@@ -215,7 +217,8 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   for (uint32_t i = 1; i < graph->branches; i++)
     branches[i] = wc_new_stream(false);
   for (node *at = graph->first; at; at = at->next)
-    at->queued = wc_queue(branches[at->branch], &at->task, at->after ? &at->after->queued->clock : NULL);
+    at->queued =
+        wc_queue(branches[at->branch], &at->task, at->after ? &at->after->queued->clock : NULL);
   for (uint32_t i = 1; i < graph->branches; i++)
     wc_close_stream(branches[i]);
   return cudaSuccess;

@@ -10,8 +10,8 @@ void *host_new_array(size_t bytes) __asm__("_Znam");
 void host_delete(void *memory) __asm__("_ZdlPv");
 void host_delete_array(void *memory) __asm__("_ZdaPv");
 
-#define WRAP(Result, name, parameters) \
-  WC_EXPORT Result __wrap_##name parameters; \
+#define WRAP(Result, name, parameters)                                                             \
+  WC_EXPORT Result __wrap_##name parameters;                                                       \
   Result __wrap_##name parameters
 
 static void *copy(void *to, const void *from, size_t bytes, const void *pc) {
@@ -37,12 +37,14 @@ enum { HEAP_BYTES = 8 << 20, HEAP_MARGIN = 32 }; /* CUDA's default heap */
 static size_t heap_used;
 
 static void *device_allocate(size_t bytes) {
-  uint8_t *memory = bytes <= HEAP_BYTES - heap_used ? malloc(bytes + 2 * (size_t)HEAP_MARGIN) : NULL;
+  uint8_t *memory =
+      bytes <= HEAP_BYTES - heap_used ? malloc(bytes + 2 * (size_t)HEAP_MARGIN) : NULL;
   if (!memory)
     return NULL;
   heap_used += bytes;
-  wc_area_add(WC_AREA_HEAP, memory + HEAP_MARGIN, bytes, HEAP_MARGIN, "a kernel's own allocation");
-  return memset(memory + HEAP_MARGIN, wc_emu.shared_poison, bytes);
+  memory = memset(memory + HEAP_MARGIN, wc_emu.shared_poison, bytes);
+  wc_area_add(WC_AREA_HEAP, memory, bytes, HEAP_MARGIN, "a kernel's own allocation");
+  return memory;
 }
 
 static void release(void *memory, void (*on_host)(void *), const void *pc) {
@@ -62,9 +64,12 @@ static void release(void *memory, void (*on_host)(void *), const void *pc) {
   free((uint8_t *)memory - HEAP_MARGIN);
 }
 
-#define ALLOCATOR(name, on_host) \
-  WRAP(void *, name, (size_t bytes)) { return wc_emu.thread ? device_allocate(bytes) : on_host(bytes); }
-#define RELEASER(name, on_host) WRAP(void, name, (void *memory)) { release(memory, on_host, WC_CALLER()); }
+#define ALLOCATOR(name, on_host)                                                                   \
+  WRAP(void *, name, (size_t bytes)) {                                                             \
+    return wc_emu.thread ? device_allocate(bytes) : on_host(bytes);                                \
+  }
+#define RELEASER(name, on_host)                                                                    \
+  WRAP(void, name, (void *memory)) { release(memory, on_host, WC_CALLER()); }
 
 ALLOCATOR(malloc, malloc)
 ALLOCATOR(_Znwm, host_new)

@@ -93,7 +93,8 @@ typedef struct {
   uint32_t converging; /* in __activemask */
   uint32_t patience;   /* how often those have been passed over */
   wc_time synced;      /* the last sync of all its live lanes */
-  wc_time fenced, signalled; /* its lanes' accesses before this are behind some lane's fence, signal */
+  wc_time fenced,
+      signalled; /* its lanes' accesses before this are behind some lane's fence, signal */
   bool has_clocks;
   /* After syncs of only some lanes: a's lane comes after what b's did before clocks[a][b]. */
   wc_time (*clocks)[WC_LANES];

@@ -100,7 +100,8 @@ cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
   return cudaSuccess;
 }
 
-cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer) {
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
+                                     const void *pointer) {
   if (!attributes)
     return wc_fail(cudaErrorInvalidValue);
   const enum cudaMemoryType type = pinned_area(pointer)             ? cudaMemoryTypeHost
@@ -120,11 +121,13 @@ static place check_place(const void *pointer, size_t bytes, bool on_device, cons
                          const void *pc) {
   if (pointer && !on_device && !wc_area_at((uintptr_t)pointer))
     return PAGEABLE;
-  return wc_area_search((uintptr_t)pointer, bytes, verb, pc)->kind == WC_AREA_PINNED ? PINNED : DEVICE;
+  return wc_area_search((uintptr_t)pointer, bytes, verb, pc)->kind == WC_AREA_PINNED ? PINNED
+                                                                                     : DEVICE;
 }
 
 /* Pageable memory is read at the call, and a copy into it is finished when the call returns. Even
- * cudaMemcpy may return before a copy into device memory has arrived, unless its source is pinned. */
+ * cudaMemcpy may return before a copy into device memory has arrived, unless its source is pinned.
+ */
 static cudaError_t copy(wc_move move, enum cudaMemcpyKind kind, cudaStream_t stream,
                         bool synchronous, const void *pc) {
   if (kind > cudaMemcpyDefault)
@@ -132,7 +135,8 @@ static cudaError_t copy(wc_move move, enum cudaMemcpyKind kind, cudaStream_t str
   if (!move.bytes)
     return cudaSuccess;
   const bool both = kind == cudaMemcpyDeviceToDevice;
-  const place to = check_place(move.to, move.bytes, both || kind == cudaMemcpyHostToDevice, "writes", pc);
+  const place to =
+      check_place(move.to, move.bytes, both || kind == cudaMemcpyHostToDevice, "writes", pc);
   const place from =
       check_place(move.from, move.bytes, both || kind == cudaMemcpyDeviceToHost, "reads", pc);
   cudaStream_t found = wc_find_stream(stream);
@@ -209,9 +213,10 @@ cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol) {
   return cudaSuccess;
 }
 
-#define COPY_SYMBOL(target, source, stream, synchronous) \
-  (check_symbol(symbol, offset, bytes) \
-       ?: copy((wc_move){.to = (target), .from = (source), .bytes = bytes}, kind, stream, synchronous, WC_CALLER()))
+#define COPY_SYMBOL(target, source, stream, synchronous)                                           \
+  (check_symbol(symbol, offset, bytes)                                                             \
+       ?: copy((wc_move){.to = (target), .from = (source), .bytes = bytes}, kind, stream,          \
+               synchronous, WC_CALLER()))
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset,
                                enum cudaMemcpyKind kind) {

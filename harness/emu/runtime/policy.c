@@ -43,8 +43,12 @@ static void apply(style chosen) {
 
 void wc_choose_policy(uint64_t seed) {
   wc_schedule *policy = &wc_policy;
-  *policy = (wc_schedule){
-      .plain = !seed, .window = 1, .slice = 4096, .turn = 1 << 17, .kernels = 1, .random = wc_mix(seed)};
+  *policy = (wc_schedule){.plain = !seed,
+                          .window = 1,
+                          .slice = 4096,
+                          .turn = 1 << 17,
+                          .kernels = 1,
+                          .random = wc_mix(seed)};
   if (!seed)
     return;
   policy->lanes = any_order();

@@ -36,8 +36,8 @@ static _Noreturn void report_pair(const wc_touch *touch, const wc_access *earlie
                             "has no fence of wide enough scope in between",
                             offset, name);
   else
-    finding = wc_finding_of(WC_FAULT_RACE, "two threads use byte %td of %s, and nothing orders them",
-                            offset, name);
+    finding = wc_finding_of(
+        WC_FAULT_RACE, "two threads use byte %td of %s, and nothing orders them", offset, name);
   wc_add_site(&finding, wc_emu.thread->who, touch->pc, "%s %zu byte%s", verb(touch->flags),
               touch->bytes, touch->bytes == 1 ? "" : "s");
   wc_add_site(&finding, earlier->who, wc_code_pc(earlier->who, earlier->code), "%s it earlier",

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Idle pages past this many bytes go back to the system, so one large case costs the rest nothing. */
+/* Idle pages past this many bytes go back to the system, so one large case costs the rest nothing.
+ */
 enum { IDLE_LIMIT = 96 << 20 };
 
 static wc_page *idle[WC_WIDEST_CELL_BITS + 1];

@@ -91,10 +91,11 @@ void wc_end_stale_read(void) {
 void wc_report_stale(const wc_thread *thread) {
   const wc_fiber *fiber = thread->fiber;
   const wc_emu_area *area = wc_area_at(fiber->stale.address);
-  wc_finding finding = wc_finding_of(
-      WC_FAULT_MISSING_FENCE, "a flag was visible before the value in %s that it announces, for "
-                              "the writer has no fence of wide enough scope in between",
-      area ? area->name : "global memory");
+  wc_finding finding =
+      wc_finding_of(WC_FAULT_MISSING_FENCE,
+                    "a flag was visible before the value in %s that it announces, for "
+                    "the writer has no fence of wide enough scope in between",
+                    area ? area->name : "global memory");
   wc_add_site(&finding, thread->who, fiber->stale.pc, "reads the old value");
   wc_add_site(&finding, fiber->stale.writer, fiber->stale.write_pc, "writes the value");
   wc_add_site(&finding, fiber->stale.flag_writer, fiber->stale.flag_pc, "writes the flag");

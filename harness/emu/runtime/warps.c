@@ -5,16 +5,16 @@
 #include "emu/runtime/sync.h"
 #include "emu/runtime/threads.h"
 
-#define EACH_LANE(lane, lanes) \
-  for (uint32_t rest_##lane = (lanes), lane; rest_##lane && ((lane) = wc_lowest(rest_##lane), 1); \
+#define EACH_LANE(lane, lanes)                                                                     \
+  for (uint32_t rest_##lane = (lanes), lane; rest_##lane && ((lane) = wc_lowest(rest_##lane), 1);  \
        rest_##lane &= rest_##lane - 1)
 
 /* Reading a lane that takes no part is common, and harmless while the result goes unused. */
 static uint64_t undefined_value(const wc_thread *reader) {
   if (wc_emu.config.strict) {
-    wc_finding finding = wc_finding_of(WC_FAULT_WRONG_MASK,
-                                       "a shuffle reads lane %u, which takes no part in it",
-                                       reader->argument);
+    wc_finding finding =
+        wc_finding_of(WC_FAULT_WRONG_MASK, "a shuffle reads lane %u, which takes no part in it",
+                      reader->argument);
     wc_add_site(&finding, reader->who, reader->pc, "shuffles with mask 0x%08x", reader->mask);
     wc_report(&finding);
   }
@@ -66,7 +66,8 @@ static bool complete(wc_warp *warp, const wc_thread *member) {
   if (lanes & ~warp->collecting)
     return false;
   EACH_LANE(lane, lanes) {
-    if ((threads[lane].mask & warp->live) != lanes || threads[lane].collective != member->collective)
+    if ((threads[lane].mask & warp->live) != lanes ||
+        threads[lane].collective != member->collective)
       return false;
   }
   if (member->collective == WC_EMU_SHUFFLE)
