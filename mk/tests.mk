@@ -17,3 +17,5 @@ $(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/%
 	@WARPCHECK_BUILD=$(abspath $(BUILD)) WARPCHECK_CACHE=$(abspath $(BUILD))/cache $<
 
 unit: $(TEST_NAMES:%=test-%) ## Run the Check suites
+
+test-subject/test_build_emu test-subject/test_build_gpu: $(EMU_RUNTIME)

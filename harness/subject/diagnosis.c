@@ -48,10 +48,7 @@ static const wording unknown_name[] = {
     {"(there are no arguments to|undeclared identifier|unknown type name|no template "
      "named) " QUOTED,
      2, 0},
-    {"(undefined reference to [`']|undefined symbol: )([^']+)", 2, 0},
-    /* The emulator has fewer overloads for these types than the toolkit. */
-    {"no matching function for call to '(atomic[A-Za-z]+\\((__half|__nv_bfloat|float[24])[^']*)'",
-     1, 0}};
+    {"(undefined reference to [`']|undefined symbol: )([^']+)", 2, 0}};
 
 static const char *without_keywords(const char *type) {
   static const char *const keywords[] = {"const ", "class ", "struct ", "enum "};
@@ -78,6 +75,19 @@ static char *missing_name(const char *line) {
     break;
   }
   return NULL;
+}
+
+/* The toolkit's function that `line` cannot call, or NULL. The emulator has every overload for the
+ * plain types, so only a complaint that mentions one of the others counts. */
+static char *missing_overload(const char *line, const char *output) {
+  char *name = capture(line, "call (to|of overloaded) '([A-Za-z0-9_]+)", 2);
+  char *type = capture(output, "[ ('_](half|bfloat16|float[24])", 0);
+  if (name && (!type || !wc_is_toolkit_name(name))) {
+    free(name);
+    name = NULL;
+  }
+  free(type);
+  return name;
 }
 
 /* The toolkit's header that `line` misses or lies in, or NULL. One that is installed among the
@@ -121,11 +131,13 @@ static bool nvcc_lacks_too(wc_job *job, const char *name) {
 wc_build_status wc_diagnose_emu(wc_job *job, wc_emu_step step) {
   char *output = wc_strdup(wc_text_str(&job->output)); /* asking nvcc replaces the job's */
   char *line = first_error(output), *header = missing_header(line), *name = missing_name(line);
+  const char *kind = name ? "" : "an overload of ";
+  name = name ? name : missing_overload(line, output);
   wc_build_status status = WC_BUILD_NOT_RUN;
   if (header)
     status = blame_emulator(job, "the header ", header, line);
   else if (name && (step == WC_STEP_LINK || !nvcc_lacks_too(job, name)))
-    status = blame_emulator(job, "", name, line);
+    status = blame_emulator(job, kind, name, line);
   else if (strstr(line, "<command-line>: fatal") || strstr(line, "<built-in>:") ||
            strstr(line, "cannot execute") || strstr(line, "cannot find -l"))
     wc_error_set(job->error, "the emulator's files or the C++ compiler are incomplete: %s", line);

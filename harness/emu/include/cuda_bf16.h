@@ -7,6 +7,8 @@
 WC_EMU_F16_TYPES(__nv_bfloat16, __nv_bfloat162, 7)
 WC_EMU_F16_CONVERSIONS(__nv_bfloat16, __nv_bfloat162, bfloat16)
 WC_EMU_F16_ARITHMETIC(__nv_bfloat16, __nv_bfloat162)
+WC_EMU_F16_SHUFFLES(__nv_bfloat16, unsigned short)
+WC_EMU_F16_SHUFFLES(__nv_bfloat162, unsigned)
 
 using nv_bfloat16 = __nv_bfloat16;
 using nv_bfloat162 = __nv_bfloat162;

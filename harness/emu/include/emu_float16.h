@@ -192,4 +192,20 @@ WC_EMU_MATH long double fused(double a, double b, double c) {
     return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};                                         \
   }
 
+/* Only a subject's build has the warp intrinsics that these forward to. */
+#ifdef __WARPCHECK_EMU__
+#define WC_EMU_F16_SHUFFLE(T, Bits, name, Lane)                                                    \
+  WC_EMU_MATH T name(unsigned mask, T x, Lane lane, int width = 32) {                              \
+    return __builtin_bit_cast(                                                                     \
+        T, (Bits)name(mask, (unsigned)__builtin_bit_cast(Bits, x), lane, width));                  \
+  }
+#else
+#define WC_EMU_F16_SHUFFLE(T, Bits, name, Lane)
+#endif
+#define WC_EMU_F16_SHUFFLES(T, Bits)                                                               \
+  WC_EMU_F16_SHUFFLE(T, Bits, __shfl_sync, int)                                                    \
+  WC_EMU_F16_SHUFFLE(T, Bits, __shfl_xor_sync, int)                                                \
+  WC_EMU_F16_SHUFFLE(T, Bits, __shfl_up_sync, unsigned)                                            \
+  WC_EMU_F16_SHUFFLE(T, Bits, __shfl_down_sync, unsigned)
+
 #endif
