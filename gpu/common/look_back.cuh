@@ -15,7 +15,6 @@ constexpr unsigned LOOK_BACK_WINDOW = 2; // a few resident blocks can fill it
 #else
 constexpr unsigned LOOK_BACK_WINDOW = WARP;
 #endif
-constexpr unsigned CHAIN_RESET_THREADS = 128;
 
 enum class Status : uint32_t { EMPTY, TILE_TOTAL, PREFIX };
 
@@ -54,29 +53,17 @@ struct Chain {
   Descriptor *descriptors;
 };
 
+// The ticket counter has the line before the descriptors.
 inline Chain take_chain(Scratch &scratch, size_t tiles) {
-  if (tiles <= 1)
-    return {nullptr, nullptr};
-  return {scratch.take<unsigned>(1), scratch.take<Descriptor>(tiles)};
+  Descriptor *lines = tiles > 1 ? scratch.take<Descriptor>(tiles + 1) : nullptr;
+  return {reinterpret_cast<unsigned *>(lines), lines == nullptr ? nullptr : lines + 1};
 }
 
-static __global__ void clear_chain(Chain chain, size_t tiles) {
-  const size_t tile = size_t(blockIdx.x) * CHAIN_RESET_THREADS + threadIdx.x;
-  if (tile == 0)
-    *chain.tickets = 0;
-  if (tile < tiles)
-    chain.descriptors[tile].publish(Status::EMPTY, uint64_t(0));
-}
-
-// Must precede, on the same stream, each launch that uses the chain.
-static inline cudaError_t reset_chain(Chain chain, size_t tiles, cudaStream_t stream) {
+// Must precede, on the same stream, each launch that uses the chain. Zero is Status::EMPTY.
+inline cudaError_t reset_chain(Chain chain, size_t tiles, cudaStream_t stream) {
   if (chain.tickets == nullptr)
     return cudaSuccess;
-  if (tiles > MAX_BLOCKS)
-    return cudaErrorInvalidValue;
-  const unsigned blocks = unsigned((tiles + CHAIN_RESET_THREADS - 1) / CHAIN_RESET_THREADS);
-  clear_chain<<<blocks, CHAIN_RESET_THREADS, 0, stream>>>(chain, tiles);
-  return cudaGetLastError();
+  return cudaMemsetAsync(chain.tickets, 0, (tiles + 1) * sizeof(Descriptor), stream);
 }
 
 // The block's tile. All its threads call this, once.

@@ -15,7 +15,7 @@ using LargeTile = Shape<64, 3, 1>;
 constexpr size_t LARGE_FROM_BYTES = 8 << 10;
 #else
 using SmallTile = Shape<256, 5, 4>;
-using LargeTile = Shape<256, 17, 3>;
+using LargeTile = Shape<256, 15, 3>;
 constexpr size_t LARGE_FROM_BYTES = 8 << 20;
 #endif
 

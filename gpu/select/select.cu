@@ -26,9 +26,9 @@ using SmallTile = SelectShape<64, 1, 1, 1>;
 using LargeTile = SelectShape<64, 4, 1, 2>;
 constexpr size_t LARGE_FROM_BYTES = 8 << 10;
 #else
-using SmallTile = SelectShape<256, 4, 4, 4>;
+using SmallTile = SelectShape<256, 8, 4, 4>;
 using LargeTile = SelectShape<256, 16, 3, 8>;
-constexpr size_t LARGE_FROM_BYTES = 8 << 20;
+constexpr size_t LARGE_FROM_BYTES = 16 << 20;
 #endif
 
 // A row keeps at most 128 values, so one 32-bit warp scan ranks four rows, a byte for each.
@@ -88,14 +88,8 @@ __device__ inline unsigned compact_strip(const SelectCall<Test, T> &call, const 
         continue;
       }
     Pack<T, N> values[S::BATCH];
-    if constexpr (S::BATCH <= 8) {
-      load_rows(values, call.values + strip.first + done, strip.count - done, T(0));
-      kept = append_chosen(strip.staged, kept, values, test_rows(keys, call.test));
-    } else {
-      const uint64_t chosen = test_rows(keys, call.test);
-      load_rows(values, call.values + strip.first + done, strip.count - done, T(0));
-      kept = append_chosen(strip.staged, kept, values, chosen);
-    }
+    load_rows(values, call.values + strip.first + done, strip.count - done, T(0));
+    kept = append_chosen(strip.staged, kept, values, test_rows(keys, call.test));
   }
   return kept;
 }
