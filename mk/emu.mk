@@ -18,3 +18,5 @@ $(LIB)/emu-include/%: harness/emu/include/%
 
 .PHONY: emulator
 emulator: $(EMU_RUNTIME)
+
+test-emu/test_detectors test-emu/test_semantics: $(EMU_RUNTIME)

@@ -77,6 +77,18 @@ WC_EMU_SCOPES(WC_EMU_CAS_IN, atomicCAS, unsigned, WC_EMU_CAS)
 WC_EMU_SCOPES(WC_EMU_CAS_IN, atomicCAS, unsigned short, WC_EMU_CAS)
 WC_EMU_SCOPES(WC_EMU_CAS_IN, atomicCAS, unsigned long long, WC_EMU_CAS)
 
+template <typename T>
+WC_EMU_INLINE wc_emu::float16<T> atomicAdd(T *address, wc_emu::same<T> value) {
+  using namespace wc_emu;
+  for (T guess = from_bits<T>(0);;) {
+    const T found = atomic(address, WC_EMU_CAS, WC_EMU_DEVICE, __ATOMIC_RELAXED,
+                           to_bits<T>(guess + value), to_bits(guess));
+    if (to_bits(found) == to_bits(guess))
+      return found;
+    guess = found;
+  }
+}
+
 #define WC_EMU_PLAIN_LOAD(name)                                                                    \
   template <typename T> WC_EMU_INLINE T name(const T *address) { return *address; }
 #define WC_EMU_PLAIN_STORE(name)                                                                   \

@@ -48,7 +48,19 @@ static constexpr const dim3 &blockDim = wc_emu_here.block_size;
 static constexpr const dim3 &gridDim = wc_emu_here.grid_size;
 static constexpr int warpSize = 32;
 
+struct __half;
+struct __half2;
+struct __nv_bfloat16;
+struct __nv_bfloat162;
+
 namespace wc_emu {
+/* T itself, if it is one of the types of cuda_fp16.h and cuda_bf16.h. */
+template <typename T>
+using float16 =
+    std::enable_if_t<std::is_same_v<T, __half> || std::is_same_v<T, __half2> ||
+                         std::is_same_v<T, __nv_bfloat16> || std::is_same_v<T, __nv_bfloat162>,
+                     T>;
+
 WC_EMU_INLINE void configure(dim3 grid, dim3 block, size_t shared_bytes = 0,
                              cudaStream_t stream = nullptr) {
   const wc_emu_shape shape{

@@ -78,17 +78,19 @@ WC_EMU_INLINE int __uni_sync(unsigned mask, int predicate) {
   return __all_sync(mask, predicate) || !any;
 }
 
-#define WC_EMU_SHUFFLE_OF(T, name, Selector, pick)                                                 \
-  WC_EMU_INLINE T name(unsigned mask, T value, Selector selector, int width = 32) {                \
+#define WC_EMU_SHUFFLE_OF(Result, T, name, Selector, pick)                                         \
+  Result name(unsigned mask, T value, Selector selector, int width = 32) {                         \
     return wc_emu::shuffle(mask, value, wc_emu::pick(selector, width));                            \
   }
-#define WC_EMU_SHUFFLES(T)                                                                         \
-  WC_EMU_SHUFFLE_OF(T, __shfl_sync, int, pick_index)                                               \
-  WC_EMU_SHUFFLE_OF(T, __shfl_up_sync, unsigned, pick_up)                                          \
-  WC_EMU_SHUFFLE_OF(T, __shfl_down_sync, unsigned, pick_down)                                      \
-  WC_EMU_SHUFFLE_OF(T, __shfl_xor_sync, int, pick_xor)
+#define WC_EMU_SHUFFLES(Result, T)                                                                 \
+  WC_EMU_SHUFFLE_OF(Result, T, __shfl_sync, int, pick_index)                                       \
+  WC_EMU_SHUFFLE_OF(Result, T, __shfl_up_sync, unsigned, pick_up)                                  \
+  WC_EMU_SHUFFLE_OF(Result, T, __shfl_down_sync, unsigned, pick_down)                              \
+  WC_EMU_SHUFFLE_OF(Result, T, __shfl_xor_sync, int, pick_xor)
+WC_EMU_SHUFFLES(template <typename T> WC_EMU_INLINE wc_emu::float16<T>, T)
+
 #define WC_EMU_EXCHANGES(T)                                                                        \
-  WC_EMU_SHUFFLES(T)                                                                               \
+  WC_EMU_SHUFFLES(WC_EMU_INLINE T, T)                                                              \
   WC_EMU_INLINE unsigned __match_any_sync(unsigned mask, T value) {                                \
     return wc_emu::collect(WC_EMU_MATCH, mask, wc_emu::to_bits(value));                            \
   }                                                                                                \

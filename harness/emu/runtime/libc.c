@@ -33,6 +33,13 @@ WRAP(void *, memset, (void *to, int value, size_t bytes)) {
   return memset(to, value, bytes);
 }
 
+/* From clang 15 on, the instrumentation calls these instead. */
+#define ALIAS(name, Second)                                                                        \
+  WC_EXPORT void *__tsan_##name(void *, Second, size_t) __attribute__((alias("__wrap_" #name)));
+ALIAS(memcpy, const void *)
+ALIAS(memmove, const void *)
+ALIAS(memset, int)
+
 enum { HEAP_BYTES = 8 << 20, HEAP_MARGIN = 32 }; /* CUDA's default heap */
 static size_t heap_used;
 

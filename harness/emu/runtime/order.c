@@ -100,7 +100,7 @@ static bool log_covers(const fence_log *log, wc_time time, wc_time deadline) {
   return low < log->count && log->entries[low].at <= deadline;
 }
 
-static bool fenced_by(const wc_access *write, wc_time deadline) {
+bool wc_is_fenced(const wc_access *write, wc_time deadline) {
   const fence_log *logs = record_of(write->who)->logs;
   const uint32_t rank = wc_rank(write->who);
   return logs && (log_covers(&logs[THREAD_LOGS + rank], write->time, deadline) ||
@@ -197,11 +197,9 @@ bool wc_ordered_slow(const wc_access *access) {
     return true;
   const wc_time acquired = wc_emu.thread->acquired;
   if (access->code & WC_WRITES)
-    return fenced_by(access, acquired);
+    return wc_is_fenced(access, acquired);
   return access->time < record->signalled && access->time < acquired;
 }
-
-bool wc_is_fenced(const wc_access *write) { return fenced_by(write, UINT32_MAX); }
 
 bool wc_is_linked(const wc_access *write) {
   const wc_thread *self = wc_emu.thread;

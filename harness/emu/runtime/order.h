@@ -29,8 +29,8 @@ void wc_note_signal(bool global);
 void wc_note_warp_sync(wc_warp *warp, uint32_t lanes);
 
 bool wc_ordered_slow(const wc_access *access);
-/* Whether a device-wide fence has covered the write. */
-bool wc_is_fenced(const wc_access *write);
+/* Whether a device-wide fence had covered the write by then. */
+bool wc_is_fenced(const wc_access *write, wc_time deadline);
 /* Whether the running thread has heard from the writer's side since the write. */
 bool wc_is_linked(const wc_access *write);
 

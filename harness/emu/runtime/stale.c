@@ -53,10 +53,12 @@ bool wc_begin_stale_read(const wc_touch *touch) {
         cell->write.time != write.time)
       return false;
   }
-  if (wc_serial(write.who) == wc_emu.block->serial || wc_task_of(write.who) != wc_emu.task ||
-      wc_is_fenced(&write))
+  if (wc_serial(write.who) == wc_emu.block->serial || wc_task_of(write.who) != wc_emu.task)
     return false;
+  /* A fence that comes after the flag would have been too late, had this thread been quicker. */
   const bool flagged = follows_flag(touch, &write);
+  if (wc_is_fenced(&write, flagged ? wc_emu.thread->acquired : UINT32_MAX))
+    return false;
   if (!flagged && !wc_is_linked(&write) && !wc_chance(wc_policy.stale_odds))
     return false;
 

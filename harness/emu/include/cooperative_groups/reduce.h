@@ -1,0 +1,15 @@
+#ifndef WC_EMU_COOPERATIVE_GROUPS_REDUCE_H
+#define WC_EMU_COOPERATIVE_GROUPS_REDUCE_H
+
+#include "scan.h"
+
+namespace cooperative_groups {
+
+template <typename T, typename Operator>
+WC_EMU_INLINE T reduce(const coalesced_group &group, T value, Operator combine) {
+  return group.shfl(inclusive_scan(group, value, combine), group.size() - 1);
+}
+
+} // namespace cooperative_groups
+
+#endif

@@ -1,0 +1,27 @@
+#ifndef WC_EMU_COOPERATIVE_GROUPS_SCAN_H
+#define WC_EMU_COOPERATIVE_GROUPS_SCAN_H
+
+#include "../cooperative_groups.h"
+
+namespace cooperative_groups {
+
+/* CUDA promises no order of operands, and passes the thread's own first. */
+template <typename T, typename Operator = plus<T>>
+WC_EMU_INLINE T inclusive_scan(const coalesced_group &group, T value, Operator combine = {}) {
+  for (unsigned distance = 1; distance < group.size(); distance *= 2) {
+    const T earlier = group.shfl_up(value, distance);
+    if (group.thread_rank() >= distance)
+      value = combine(value, earlier);
+  }
+  return value;
+}
+
+template <typename T, typename Operator = plus<T>>
+WC_EMU_INLINE T exclusive_scan(const coalesced_group &group, T value, Operator combine = {}) {
+  const T earlier = group.shfl_up(inclusive_scan(group, value, combine), 1);
+  return group.thread_rank() ? earlier : T{};
+}
+
+} // namespace cooperative_groups
+
+#endif

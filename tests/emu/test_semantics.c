@@ -1,0 +1,78 @@
+#include "tests/emu/driver.h"
+
+static const char *const language[] = {"launches", "shapes", "votes",  "shuffles", "atomics",
+                                       "library",  "groups", "halves", "poisoned"};
+
+START_TEST(device_code_gives_cudas_values) {
+  assert_passes((trial){.file = "language.cu", .name = language[_i], .schedules = 24});
+}
+END_TEST
+
+START_TEST(clang_gives_the_same_values_and_findings) {
+  static const planted rows[] = {{"neighbours", 1, "race", {"the store", "the load"}},
+                                 {"volatile_payload", 1, "missing-fence", {"taken"}},
+                                 {"vectors", 3, "misaligned", {"int2"}},
+                                 {"bounds", 3, "out-of-bounds", {"memset"}},
+                                 {"waiting", 2, "hang", {"the probe"}}};
+  setenv("CXX", "clang++", 1);
+  for (size_t i = 0; i < WC_COUNT(language); i++)
+    assert_passes((trial){.file = "language.cu", .name = language[i], .schedules = 4});
+  for (int i = 0; i < (int)WC_COUNT(rows); i++)
+    assert_row(rows, i, (trial){.file = "detectors.cu", .schedules = 4});
+}
+END_TEST
+
+static const char *const calls[] = {"symbols", "graphs"};
+
+START_TEST(runtime_calls_do_what_cuda_documents) {
+  assert_passes((trial){.file = "runtime.cu", .name = calls[_i], .schedules = 8});
+}
+END_TEST
+
+static const planted misuses[] = {
+    {"configuration", 1, "cuda-error", {"needs 50176 bytes"}},
+    {"staging", 1, "crash", {"*pinned == 1"}},
+    {"staging", 2, "out-of-bounds", {"writes 5 bytes", "cudaMemsetAsync"}},
+    {"staging", 3, "bad-pointer", {"cudaMemsetAsync"}},
+    {"legacy", 1, "wrong-stream", {"cudaMemset(own"}},
+    {"two_kernels", 1, "hang", {"flag(*other)"}},
+};
+
+START_TEST(a_misused_call_shows_and_its_twin_passes) {
+  assert_row(misuses, _i, (trial){.file = "runtime.cu", .schedules = 8});
+}
+END_TEST
+
+static const planted captures[] = {
+    {"captured", 1, "cudaErrorStreamCaptureUnjoined", {NULL}},
+    {"captured", 2, "cudaErrorStreamCaptureInvalidated", {NULL}},
+    {"captured", 3, "cudaErrorStreamCaptureInvalidated", {NULL}},
+    {"captured", 4, "cudaErrorStreamCaptureInvalidated", {NULL}},
+};
+
+START_TEST(a_capture_fails_as_cudas_does) {
+  assert_row(captures, _i, (trial){.file = "runtime.cu", .schedules = 4, .graph = true});
+}
+END_TEST
+
+static bool has_clang(void) {
+  wc_text ignored = {0};
+  const bool found = wc_process_ok(
+      wc_run_program((char *[]){"clang++", "--version", NULL}, 0, &ignored, &ignored));
+  wc_text_free(&ignored);
+  return found;
+}
+
+Suite *test_suite(void) {
+  TCase *tests;
+  Suite *suite = new_suite("emulator semantics", &tests);
+  tcase_add_loop_test(tests, device_code_gives_cudas_values, 0, WC_COUNT(language));
+  tcase_add_loop_test(tests, runtime_calls_do_what_cuda_documents, 0, WC_COUNT(calls));
+  tcase_add_loop_test(tests, a_misused_call_shows_and_its_twin_passes, 0, WC_COUNT(misuses));
+  tcase_add_loop_test(tests, a_capture_fails_as_cudas_does, 0, WC_COUNT(captures));
+  if (has_clang())
+    tcase_add_test(tests, clang_gives_the_same_values_and_findings);
+  else
+    wc_warn("clang++ is not installed, so the emulator is not tested with it");
+  return suite;
+}
