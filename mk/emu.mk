@@ -20,3 +20,14 @@ $(LIB)/emu-include/%: harness/emu/include/%
 emulator: $(EMU_RUNTIME)
 
 test-emu/test_detectors test-emu/test_semantics: $(EMU_RUNTIME)
+
+# The headers are tidied as one translation unit.
+EMU_TIDY_HEADERS := cuda/atomic cooperative_groups/reduce.h cuda_fp16.h cuda_bf16.h math_constants.h
+lint: $(BUILD)/lint/emu-include.ok
+
+$(BUILD)/lint/emu-include.ok: $(EMU_HEADERS) .clang-tidy
+	$(call say,TIDY)
+	@mkdir -p $(@D)
+	$(Q)clang-tidy --quiet harness/emu/include/cuda.h -- -x c++ -std=gnu++17 -Wall -Wextra \
+	  $(EMU_TIDY_HEADERS:%=-include harness/emu/include/%) 2>$@.log || { cat $@.log; false; }
+	@touch $@

@@ -78,7 +78,7 @@ void wc_emu_declare_shared(void *variable, size_t bytes, const char *name);
 void wc_emu_use_shared(wc_emu_area **area, void *variable, size_t bytes, const char *name);
 
 /* Compilers copy calls, so `line` is what tells one place in the source from another. */
-uint32_t wc_emu_barrier(int line, int predicate); /* counts the predicates that hold */
+uint64_t wc_emu_barrier(int line, int predicate); /* counts the predicates that hold */
 uint32_t wc_emu_active_mask(int line);
 uint64_t wc_emu_collect(wc_emu_collective kind, uint32_t mask, uint64_t value, uint32_t argument);
 

@@ -33,9 +33,9 @@
 /* Inlined, so that the runtime's caller is the user's own line. */
 #define WC_EMU_INLINE inline __attribute__((always_inline))
 
+/* No member is a dim3: gcc would instrument every read of an object that has a constructor. */
 struct wc_emu_indices {
-  uint3 thread, block;
-  dim3 block_size, grid_size;
+  uint3 thread, block, block_size, grid_size;
   uint32_t rank; /* of the thread in its block */
 };
 
@@ -44,8 +44,8 @@ extern "C" const wc_emu_indices wc_emu_here;
 
 static constexpr const uint3 &threadIdx = wc_emu_here.thread;
 static constexpr const uint3 &blockIdx = wc_emu_here.block;
-static constexpr const dim3 &blockDim = wc_emu_here.block_size;
-static constexpr const dim3 &gridDim = wc_emu_here.grid_size;
+static constexpr const uint3 &blockDim = wc_emu_here.block_size;
+static constexpr const uint3 &gridDim = wc_emu_here.grid_size;
 static constexpr int warpSize = 32;
 
 struct __half;

@@ -54,35 +54,14 @@ WC_HOT void admit(const wc_touch *touch) {
     wc_watch_store(touch);
 }
 
-WC_HOT void access_plain(uintptr_t address, size_t bytes, bool writes, const void *pc) {
+void wc_access_plain(uintptr_t address, size_t bytes, bool writes, const void *pc) {
   wc_touch touch = {NULL, address, bytes, pc, writes ? WC_WRITES : 0};
-  if (!locate(&touch))
+  if (!bytes || wc_is_local(address) || !locate(&touch))
     return;
   if (writes || !WC_RARE(wc_emu.unsettled) || wc_store_has_happened())
     wc_step(pc, address);
   admit(&touch);
-  const size_t offset = address - touch.area->origin;
-  if (WC_RARE(offset % WC_PAGE_BYTES + bytes > WC_PAGE_BYTES))
-    wc_record(&touch);
-  else
-    wc_record_span(&touch, offset, bytes);
-}
-
-WC_HOT bool is_local(uintptr_t address) {
-  return address - wc_emu.stack < WC_STACK_BYTES && wc_emu.stack;
-}
-
-static __attribute__((noinline)) void read_plain(uintptr_t address, size_t bytes, const void *pc) {
-  access_plain(address, bytes, false, pc);
-}
-
-static __attribute__((noinline)) void write_plain(uintptr_t address, size_t bytes, const void *pc) {
-  access_plain(address, bytes, true, pc);
-}
-
-void wc_access_plain(uintptr_t address, size_t bytes, bool writes, const void *pc) {
-  if (bytes && !is_local(address))
-    (writes ? write_plain : read_plain)(address, bytes, pc);
+  wc_record(&touch);
 }
 
 static wc_cell *first_cell(const wc_touch *touch) {
@@ -111,7 +90,7 @@ static bool is_futile(const wc_touch *touch) {
 bool wc_begin_signal(wc_touch *touch, bool reads) {
   if (wc_emu.thread && touch->address % touch->bytes)
     wc_report_misaligned(touch->address, touch->bytes, touch->pc);
-  if (is_local(touch->address) || !locate(touch))
+  if (wc_is_local(touch->address) || !locate(touch))
     return false;
   wc_step(touch->pc, touch->address);
   if (reads && is_futile(touch))
@@ -150,38 +129,3 @@ void wc_access_volatile(uintptr_t address, size_t bytes, bool writes, const void
   else if (wc_begin_signal(&touch, !writes))
     wc_record_signal(&touch, !writes, true);
 }
-
-/* The hooks of -fsanitize=thread. */
-#define HOOK(name, parameters)                                                                     \
-  WC_EXPORT void __tsan_##name parameters;                                                         \
-  void __tsan_##name parameters
-
-#define PLAIN_HOOK(name, bytes, access)                                                            \
-  HOOK(name, (uintptr_t address)) {                                                                \
-    if (!is_local(address))                                                                        \
-      access(address, bytes, WC_CALLER());                                                         \
-  }
-#define VOLATILE_HOOK(name, bytes, writes)                                                         \
-  HOOK(name, (uintptr_t address)) { wc_access_volatile(address, bytes, writes, WC_CALLER()); }
-#define HOOKS(prefix, bytes)                                                                       \
-  PLAIN_HOOK(prefix##read##bytes, bytes, read_plain)                                               \
-  PLAIN_HOOK(prefix##write##bytes, bytes, write_plain)                                             \
-  VOLATILE_HOOK(prefix##volatile_read##bytes, bytes, false)                                        \
-  VOLATILE_HOOK(prefix##volatile_write##bytes, bytes, true)
-#define WIDE_HOOKS(bytes) HOOKS(, bytes) HOOKS(unaligned_, bytes)
-
-HOOKS(, 1)
-WIDE_HOOKS(2)
-WIDE_HOOKS(4)
-WIDE_HOOKS(8)
-WIDE_HOOKS(16)
-PLAIN_HOOK(vptr_read, sizeof(void *), read_plain)
-PLAIN_HOOK(vptr_update, sizeof(void *), write_plain)
-
-HOOK(read_range, (uintptr_t address, size_t bytes)) {
-  wc_access_plain(address, bytes, false, WC_CALLER());
-}
-HOOK(write_range, (uintptr_t address, size_t bytes)) {
-  wc_access_plain(address, bytes, true, WC_CALLER());
-}
-HOOK(init, (void)) {}

@@ -4,6 +4,8 @@
 
 #include "emu/runtime/races.h"
 
+WC_HOT bool wc_is_local(uintptr_t address) { return address - wc_emu.stack < WC_STACK_BYTES; }
+
 /* These are called ahead of the access, from host or device code. */
 void wc_access_plain(uintptr_t address, size_t bytes, bool writes, const void *pc);
 void wc_access_volatile(uintptr_t address, size_t bytes, bool writes, const void *pc);

@@ -7,8 +7,11 @@
 
 static void release(wc_block *block) {
   block->synced = wc_advance();
-  block->barrier.result = block->barrier.count;
-  block->barrier.passed_on = block->barrier.acquired;
+  for (wc_thread *thread = block->threads; thread < block->threads + block->thread_count;
+       thread++) {
+    thread->value = block->barrier.count;
+    thread->acquired = block->barrier.acquired;
+  }
   block->barrier.arrived = block->barrier.count = 0;
   for (uint32_t i = 0; i < block->warp_count; i++) {
     block->warps[i].ready = block->warps[i].live;
@@ -26,7 +29,7 @@ static _Noreturn void report_divergence(const wc_block *block, const void *pc) {
   wc_report(&finding);
 }
 
-uint32_t wc_emu_barrier(int line, int predicate) {
+uint64_t wc_emu_barrier(int line, int predicate) {
   if (WC_RARE(!wc_emu.thread))
     wc_report_unsupported(WC_CALLER(), "barriers in host code");
   wc_step(WC_CALLER(), 0);
@@ -43,9 +46,7 @@ uint32_t wc_emu_barrier(int line, int predicate) {
   block->warp->ready &= ~wc_lane_bit(self);
   if (++block->barrier.arrived == block->live)
     release(block);
-  wc_suspend();
-  self->acquired = wc_later(self->acquired, block->barrier.passed_on);
-  return block->barrier.result;
+  return wc_suspend();
 }
 
 void wc_leave_block(void) {
@@ -73,7 +74,7 @@ static void add_wait(wc_finding *finding, wc_block *block, const wc_thread *thre
 }
 
 static bool wait_alike(const wc_thread *a, const wc_thread *b) {
-  return a->fiber && b->fiber && a->pc == b->pc && a->mask == b->mask;
+  return a->fiber && b->fiber && a->pc == b->pc;
 }
 
 void wc_add_waits(wc_finding *finding, wc_block *block) {

@@ -40,9 +40,10 @@ uint32_t wc_occupancy(uint32_t threads, size_t shared_bytes) {
 
 uint32_t wc_kernels_running(void) { return kernel_count; }
 
-void wc_kernel_start(wc_task *task) {
+void wc_kernel_start(wc_task *task, bool follows_all) {
   if (!kernel_count)
     wc_renew_order();
+  task->kernel.settled = follows_all ? wc_newest_thread() : 0;
   kernels[kernel_count++] = task;
   wc_note_progress();
 }
@@ -162,6 +163,7 @@ static void give_turn(wc_block *block) {
   const wc_emu_shape *shape = &block->task->kernel.shape;
   wc_emu.block = block;
   wc_emu.task = block->task;
+  wc_emu.settled = block->task->kernel.settled;
   memcpy(wc_emu_here.block, block->index, sizeof block->index);
   memcpy(wc_emu_here.block_size, shape->block, sizeof shape->block);
   memcpy(wc_emu_here.grid_size, shape->grid, sizeof shape->grid);

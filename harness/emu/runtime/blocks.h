@@ -4,7 +4,8 @@
 
 #include "emu/runtime/tasks.h"
 
-void wc_kernel_start(wc_task *task);
+/* `follows_all` if it comes after every task that has started. */
+void wc_kernel_start(wc_task *task, bool follows_all);
 uint32_t wc_kernels_running(void);
 /* Runs blocks until a kernel ends, and returns it. If there is `more` work that could start, it
  * returns NULL as soon as the kernels seem to wait for that. */

@@ -99,6 +99,7 @@ static void record_copy(wc_task *task, wc_touch touch) {
   wc_emu.block = &block;
   wc_emu.thread = block.threads;
   wc_emu.task = task;
+  wc_emu.settled = 0;
   touch.bytes = touch.bytes < RECORDED_BYTES ? touch.bytes : RECORDED_BYTES;
   wc_record(&touch);
   wc_emu.thread = NULL;

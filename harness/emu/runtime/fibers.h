@@ -4,7 +4,8 @@
 
 #include "emu/runtime/machine.h"
 
-enum { WC_STACK_GUARD = 64 * 1024 };
+/* An odd number of pages with its stack, or all stacks would compete for a few TLB sets. */
+enum { WC_STACK_GUARD = 68 * 1024 };
 
 typedef struct {
   void *context, *data;

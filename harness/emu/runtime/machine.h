@@ -72,7 +72,7 @@ typedef struct wc_fiber {
 typedef struct {
   wc_fiber *fiber; /* NULL before the start and after the end */
   const void *pc;  /* where it waits */
-  uint64_t value;  /* what it brings to a warp intrinsic, then what it gets */
+  uint64_t value;  /* what it brings to a warp intrinsic, then its result or a barrier's */
   uint32_t mask, argument;
   wc_who who;
   wc_time acquired;  /* of the newest write by which another thread signalled to it */
@@ -109,9 +109,9 @@ struct wc_block {
   wc_warp *warp;        /* the one that ran last */
   wc_time synced, fenced;
   struct {
-    uint32_t arrived, count, result;
+    uint32_t arrived, count;
     int line;
-    wc_time acquired, passed_on; /* by those that arrive, and at the last release */
+    wc_time acquired; /* by any thread that has arrived or ended */
     const wc_thread *first;
   } barrier;
   wc_shared_use *shared;
@@ -130,10 +130,11 @@ typedef struct {
   wc_block *block;
   wc_task *task;
   uintptr_t stack; /* of the running thread */
-  int32_t fuel;    /* steps until the scheduler next has a say */
+  int32_t fuel;    /* steps until the scheduler next has a say; none while host code runs */
   bool unsettled;  /* the last access left something to do once it has happened */
   bool watching;   /* looking for a livelock */
   wc_time now;
+  wc_who settled; /* the running task comes after everything that threads up to this one did */
   uint64_t steps, last_progress, cycles;
   uint64_t signals; /* volatile and atomic writes to global memory so far */
   uint8_t shared_poison;

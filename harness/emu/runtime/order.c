@@ -45,6 +45,8 @@ uint32_t wc_new_serial(const wc_task *task, const uint32_t index[3]) {
   return serial;
 }
 
+wc_who wc_newest_thread(void) { return last_serial << WC_RANK_BITS | (WC_BLOCK_THREADS - 1); }
+
 const wc_task *wc_task_of(wc_who who) { return record_of(who)->task; }
 
 bool wc_locate(wc_who who, uint32_t block[3], uint32_t thread[3]) {

@@ -13,6 +13,8 @@
 
 /* A serial number for a block of the task, or for the task itself if it is a copy. */
 uint32_t wc_new_serial(const wc_task *task, const uint32_t index[3]);
+/* No thread so far is greater than this. */
+wc_who wc_newest_thread(void);
 const wc_task *wc_task_of(wc_who who);
 /* False if `who` is a copy rather than a thread. */
 bool wc_locate(wc_who who, uint32_t block[3], uint32_t thread[3]);
@@ -37,7 +39,7 @@ bool wc_is_linked(const wc_access *write);
 /* Whether the access, which may be nobody's, comes before the running thread's next. */
 WC_HOT bool wc_ordered(const wc_access *access) {
   const wc_who difference = access->who ^ wc_emu.thread->who;
-  return !access->who || !difference ||
+  return access->who <= wc_emu.settled || !difference ||
          (difference < WC_BLOCK_THREADS && access->time < wc_emu.block->synced) ||
          wc_ordered_slow(access);
 }

@@ -92,7 +92,9 @@ static bool is_peek(const wc_touch *touch, const wc_access *earlier) {
   return (write & WC_STRENGTH) != WC_VOLATILE || !reads_now || !wc_is_linked(earlier);
 }
 
-bool wc_judge_pair(const wc_touch *touch, const wc_access *earlier) {
+/* Judges an earlier access that is not ordered before `touch`, and returns if the pair is harmless
+ * or if that depends on the value about to be stored. True if the two must then agree. */
+static bool judge_pair(const wc_touch *touch, const wc_access *earlier) {
   if (touch->flags & WC_STRENGTH && earlier->code & WC_STRENGTH &&
       wc_serial(earlier->who) == wc_emu.block->serial)
     return false;
@@ -110,12 +112,37 @@ bool wc_judge_pair(const wc_touch *touch, const wc_access *earlier) {
   return true;
 }
 
+/* Two volatile or atomic accesses of device scope never race. */
+WC_HOT bool check_pair(const wc_touch *touch, const wc_access *earlier) {
+  const uint32_t code = (uint32_t)earlier->code, flags = touch->flags;
+  if (flags & WC_STRENGTH && code & WC_STRENGTH && !((flags | code) & WC_BLOCK_SCOPE))
+    return false;
+  return WC_RARE(!wc_ordered(earlier)) && judge_pair(touch, earlier);
+}
+
+WC_HOT void record_cell(wc_cell *cell, const wc_touch *touch, wc_access access) {
+  const bool agreed = check_pair(touch, &cell->write);
+  if (!(touch->flags & WC_WRITES)) {
+    wc_hear(&cell->write, access.code);
+    wc_add_read(cell, access);
+    return;
+  }
+  check_pair(touch, &cell->others[0]);
+  check_pair(touch, &cell->others[1]);
+  access.code |= agreed ? WC_AGREED : 0;
+  wc_add_write(cell, access);
+}
+
 void wc_record(const wc_touch *touch) {
+  const wc_access access = {wc_emu.thread->who, wc_emu.now, wc_code(touch->pc, touch->flags)};
   size_t offset = touch->address - touch->area->origin;
   for (const size_t end = offset + touch->bytes; offset < end;) {
     const size_t page_end = (offset | (WC_PAGE_BYTES - 1)) + 1;
     const size_t bytes = (end < page_end ? end : page_end) - offset;
-    wc_record_span(touch, offset, bytes);
+    wc_page *page = wc_page_for(touch->area->history, offset, bytes);
+    wc_cell *cell = wc_cell_at(page, offset);
+    for (size_t count = bytes >> page->cell_bits; count; count--)
+      record_cell(cell++, touch, access);
     offset += bytes;
   }
 }

@@ -99,7 +99,10 @@ static void finish(const wc_task *task) {
 static void start(wc_task *task) {
   task->started = true;
   if (task->kind == WC_TASK_KERNEL) {
-    wc_kernel_start(task);
+    bool follows_all = !wc_kernels_running();
+    for (uint32_t i = 0; i < queue_count; i++)
+      follows_all &= queues[i].done <= task->clock.at[i];
+    wc_kernel_start(task, follows_all);
     return;
   }
   if (task->kind == WC_TASK_MOVES)

@@ -26,6 +26,7 @@ typedef struct {
   wc_emu_shape shape;
   size_t shared_limit;
   uint32_t threads;
+  wc_who settled; /* see wc_machine */
   uint64_t blocks, started, finished;
 } wc_kernel;
 

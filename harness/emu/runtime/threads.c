@@ -110,10 +110,11 @@ static void run_fiber(wc_transfer from) {
   }
 }
 
-void wc_suspend(void) {
+uint64_t wc_suspend(void) {
   wc_thread *self = wc_emu.thread, *next = next_thread(wc_emu.block);
   if (next != self)
     hand_over(&self->fiber->context, next);
+  return self->value;
 }
 
 void wc_run_turn(wc_block *block) {
@@ -126,7 +127,7 @@ void wc_run_turn(wc_block *block) {
     hand_over(&scheduler, first);
   count_steps();
   wc_emu.thread = NULL;
-  wc_emu.stack = 0;
+  wc_emu.fuel = 0;
 }
 
 bool wc_unpark(wc_block *block) {

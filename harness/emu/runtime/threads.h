@@ -11,8 +11,9 @@ bool wc_unpark(wc_block *block);
 
 /* The rest is for the running thread. */
 
-/* Lets the next ready thread run, which is this one again only if it is still ready. */
-void wc_suspend(void);
+/* Lets the next ready thread run, which is this one again only if it is still ready. Returns
+ * the thread's `value`, so that callers can end in it: returns after a switch are mispredicted. */
+uint64_t wc_suspend(void);
 /* For a thread that waits for memory to change: it goes last, and so does its block. */
 void wc_spin(const void *pc);
 /* The schedule's say ahead of a volatile or atomic access. */

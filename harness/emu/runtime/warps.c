@@ -117,9 +117,7 @@ uint64_t wc_emu_collect(wc_emu_collective kind, uint32_t mask, uint64_t value, u
   warp->collecting |= wc_lane_bit(self);
   if (!(mask & warp->live & ~warp->collecting))
     complete(warp, self);
-  wc_suspend();
-  self->mask = 0;
-  return self->value;
+  return wc_suspend();
 }
 
 /* Lanes that are further on in the source wait, as the device lets the others catch up. */
