@@ -18,8 +18,8 @@ enum { FIXTURE_INTS = 1 << 16, FIXTURE_BYTES = FIXTURE_INTS * sizeof(int), POISO
 
 typedef struct {
   const char *file, *name;
-  int fault;
   uint64_t first_schedule, schedules;
+  int fault;
   bool strict;
   bool graph; /* capture the call, and replay it twice */
   bool print; /* a hash of the memory after each schedule */

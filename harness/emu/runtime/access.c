@@ -11,12 +11,12 @@ static void check_unset(const wc_touch *touch) {
   const wc_emu_area *area = touch->area;
   const size_t offset = touch->address - area->origin;
   const bool writes = touch->flags & WC_WRITES;
-  if (area->unset && writes)
-    memset(area->unset + offset, 0, touch->bytes);
-  else if (area->unset && memchr(area->unset + offset, 1, touch->bytes))
-    wc_report_unset(touch);
-  else if (area->kind == WC_AREA_SHARED && !writes &&
-           !wc_cell_at(wc_page_for(area->history, offset, 1), offset)->write.who)
+  if (writes) {
+    if (area->unset)
+      memset(area->unset + offset, 0, touch->bytes);
+  } else if (area->kind == WC_AREA_SHARED
+                 ? !wc_cell_at(wc_page_for(area->history, offset, 1), offset)->write.who
+                 : area->unset && memchr(area->unset + offset, 1, touch->bytes))
     wc_report_unset(touch);
 }
 

@@ -20,8 +20,9 @@ cudaError_t cudaMalloc(void **pointer, size_t bytes) {
 cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream) {
   wc_require_host(WC_CALLER());
   stream = wc_find_stream(stream);
-  const cudaError_t error =
-      stream ? allocate(pointer, bytes) : wc_fail(cudaErrorInvalidResourceHandle);
+  if (!stream)
+    return wc_fail(cudaErrorInvalidResourceHandle);
+  const cudaError_t error = allocate(pointer, bytes);
   if (error || !bytes || !stream->capture)
     return error;
   return wc_capture_allocation(stream, *pointer, bytes, WC_CALLER());
@@ -196,14 +197,18 @@ static cudaError_t check_symbol(const void *symbol, size_t offset, size_t bytes)
 }
 
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
-  const cudaError_t error = pointer ? check_symbol(symbol, 0, 0) : wc_fail(cudaErrorInvalidValue);
+  if (!pointer)
+    return wc_fail(cudaErrorInvalidValue);
+  const cudaError_t error = check_symbol(symbol, 0, 0);
   if (!error)
     *pointer = (void *)symbol;
   return error;
 }
 
 cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol) {
-  const cudaError_t error = bytes ? check_symbol(symbol, 0, 0) : wc_fail(cudaErrorInvalidValue);
+  if (!bytes)
+    return wc_fail(cudaErrorInvalidValue);
+  const cudaError_t error = check_symbol(symbol, 0, 0);
   if (error)
     return error;
   const wc_emu_area *area = wc_area_at((uintptr_t)symbol);

@@ -15,9 +15,9 @@ struct CUstream_st wc_legacy_stream = {.open = true, .blocking = true};
 /* A stream has a queue only in the epochs that it is used in, which keeps clocks short. */
 typedef struct {
   wc_task *head, *tail;
+  cudaStream_t owner;
   wc_clock clock; /* of its last task */
   uint32_t done;
-  cudaStream_t owner;
   bool blocking;
 } queue;
 

@@ -130,10 +130,10 @@ static bool pair_brackets(wc_tokens *tokens) {
   uint32_t open = 0;
   for (uint32_t i = 1; i < tokens->count; i++) {
     wc_token *token = &tokens->at[i];
-    if (token->kind != WC_TOKEN_MARK)
+    if (token->kind != WC_TOKEN_MARK || !*token->text)
       continue;
-    const char *closes = memchr(closing, *token->text, 3);
-    if (memchr(opening, *token->text, 3)) {
+    const char *closes = strchr(closing, *token->text);
+    if (strchr(opening, *token->text)) {
       token->partner = open;
       open = i;
     } else if (closes) {
