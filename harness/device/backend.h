@@ -90,6 +90,7 @@ typedef struct {
 typedef struct {
   uint64_t schedule;     /* emulator: decides every scheduling choice; 0 is the plainest order */
   uint8_t shared_poison; /* the byte that fills shared memory at the start of a block */
+  bool fill_shared;      /* GPU: false leaves shared memory as it is, which costs nothing */
   bool busy;             /* GPU: run beside a background load */
 } wc_conditions;
 
@@ -127,7 +128,7 @@ typedef struct {
   /* Waits for all work on the device, which the subject may have left on streams of its own. */
   wc_cuda_error (*wait_all)(void);
   /* Takes effect for what is queued next. The same conditions and calls give the same schedule on
-   * the emulator, whatever ran before. Nothing is pending when it is called. */
+   * the emulator, whatever ran before. Nothing is pending there when it is called. */
   wc_cuda_error (*prepare)(wc_stream stream, const wc_conditions *conditions);
 
   wc_cuda_error (*capture_begin)(wc_stream stream);

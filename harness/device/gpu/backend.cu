@@ -1,0 +1,141 @@
+// The GPU's backend table: the device, streams, graphs and timing.
+#include "gpu.cuh"
+
+extern "C" {
+#include "device/gpu/shim.h"
+}
+
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace wc_gpu {
+namespace {
+
+wc_backend_config config;
+thread_local bool capturing;
+
+wc_cuda_error open(const wc_backend_config *chosen, wc_device_info *info) {
+  config = *chosen;
+  // With the default of 8, one lane's slow producer holds up the streams of others.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  cudaDeviceProp properties;
+  WC_TRY(cudaGetDeviceCount(&info->device_count));
+  WC_TRY(cudaSetDevice(config.device));
+  WC_TRY(cudaGetDeviceProperties(&properties, config.device));
+  snprintf(info->name, sizeof info->name, "%.127s", properties.name);
+  info->major = properties.major;
+  info->minor = properties.minor;
+  info->memory_bytes = properties.totalGlobalMem;
+  info->cache_bytes = static_cast<uint64_t>(properties.l2CacheSize);
+  WC_TRY(open_memory(config.device, config.plain_memory));
+  return open_disturbances(properties);
+}
+
+// A library from the user's own build has no shim.
+wc_shim *shim_of(void *module) { return static_cast<wc_shim *>(dlsym(module, WC_SHIM_SYMBOL)); }
+
+wc_cuda_error attach(void *module) {
+  // In a capture, CUDA itself must see an allocation, to record it or to refuse it.
+  if (wc_shim *shim = shim_of(module))
+    shim->heap = []() -> const wc_backend_hooks * {
+      return capturing || config.plain_memory ? nullptr : &config.hooks;
+    };
+  return cudaSuccess;
+}
+
+wc_cuda_error last_error(void *module) {
+  static thread_local void *known_module;
+  static thread_local wc_shim *shim;
+  if (module != known_module)
+    shim = shim_of(known_module = module);
+  return shim ? shim->last_error() : cudaSuccess;
+}
+
+wc_cuda_error capture_begin(wc_stream stream) {
+  WC_TRY(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
+  capturing = true;
+  return cudaSuccess;
+}
+
+wc_cuda_error capture_end(wc_stream stream, wc_graph **out) {
+  capturing = false;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t ready = nullptr;
+  cudaError_t error = cudaStreamEndCapture(stream, &graph);
+  if (!error) {
+    error = cudaGraphInstantiateWithFlags(&ready, graph, 0);
+    WC_TRY(cudaGraphDestroy(graph));
+  }
+  cudaGetLastError();
+  *out = reinterpret_cast<wc_graph *>(ready);
+  return error;
+}
+
+// Behind a stall, the work is all queued before the clock starts.
+wc_cuda_error time(wc_stream stream, wc_cuda_error (*work)(void *), void *argument,
+                   double *seconds) {
+  static thread_local cudaEvent_t start, stop;
+  if (!stop) {
+    WC_TRY(cudaEventCreate(&start));
+    WC_TRY(cudaEventCreate(&stop));
+  }
+  float milliseconds = 0;
+  WC_TRY(stall(stream));
+  WC_TRY(cudaEventRecord(start, stream));
+  WC_TRY(work(argument));
+  WC_TRY(cudaEventRecord(stop, stream));
+  WC_TRY(cudaEventSynchronize(stop));
+  WC_TRY(cudaEventElapsedTime(&milliseconds, start, stop));
+  *seconds = 1e-3 * static_cast<double>(milliseconds);
+  return cudaSuccess;
+}
+
+cudaGraphExec_t native(wc_graph *graph) { return reinterpret_cast<cudaGraphExec_t>(graph); }
+
+wc_backend make_table() {
+  using Error = wc_cuda_error;
+  wc_backend table{};
+  table.open = open;
+  table.error_name = [](Error error) { return cudaGetErrorName(static_cast<cudaError_t>(error)); };
+  table.attach = attach;
+  table.last_error = last_error;
+  table.map = map;
+  table.unmap = unmap;
+  table.expose = [](const wc_region *, void *, size_t, const char *) {}; // the pages do it
+  table.host_allocate = [](void **out, size_t bytes) -> Error {
+    return cudaMallocHost(out, bytes);
+  };
+  table.host_free = [](void *pointer) -> Error { return cudaFreeHost(pointer); };
+  table.stream_create = [](wc_stream *out) -> Error {
+    return cudaStreamCreateWithFlags(out, cudaStreamNonBlocking);
+  };
+  table.move = move;
+  table.copy = copy;
+  table.stall = stall;
+  table.wait = [](wc_stream stream) -> Error { return cudaStreamSynchronize(stream); };
+  table.wait_all = []() -> Error { return cudaDeviceSynchronize(); };
+  table.prepare = prepare;
+  table.capture_begin = capture_begin;
+  table.capture_end = capture_end;
+  table.graph_launch = [](wc_graph *graph, wc_stream stream) -> Error {
+    return cudaGraphLaunch(native(graph), stream);
+  };
+  table.graph_destroy = [](wc_graph *graph) -> Error {
+    return cudaGraphExecDestroy(native(graph));
+  };
+  table.join = []() -> Error { return cudaSetDevice(config.device); };
+  table.generate = generate;
+  table.time = time;
+  table.device_copy = [](wc_stream stream, void *to, const void *from, size_t bytes) -> Error {
+    return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
+  };
+  return table;
+}
+
+} // namespace
+} // namespace wc_gpu
+
+extern "C" __attribute__((visibility("default"))) const wc_backend wc_backend_table =
+    wc_gpu::make_table();

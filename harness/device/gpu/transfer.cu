@@ -1,0 +1,104 @@
+// Getting a case's bytes onto the device and back. A small case takes one launch each way, whatever
+// its number of buffers, because calls into the driver are what limits the cases a second.
+#include "gpu.cuh"
+
+#include <curand_kernel.h>
+
+#include <algorithm>
+
+extern "C" {
+#include "engine/shape.h"
+}
+
+namespace wc_gpu {
+namespace {
+
+constexpr unsigned kThreads = 256;
+constexpr size_t kMostBlocks = 1024;
+constexpr size_t kKernelMoveBytes = size_t{1} << 20; // more goes through the copy engines
+
+struct Move {
+  uint8_t *to;
+  const uint8_t *from;
+  uint32_t bytes;
+  uint8_t fill;
+};
+
+struct Moves {
+  Move items[WC_MAX_MOVES];
+};
+
+unsigned blocks_for(size_t items) {
+  return static_cast<unsigned>(std::min(items / kThreads + 1, kMostBlocks));
+}
+
+__global__ void move_all(const __grid_constant__ Moves moves) {
+  const Move move = moves.items[blockIdx.y];
+  const uint32_t thread = blockIdx.x * kThreads + threadIdx.x, threads = gridDim.x * kThreads;
+  const auto to = reinterpret_cast<uintptr_t>(move.to),
+             from = reinterpret_cast<uintptr_t>(move.from);
+  const bool wide = !from || (to - from) % 16 == 0;
+  const uint32_t head = wide ? min(move.bytes, static_cast<uint32_t>(-to % 16)) : move.bytes;
+  const uint32_t vectors = (move.bytes - head) / 16, word = move.fill * 0x01010101U;
+  for (uint32_t i = thread; i < vectors; i += threads)
+    reinterpret_cast<uint4 *>(move.to + head)[i] =
+        from ? reinterpret_cast<const uint4 *>(move.from + head)[i] : uint4{word, word, word, word};
+  for (uint32_t i = thread; i < move.bytes - 16 * vectors; i += threads) {
+    const uint32_t at = i < head ? i : i + 16 * vectors;
+    move.to[at] = from ? move.from[at] : move.fill;
+  }
+}
+
+__global__ void make_array(const __grid_constant__ wc_recipe recipe, void *out) {
+  const uint64_t threads = uint64_t{gridDim.x} * kThreads;
+  for (uint64_t i = 2 * (uint64_t{blockIdx.x} * kThreads + threadIdx.x); i < recipe.n;
+       i += 2 * threads) {
+    curandStatePhilox4_32_10_t state;
+    curand_init(recipe.seed, 0, 2 * i, &state);
+    const uint4 words = curand4(&state);
+    wc_set_element(recipe.type, out, i, wc_shape(&recipe, i, uint64_t{words.y} << 32 | words.x));
+    if (i + 1 < recipe.n)
+      wc_set_element(recipe.type, out, i + 1,
+                     wc_shape(&recipe, i + 1, uint64_t{words.w} << 32 | words.z));
+  }
+}
+
+wc_cuda_error queue(cudaStream_t stream, const wc_move &move) {
+  return move.from ? cudaMemcpyAsync(move.to, move.from, move.bytes, cudaMemcpyDefault, stream)
+                   : cudaMemsetAsync(move.to, move.fill, move.bytes, stream);
+}
+
+} // namespace
+
+wc_cuda_error move(wc_stream stream, const wc_move *moves, size_t count) {
+  Moves small{};
+  unsigned small_count = 0;
+  size_t longest = 0;
+  for (const wc_move *move = moves; move < moves + count; move++) {
+    if (move->bytes > kKernelMoveBytes) {
+      WC_TRY(queue(stream, *move));
+      continue;
+    }
+    small.items[small_count++] = {static_cast<uint8_t *>(move->to),
+                                  static_cast<const uint8_t *>(move->from),
+                                  static_cast<uint32_t>(move->bytes), move->fill};
+    longest = std::max(longest, move->bytes);
+  }
+  if (small_count)
+    move_all<<<dim3(blocks_for(longest / 16), small_count), kThreads, 0, stream>>>(small);
+  return cudaGetLastError();
+}
+
+wc_cuda_error copy(const wc_move *move) {
+  static thread_local LazyStream stream;
+  WC_TRY(stream.open());
+  WC_TRY(queue(stream.get(), *move));
+  return cudaStreamSynchronize(stream.get());
+}
+
+wc_cuda_error generate(wc_stream stream, void *to, const wc_recipe *recipe) {
+  make_array<<<blocks_for(recipe->n / 2), kThreads, 0, stream>>>(*recipe, to);
+  return cudaGetLastError();
+}
+
+} // namespace wc_gpu

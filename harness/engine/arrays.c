@@ -1,0 +1,120 @@
+/* Declaring a call's arrays, and reading them on the host. */
+#include "engine/mix.h"
+#include "engine/test.h"
+#include "engine/values.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void draw_placement(wc_test *t, wc_array *array) {
+  static const char labels[] = "aligned:4 +1:3 +2:2 +3:2 +4:1 +7:1 +17:1 page-start:3 page-end:6";
+  static const size_t offsets[] = {0, 1, 2, 3, 4, 7, 17};
+  enum { PAGE_START = WC_COUNT(offsets), PAGE_END };
+  const size_t size = wc_type_size(array->type);
+  uint32_t place = wc_random_label(t, labels);
+  if (t->tidy && place != PAGE_START && (place != PAGE_END || array->n * size % 16))
+    place = 0;
+  place = wc_settle_label(t, wc_field(t, array->name, "place").text, WC_ROLE_OFFSET, labels, place);
+  array->placement = (wc_placement){.alignment = wc_max(size, t->setup->entry->traits.align)};
+  if (place < PAGE_START)
+    array->placement.offset = offsets[place] * size;
+  else {
+    wc_record *record = &t->setup->board->record;
+    record->draws[record->draw_count - 1].role = WC_ROLE_GUARD;
+    array->placement.edge = place == PAGE_START ? WC_AT_START : WC_AT_END;
+  }
+}
+
+static wc_array *new_array(wc_test *t, const char *name, wc_type type, uint64_t n) {
+  if (t->pending_count == WC_MAX_CALL_ARRAYS)
+    wc_end(t, WC_PAIR_ERROR, "\"%s\": a call has at most %d arrays", name, WC_MAX_CALL_ARRAYS);
+  if (strlen(name) >= WC_NAME_SIZE || type >= WC_TYPE_COUNT)
+    wc_end(t, WC_PAIR_ERROR, "\"%s\": the name is too long, or the type is none", name);
+  if (n > UINT64_C(1) << 48)
+    wc_reject(t, "%s would have %" PRIu64 " elements; the limit is 2^48", name, n);
+  wc_array *array = wc_alloc(t, 1, sizeof *array);
+  *array = (wc_array){.type = type, .n = n, .buffer = t->pending_count, .call = t->calls + 1};
+  stpcpy(array->name, name);
+  return array;
+}
+
+static wc_array *add_buffer(wc_test *t, wc_array *array) {
+  draw_placement(t, array);
+  return t->pending[t->pending_count++] = array;
+}
+
+wc_array *wc_input(wc_test *t, const char *name, wc_type type, uint64_t n,
+                   const wc_domain *domain) {
+  wc_array *array = new_array(t, name, type, n);
+  array->input = true;
+  wc_draw_values(t, array, domain);
+  return add_buffer(t, array);
+}
+
+wc_array *wc_input_from(wc_test *t, const char *name, wc_type type, uint64_t n, const void *data) {
+  if (!data && n)
+    wc_end(t, WC_PAIR_ERROR, "\"%s\" is made from a NULL pointer", name);
+  wc_array *array = new_array(t, name, type, n);
+  array->input = true;
+  array->data = n ? data : "";
+  return add_buffer(t, array);
+}
+
+wc_array *wc_output(wc_test *t, const char *name, wc_type type, uint64_t n) {
+  wc_array *array = new_array(t, name, type, n);
+  array->poison = wc_draw_poison(t, name);
+  return add_buffer(t, array);
+}
+
+wc_array *wc_output_like(wc_test *t, const char *name, wc_array *input) {
+  if (!t->setup->entry->traits.inplace ||
+      !wc_settle_flag(t, wc_field(t, name, "inplace").text, WC_ROLE_IN_PLACE, wc_one_in(t, 3)))
+    return wc_output(t, name, input->type, input->n);
+  wc_array *array = new_array(t, name, input->type, input->n);
+  array->buffer = input->buffer;
+  array->sharing = input;
+  return input->sharing = array;
+}
+
+bool wc_in_place(const wc_array *output) { return output->sharing != NULL; }
+
+static void check_range(wc_test *t, const wc_array *array, uint64_t first, uint64_t count) {
+  if (first > array->n || count > array->n - first)
+    wc_end(t, WC_PAIR_ERROR, "%" PRIu64 " elements from %s[%" PRIu64 "] on, but it has %" PRIu64,
+           count, array->name, first, array->n);
+}
+
+const void *wc_before(wc_test *t, const wc_array *array, uint64_t first, uint64_t count) {
+  check_range(t, array, first, count);
+  if (!array->input && array->sharing)
+    array = array->sharing;
+  const size_t size = wc_type_size(array->type);
+  if (array->data)
+    return (const uint8_t *)array->data + first * size;
+  void *values = wc_take(t, &t->lane->memory, count, size);
+  if (array->input)
+    wc_recipe_make(&array->recipe, first, count, values);
+  else
+    memset(values, array->poison, count * size);
+  return values;
+}
+
+const void *wc_after(wc_test *t, const wc_array *array, uint64_t first, uint64_t count) {
+  check_range(t, array, first, count);
+  if (array->call != t->calls)
+    wc_end(t, WC_PAIR_ERROR, "%s is read, but it is no array of the latest call", array->name);
+  const wc_slot *slot = &t->frame->slots[array->buffer];
+  const size_t size = wc_type_size(array->type);
+  if (slot->inside)
+    return slot->inside + first * size;
+  const wc_move move = {.to = wc_take(t, &t->lane->memory, count, size),
+                        .from = slot->buffer.pointer + first * size,
+                        .bytes = count * size};
+  if (count)
+    wc_device_check(t, t->lane->backend->copy(&move), "reading a result");
+  return move.to;
+}
+
+void *wc_device(const wc_launch *launch, const wc_array *array) {
+  return launch->frame->slots[array->buffer].buffer.pointer;
+}

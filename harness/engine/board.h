@@ -1,0 +1,54 @@
+/* What a lane of a worker shares with the supervisor. It is shared memory, so it outlives a crash:
+ * the supervisor then reads which case was running, and whose code. */
+#ifndef WC_ENGINE_BOARD_H
+#define WC_ENGINE_BOARD_H
+
+#include "base/clock.h"
+#include "engine/outcome.h"
+
+#include <stdatomic.h>
+
+typedef enum {
+  WC_PHASE_IDLE,
+  WC_PHASE_STARTING, /* opening the device */
+  WC_PHASE_PAIR,     /* the pair, its model and the engine */
+  WC_PHASE_SUBJECT,
+  WC_PHASE_PRINTING /* may wait on a reader for ever */
+} wc_phase;
+
+typedef struct {
+  uint64_t checked, skipped, nonempty, largest;
+} wc_tally;
+
+typedef struct {
+  _Atomic wc_phase phase;
+  _Atomic double since;
+  _Atomic bool reported; /* `outcome` is final, though the worker is ending */
+  _Atomic uint64_t done; /* cases of the job that passed or were skipped */
+  wc_tally tally;
+  wc_outcome outcome; /* this and the record are of the latest case */
+  wc_record record;
+} wc_board;
+
+static inline void wc_board_enter(wc_board *board, wc_phase phase) {
+  board->since = wc_now();
+  board->phase = phase;
+}
+
+typedef enum {
+  WC_MODE_RANDOM, /* what the case does not set is drawn from the seed and the index */
+  WC_MODE_EXACT,  /* what it does not set takes its simplest value, as in all modes below */
+  WC_MODE_SHRINK, /* and a value out of its range is moved into it */
+  WC_MODE_SHOW,   /* the result is printed */
+  WC_MODE_MODEL,  /* the model is timed */
+  WC_MODE_TIME    /* the call is timed, and not judged */
+} wc_mode;
+
+/* Cases first, first + stride, ... of one entry. It stops at the first that does not pass. */
+typedef struct {
+  size_t entry;
+  wc_mode mode;
+  uint64_t first, count, stride;
+} wc_job;
+
+#endif

@@ -1,0 +1,152 @@
+/* One call of a test, with all that its context puts around it. Whatever runs first, the buffers
+ * end up holding the result of a call on the real values, and that is what the pair judges. */
+#include "device/heap.h"
+#include "engine/frame.h"
+#include "engine/invoke.h"
+#include "engine/measure.h"
+#include "engine/mix.h"
+#include "engine/refusals.h"
+
+#include <string.h>
+
+typedef struct {
+  wc_test *t;
+  const wc_call_spec *spec;
+  wc_context context;
+  bool scratch_used;
+  wc_frame *others[WC_MAX_CONCURRENT];
+} call;
+
+static void prepare(const call *c) {
+  wc_device_check(c->t, c->t->lane->backend->prepare(c->t->frame->stream, &c->context.conditions),
+                  "preparing the device");
+}
+
+static void fill_and_wait(wc_frame *frame, uint32_t values, bool keep_scratch) {
+  wc_frame_fill(frame, values, keep_scratch);
+  wc_device_check(frame->test, frame->lane->backend->wait(frame->stream), "filling the buffers");
+}
+
+/* Returns the subject's own result. */
+static wc_cuda_error run(call *c, uint32_t values) {
+  wc_test *t = c->t;
+  const bool keep_scratch = c->context.keep_scratch && c->scratch_used;
+  const uint32_t others = values == WC_REAL_VALUES ? c->context.concurrent : 0;
+  wc_board_enter(t->setup->board, WC_PHASE_SUBJECT);
+  if (!wc_on_gpu(t)) /* the schedule covers the filling too */
+    prepare(c);
+  for (uint32_t i = 0; i < others; i++)
+    fill_and_wait(c->others[i], WC_OTHER_VALUES + i, false);
+  if (c->context.stream == WC_STREAM_BUSY) { /* work that jumps the queue finds garbage */
+    fill_and_wait(t->frame, WC_GARBAGE, keep_scratch);
+    wc_device_check(t, t->lane->backend->stall(t->frame->stream), "stalling the stream");
+  }
+  wc_frame_fill(t->frame, values, keep_scratch);
+  if (wc_on_gpu(t)) /* last, so that nothing else uses the shared memory in between */
+    prepare(c);
+
+  const wc_cuda_error result = wc_issue_beside(t, c->spec, c->others, others);
+  c->scratch_used = true;
+  wc_frame_collect(t->frame);
+  for (uint32_t i = 0; i < others; i++)
+    wc_frame_collect(c->others[i]);
+  return result;
+}
+
+/* Fails each allocation in turn, until the call succeeds in spite of one or has no more. */
+static void run_real(call *c) {
+  for (uint64_t nth = c->context.failed_allocation;; nth++) {
+    wc_heap_fail(nth);
+    const wc_cuda_error result = run(c, WC_REAL_VALUES);
+    const bool excused = wc_heap_has_failed();
+    wc_heap_fail(0);
+    if (!result || !excused) {
+      wc_subject_check(c->t, result, "the call");
+      return;
+    }
+  }
+}
+
+/* Stops at a result that differs from the first, so that it is the one judged. */
+static void repeat(call *c) {
+  wc_test *t = c->t;
+  uint64_t first[WC_MAX_BUFFERS], later[WC_MAX_BUFFERS];
+  wc_hash_outputs(t, first);
+  for (uint32_t round = 0; round < c->context.repeats; round++) {
+    c->context.conditions.schedule = wc_mix(c->context.conditions.schedule);
+    run_real(c);
+    wc_hash_outputs(t, later);
+    for (size_t i = 0; i < t->frame->count; i++) {
+      if (later[i] == first[i])
+        continue;
+      const wc_array *array = t->frame->arrays[i];
+      if (t->setup->entry->traits.deterministic)
+        wc_fault(t, WC_FAULT_NONDETERMINISTIC, "%s has other bits when the same call is repeated",
+                 array->input ? array->sharing->name : array->name);
+      return;
+    }
+  }
+}
+
+static void place_others(call *c, size_t array_count) {
+  wc_test *t = c->t;
+  for (uint32_t i = 0; i < c->context.concurrent; i++) {
+    wc_lane *lane = NULL;
+    wc_device_check(t, wc_lane_helper(t->lane, i, &lane), "making a stream");
+    c->others[i] =
+        wc_frame_new(t, lane, t->setup->entry->traits.default_stream ? NULL : lane->stream,
+                     t->pending, array_count);
+    wc_subject_check(t, wc_give_scratch(c->others[i], c->spec, &c->context), "the scratch query");
+  }
+}
+
+static void check_spec(wc_test *t, const wc_call_spec *spec) {
+  if (t->chunks)
+    wc_end(t, WC_PAIR_ERROR, "the subject is called inside a chunk");
+  if (!spec->launch || !wc_entry_function(t, spec->function))
+    wc_end(t, WC_PAIR_ERROR, "the call has no launch function, or the entry lacks its function");
+  if (wc_failed(t))
+    wc_end_now(t);
+}
+
+void wc_call(wc_test *t, const wc_call_spec *spec) {
+  check_spec(t, spec);
+  call c = {.t = t, .spec = spec, .context = wc_draw_context(t, spec)};
+  const bool own_stream = c.context.stream != WC_STREAM_DEFAULT || c.context.graph;
+  const size_t array_count = t->pending_count;
+  t->pending_count = 0;
+  t->calls++;
+  t->frame = wc_frame_new(t, t->lane, own_stream ? t->lane->stream : NULL, t->pending, array_count);
+  wc_heap_poison(c.context.heap_poison);
+
+  wc_board_enter(t->setup->board, WC_PHASE_SUBJECT);
+  t->subject_ran = true;
+  if (!wc_on_gpu(t))
+    prepare(&c);
+  const wc_cuda_error queried = wc_give_scratch(t->frame, spec, &c.context);
+  if (spec->invalid && queried == WC_CUDA_INVALID_VALUE)
+    wc_end_now(t);
+  wc_subject_check(t, queried, "the scratch query");
+  if (spec->invalid) {
+    wc_check_refusal(t, spec, t->frame->scratch.n, "invalid arguments");
+    wc_end_now(t);
+  }
+  if (t->setup->mode == WC_MODE_TIME)
+    wc_time_call(t, spec);
+  if (c.context.size_query)
+    wc_check_huge_queries(t, spec);
+  if (c.context.short_scratch && t->frame->scratch.n > 0)
+    wc_check_refusal(t, spec, t->frame->scratch.n - 1, "one byte less scratch than it asked for");
+
+  place_others(&c, array_count);
+  if (c.context.graph)
+    wc_capture(t, spec);
+  for (uint32_t i = 0; i < c.context.earlier_calls; i++)
+    wc_subject_check(t, run(&c, WC_OTHER_VALUES + i), "an earlier call");
+  run_real(&c);
+  if (c.context.repeats)
+    repeat(&c);
+  wc_board_enter(t->setup->board, WC_PHASE_PAIR);
+  wc_release_graph(t);
+  wc_check_inputs(t);
+}

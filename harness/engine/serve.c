@@ -1,0 +1,181 @@
+#include "engine/serve.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "device/heap.h"
+#include "engine/test.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+typedef struct {
+  const wc_plan *plan;
+  const wc_worker_options *options;
+  const wc_backend *backend;
+  wc_code *codes; /* for each entry */
+  pthread_mutex_t loading;
+  int output;
+} worker;
+
+typedef struct {
+  worker *worker;
+  const wc_port *port;
+} server;
+
+/* The backend's report hook has no argument to carry these. */
+static wc_board *first_board;
+static _Thread_local wc_board *own_board;
+
+_Noreturn static void leave(wc_board *board) {
+  board->outcome.fatal = true;
+  board->reported = true;
+  _exit(WC_EXIT_FAULT);
+}
+
+static void report(const wc_finding *finding) {
+  wc_board *board = own_board ? own_board : first_board;
+  wc_outcome *outcome = &board->outcome;
+  *outcome = (wc_outcome){.verdict = finding->unsupported ? WC_UNABLE : WC_FAILED,
+                          .kind = finding->kind,
+                          .place_count = finding->site_count};
+  memcpy(outcome->message, finding->message, sizeof finding->message);
+  for (uint32_t i = 0; i < finding->site_count; i++) {
+    const wc_site *site = &finding->sites[i];
+    Dl_info module;
+    outcome->places[i].site = *site;
+    if (site->pc && dladdr(site->pc, &module))
+      outcome->places[i].offset = (uintptr_t)site->pc - (uintptr_t)module.dli_fbase;
+  }
+  leave(board);
+}
+
+_Noreturn static void give_up(const char *doing, const char *cause) {
+  wc_outcome *outcome = &own_board->outcome;
+  *outcome = (wc_outcome){.verdict = WC_UNABLE};
+  snprintf(outcome->message, sizeof outcome->message, "cannot %s: %s", doing, cause);
+  leave(own_board);
+}
+
+static void require(const worker *self, wc_cuda_error error, const char *doing) {
+  if (error)
+    give_up(doing, self->backend->error_name(error));
+}
+
+static void open_backend(worker *self) {
+  const wc_plan *plan = self->plan;
+  const bool gpu = plan->backend == WC_BACKEND_GPU;
+  char *path = wc_library_path(gpu ? WC_GPU_LIBRARY : WC_EMU_LIBRARY);
+  void *library = dlopen(path, RTLD_NOW | (gpu ? RTLD_LOCAL : RTLD_GLOBAL));
+  free(path);
+  self->backend = library ? dlsym(library, WC_BACKEND_SYMBOL) : NULL;
+  if (!self->backend)
+    give_up("load the backend", dlerror());
+  const wc_backend_config config = {.device = self->options->device,
+                                    .strict = plan->strict,
+                                    .plain_memory = plan->plain_memory,
+                                    .hooks = wc_heap_hooks(self->backend, report)};
+  wc_device_info info;
+  require(self, self->backend->open(&config, &info), "open the device");
+}
+
+static const wc_code *load_code(worker *self, size_t index) {
+  const wc_entry *entry = &self->plan->entries.items[index];
+  wc_code *code = &self->codes[index];
+  pthread_mutex_lock(&self->loading);
+  if (!code->module) {
+    code->module = dlopen(entry->library, RTLD_NOW | RTLD_NOLOAD);
+    if (!code->module) {
+      code->module = dlopen(entry->library, RTLD_NOW);
+      if (!code->module)
+        give_up("load the subject", dlerror());
+      require(self, self->backend->attach(code->module), "attach the subject");
+    }
+    for (size_t i = 0; i < wc_function_count(entry->pair); i++) {
+      char *symbol = wc_entry_symbol(entry, i);
+      code->functions[i] = (wc_function)dlsym(code->module, symbol);
+      free(symbol);
+    }
+  }
+  pthread_mutex_unlock(&self->loading);
+  return code;
+}
+
+static void run_job(const server *self, wc_lane *lane, const wc_job *job, const wc_case *told) {
+  wc_board *board = self->port->board;
+  const wc_plan *plan = self->worker->plan;
+  const wc_setup setup = {.plan = plan,
+                          .entry = &plan->entries.items[job->entry],
+                          .code = load_code(self->worker, job->entry),
+                          .told = told,
+                          .mode = job->mode,
+                          .board = board,
+                          .threads = self->worker->options->threads,
+                          .output = self->worker->output};
+  for (uint64_t i = 0; i < job->count; i++) {
+    wc_execute(&setup, lane, job->first + i * job->stride);
+    if (board->outcome.fatal)
+      leave(board);
+    if (board->outcome.verdict != WC_PASSED && board->outcome.verdict != WC_SKIPPED)
+      break;
+    board->done++;
+  }
+}
+
+_Noreturn static void *serve_port(void *argument) {
+  const server *self = argument;
+  const wc_backend *backend = self->worker->backend;
+  own_board = self->port->board;
+  wc_lane lane;
+  if (backend->join)
+    require(self->worker, backend->join(), "open the device");
+  require(self->worker, wc_lane_open(&lane, backend), "make a stream");
+  wc_job job;
+  wc_case told;
+  while (wc_read_all(self->port->socket, &job, sizeof job) &&
+         wc_case_receive(self->port->socket, &told)) {
+    run_job(self, &lane, &job, &told);
+    wc_case_free(&told);
+    wc_board_enter(own_board, WC_PHASE_IDLE);
+    fflush(stdout);
+    if (!wc_write_all(self->port->socket, "", 1))
+      break;
+  }
+  _exit(WC_EXIT_PASS);
+}
+
+/* Standard output is for results alone, so what the subject prints goes to standard error. */
+static int redirect_streams(bool quiet) {
+  const int output = dup(STDOUT_FILENO), nothing = open("/dev/null", O_RDWR);
+  dup2(nothing, STDIN_FILENO);
+  if (quiet)
+    dup2(nothing, STDERR_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  return output;
+}
+
+void wc_serve(const wc_plan *plan, const wc_worker_options *options, const wc_port *ports) {
+  worker self = {.plan = plan,
+                 .options = options,
+                 .codes = wc_zalloc(plan->entries.count, sizeof(wc_code)),
+                 .loading = PTHREAD_MUTEX_INITIALIZER,
+                 .output = redirect_streams(options->quiet)};
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); /* crashes are routine here */
+  first_board = own_board = ports[0].board;
+  open_backend(&self);
+  server servers[WC_MAX_JOBS] = {{&self, &ports[0]}};
+  for (uint32_t i = 1; i < options->lanes; i++) {
+    pthread_t thread;
+    servers[i] = (server){&self, &ports[i]};
+    const int error = pthread_create(&thread, NULL, serve_port, &servers[i]);
+    if (error)
+      give_up("start a thread", strerror(error));
+  }
+  serve_port(&servers[0]);
+}

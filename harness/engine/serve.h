@@ -1,0 +1,24 @@
+/* A worker's side: the only kind of process that loads a backend and a subject. */
+#ifndef WC_ENGINE_SERVE_H
+#define WC_ENGINE_SERVE_H
+
+#include "engine/board.h"
+#include "engine/plan.h"
+
+typedef struct {
+  int socket; /* jobs and their cases come in; one byte goes out when a job is over */
+  wc_board *board;
+} wc_port;
+
+typedef struct {
+  int32_t device;
+  uint32_t lanes;
+  uint32_t threads; /* that each lane may judge on */
+  bool quiet;       /* drop what the subject prints */
+} wc_worker_options;
+
+/* Serves each port on a thread of its own, until one is closed. */
+_Noreturn void wc_serve(const wc_plan *plan, const wc_worker_options *options,
+                        const wc_port *ports);
+
+#endif

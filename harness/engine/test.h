@@ -1,0 +1,130 @@
+/* The engine's side of a running test. */
+#ifndef WC_ENGINE_TEST_H
+#define WC_ENGINE_TEST_H
+
+#include "base/error.h"
+#include "device/buffer.h"
+#include "device/lane.h"
+#include "engine/board.h"
+#include "engine/plan.h"
+
+#include <setjmp.h>
+
+struct wc_array {
+  char name[WC_NAME_SIZE];
+  wc_type type;
+  uint64_t n;
+  bool input;
+  bool generated;    /* from `recipe`, unless the case gave its values */
+  wc_recipe recipe;  /* also the source of other values for the same call */
+  const void *data;  /* an input's values; NULL for a large generated one */
+  wc_array *sharing; /* in place: the output in this input's place, or the reverse */
+  uint8_t poison;
+  wc_placement placement;
+  size_t buffer; /* its place in the frame */
+  uint64_t call; /* the number of the call it belongs to */
+};
+
+typedef struct {
+  wc_buffer buffer;
+  uint8_t *upload;                  /* pinned; NULL unless it is a small input */
+  uint8_t *before, *inside, *after; /* pinned copies after the call; no `inside` if it is large */
+} wc_slot;
+
+/* One call's buffers on one lane. */
+typedef struct wc_frame {
+  wc_test *test;
+  wc_lane *lane;
+  wc_stream stream;
+  size_t count;
+  const wc_array *arrays[WC_MAX_BUFFERS]; /* the scratch, if any, is last */
+  wc_slot slots[WC_MAX_BUFFERS];
+  wc_array scratch;
+} wc_frame;
+
+/* An entry's code, loaded. */
+typedef struct {
+  void *module;
+  wc_function functions[WC_MAX_FUNCTIONS];
+} wc_code;
+
+/* What stays the same for all cases of a job. */
+typedef struct {
+  const wc_plan *plan;
+  const wc_entry *entry;
+  const wc_code *code;
+  const wc_case *told;
+  wc_mode mode;
+  wc_board *board;
+  uint32_t threads; /* that chunks may use */
+  int output;       /* the file descriptor for wc_show */
+} wc_setup;
+
+struct wc_test {
+  const wc_setup *setup;
+  wc_lane *lane;
+  wc_outcome *outcome;
+  jmp_buf end;
+
+  uint64_t index, random;
+  bool first_attempt;
+  bool landmark; /* its size comes only once, so it gets data that hides nothing */
+  bool tidy;     /* every pointer is aligned, as fast paths need */
+
+  size_t pending_count;
+  wc_array *pending[WC_MAX_CALL_ARRAYS];
+  uint64_t calls;
+  wc_frame *frame; /* of the latest call */
+  wc_graph *graph; /* to destroy, however the test ends */
+  bool subject_ran;
+  wc_cuda_error left_error; /* one that the subject left unread */
+
+  struct wc_chunks *chunks; /* in a chunk's handle */
+  uint64_t chunk;
+  double model_start;
+};
+
+/* Runs case `index`, leaving its outcome and record on the board and counting it there. */
+void wc_execute(const wc_setup *setup, wc_lane *lane, uint64_t index);
+
+/* ---- Ending (ending.c) ---- */
+_Noreturn void wc_end(wc_test *t, wc_verdict verdict, const char *format, ...) WC_PRINTF(3, 4);
+_Noreturn void wc_fault(wc_test *t, wc_fault_kind kind, const char *format, ...) WC_PRINTF(3, 4);
+/* With the outcome as it stands. */
+_Noreturn void wc_end_now(wc_test *t);
+/* Each ends the test if there is an error: of the harness's own call, or of the subject's. */
+void wc_device_check(wc_test *t, wc_cuda_error error, const char *doing);
+void wc_subject_check(wc_test *t, wc_cuda_error error, const char *what);
+/* Not cleared. */
+void *wc_take(wc_test *t, wc_arena *arena, uint64_t count, size_t size);
+
+/* ---- Drawing (draw.c) ---- */
+uint64_t wc_random(wc_test *t);
+uint64_t wc_random_between(wc_test *t, uint64_t least, uint64_t most);
+bool wc_one_in(wc_test *t, uint64_t count);
+uint32_t wc_random_label(wc_test *t, const char *labels);
+
+/* OWNER.FIELD */
+typedef struct {
+  char text[WC_NAME_SIZE];
+} wc_name;
+wc_name wc_field(wc_test *t, const char *owner, const char *field);
+
+/* Each records and returns the value that the case sets; or else `drawn` in a random case, and the
+ * simplest value in any other. */
+uint64_t wc_settle_number(wc_test *t, const char *name, wc_draw_kind kind, wc_role role,
+                          uint64_t least, uint64_t most, uint64_t drawn);
+uint32_t wc_settle_label(wc_test *t, const char *name, wc_role role, const char *labels,
+                         uint32_t drawn);
+bool wc_settle_flag(wc_test *t, const char *name, wc_role role, bool drawn);
+wc_scalar wc_settle_scalar(wc_test *t, const char *name, wc_type type, wc_scalar drawn);
+uint8_t wc_draw_poison(wc_test *t, const char *owner);
+
+static inline bool wc_on_gpu(const wc_test *t) { return t->setup->plan->backend == WC_BACKEND_GPU; }
+
+/* A large array has no whole copy on the host. */
+static inline bool wc_is_large(const wc_test *t, uint64_t bytes) {
+  return bytes > (wc_on_gpu(t) ? 256U << 10 : 64U << 20);
+}
+
+#endif

@@ -1,0 +1,98 @@
+#include "engine/values.h"
+
+#include "base/scalar.h"
+#include "engine/shape.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define PATTERN_LABEL(id, name, weight) name ":" #weight " "
+static const char pattern_labels[] = WC_PATTERNS(PATTERN_LABEL);
+
+static wc_recipe plain_recipe(const wc_test *t, wc_type type, uint64_t n, const wc_domain *domain) {
+  const wc_traits *traits = &t->setup->entry->traits;
+  wc_recipe recipe = {.type = type, .pattern = WC_PATTERN_UNIFORM, .n = n};
+  if (domain)
+    recipe.domain = *domain;
+  recipe.domain.no_nan |= traits->no_nan;
+  recipe.domain.no_inf |= traits->no_inf;
+  recipe.domain.no_subnormal |= traits->no_subnormal;
+  return recipe;
+}
+
+static void draw_recipe(wc_test *t, const char *name, wc_recipe *recipe) {
+  const uint32_t pattern = t->landmark ? WC_PATTERN_UNIFORM : wc_random_label(t, pattern_labels);
+  recipe->pattern = (wc_pattern)wc_settle_label(t, wc_field(t, name, "pattern").text,
+                                                WC_ROLE_PATTERN, pattern_labels, pattern);
+  recipe->seed = wc_settle_number(t, wc_field(t, name, "seed").text, WC_DRAW_INTEGER,
+                                  WC_ROLE_RECIPE, 0, UINT64_MAX, wc_random(t) >> 32);
+  static const char specials[] = "none:6 few:1 many:1";
+  const uint32_t share = wc_settle_label(t, wc_field(t, name, "specials").text, WC_ROLE_RECIPE,
+                                         specials, t->landmark ? 0 : wc_random_label(t, specials));
+  if (share)
+    recipe->special_odds = UINT64_MAX / (share == 1 ? recipe->n / 4 + 2 : 4);
+  static const char marks[] = "scattered:4 first:1 last:1";
+  if (recipe->domain.mark != WC_MARK_NONE)
+    recipe->marks = (wc_marks)wc_settle_label(t, wc_field(t, name, "marks").text, WC_ROLE_RECIPE,
+                                              marks, t->landmark ? 0 : wc_random_label(t, marks));
+}
+
+/* A case from a file, or from the shrinker, must stay within what the subject promises. */
+static void check_value(wc_test *t, const char *name, const wc_recipe *recipe, wc_scalar value) {
+  const wc_domain *domain = &recipe->domain;
+  if (wc_domain_bans(domain, recipe->type, value.bits) ||
+      (domain->below && value.bits >= domain->below)) {
+    const wc_number_text text = wc_scalar_format(recipe->type, value);
+    wc_reject(t, "%s holds %s, which the call or the subject's traits rule out", name, text.text);
+  }
+}
+
+static const void *given_values(wc_test *t, const wc_array *array, const wc_data *given) {
+  if (given->type != array->type || (given->n != array->n && t->setup->mode != WC_MODE_SHRINK))
+    wc_reject(t, "%s is given as %" PRIu64 " of %s, but the call needs %" PRIu64 " of %s",
+              array->name, given->n, wc_type_name(given->type), array->n,
+              wc_type_name(array->type));
+  for (uint64_t i = 0; i < wc_min(given->n, array->n); i++)
+    check_value(t, array->name, &array->recipe, wc_element(array->type, given->values, i));
+  if (given->n >= array->n)
+    return given->values;
+  const size_t size = wc_type_size(array->type);
+  return memcpy(wc_alloc(t, array->n, size), given->values, given->n * size);
+}
+
+void wc_draw_values(wc_test *t, wc_array *array, const wc_domain *domain) {
+  const wc_data *given = wc_case_data(t->setup->told, array->name);
+  array->generated = true;
+  array->recipe = plain_recipe(t, array->type, array->n, domain);
+  if (!given)
+    draw_recipe(t, array->name, &array->recipe);
+  wc_recipe_finish(&array->recipe);
+
+  wc_record *record = &t->setup->board->record;
+  if (record->array_count == WC_MAX_DRAWN_ARRAYS)
+    wc_end(t, WC_PAIR_ERROR, "a case has at most %d generated arrays", WC_MAX_DRAWN_ARRAYS);
+  wc_drawn_array *drawn = &record->arrays[record->array_count];
+  *drawn = (wc_drawn_array){.recipe = array->recipe, .given = given != NULL};
+  memcpy(drawn->name, array->name, sizeof drawn->name);
+  record->array_count++;
+
+  const size_t size = wc_type_size(array->type);
+  if (given)
+    array->data = given_values(t, array, given);
+  else if (!wc_is_large(t, array->n * size))
+    array->data = wc_before(t, array, 0, array->n);
+}
+
+wc_scalar wc_value(wc_test *t, const char *name, wc_type type, const wc_domain *domain) {
+  static const wc_pattern patterns[] = {WC_PATTERN_UNIFORM, WC_PATTERN_NORMAL,  WC_PATTERN_UNIFORM,
+                                        WC_PATTERN_SMALL,   WC_PATTERN_SMALL,   WC_PATTERN_ZEROS,
+                                        WC_PATTERN_BITS,    WC_PATTERN_EXTREMES};
+  wc_recipe recipe = plain_recipe(t, type, 1, domain);
+  recipe.pattern = patterns[wc_random_between(t, 0, t->landmark ? 1 : WC_COUNT(patterns) - 1)];
+  recipe.special_odds = t->landmark ? 0 : UINT64_MAX / 16;
+  recipe.seed = wc_random(t);
+  wc_recipe_finish(&recipe);
+  const wc_scalar value = wc_settle_scalar(t, name, type, wc_shape(&recipe, 0, wc_random(t)));
+  check_value(t, name, &recipe, value);
+  return value;
+}

@@ -1,0 +1,161 @@
+/* A pair ties an algorithm's model to its entry points. Its test function draws a case, calls the
+ * subject and judges the result. Buffers, guards, streams, shrinking and reports are the engine's.
+ *
+ * Every draw has a name, unique within the case. A case file stores values by those names, the
+ * shrinker edits them, and NAME=VALUE on the command line sets them. So a test must be a function
+ * of its draws alone.
+ *
+ * Any function here may end the test by not returning, as wc_call does when the subject has
+ * already failed. A test therefore owns nothing but what wc_alloc gave it. */
+#ifndef WARPCHECK_PAIR_H
+#define WARPCHECK_PAIR_H
+
+#include "domain.h"
+#include "traits.h"
+
+#define WC_FORMAT(at) __attribute__((format(printf, at, (at) + 1)))
+
+typedef struct wc_test wc_test;
+typedef struct wc_array wc_array;
+typedef void (*wc_function)(void); /* cast it to the entry point's real type */
+
+/* ---- Describing a pair ---- */
+
+typedef struct {
+  const char *name; /* as in the entry's name; NULL ends a list */
+  wc_type type;
+} wc_suffix;
+
+typedef enum {
+  WC_FROM_FILE,   /* the file's numbers */
+  WC_FROM_COLUMN, /* NAME=COLUMN picks another column of the file */
+  WC_FROM_LIST,   /* NAME=1,2,3 */
+  WC_FROM_SETTING /* NAME=VALUE is a draw that must be given */
+} wc_eval_source;
+
+/* Something that `eval` takes from the user. */
+typedef struct {
+  const char *name; /* of an array or a draw; NULL ends a list */
+  wc_eval_source source;
+  const char *size; /* the draw that is the array's length */
+  const char *type; /* "i32"; NULL for the entry's type */
+} wc_eval_input;
+
+typedef struct {
+  const char *name;       /* the entry points are wck_NAME_TYPE and wck_NAME_TYPE_VARIANT */
+  const wc_suffix *types; /* NULL: there is no type in their names */
+  /* For an object with several functions, wck_NAME_FUNCTION: their names, ending in NULL. One that
+   * starts with '?' is optional. */
+  const char *const *functions;
+  void (*test)(wc_test *t);
+  const wc_eval_input *eval; /* NULL: `eval` does not apply */
+  const char *bench;         /* default settings: "n=2^28 pattern=uniform"; "x=1,2" is swept */
+} wc_pair;
+
+extern const wc_suffix wc_number_types[]; /* i32 u32 i64 u64 f32 f64 */
+
+wc_type wc_entry_type(const wc_test *t);
+const char *wc_entry_suffix(const wc_test *t);
+const wc_traits *wc_entry_traits(const wc_test *t);
+/* The entry's function at that place in `functions`; NULL for an optional one that is absent. */
+wc_function wc_entry_function(const wc_test *t, size_t index);
+
+/* ---- Drawing values. Each shrinks toward its least value or first label. ---- */
+
+#define WC_ANY UINT64_MAX
+
+/* The size of the problem: edge cases first, then every power of two and its neighbours up to the
+ * tier's limit, then mostly small sizes and tile edges. The min-n and max-n traits apply. */
+uint64_t wc_size(wc_test *t, const char *name, uint64_t least, uint64_t most);
+/* How many of something: the two ends first, then tile edges and anything between. */
+uint64_t wc_count(wc_test *t, const char *name, uint64_t least, uint64_t most);
+uint64_t wc_integer(wc_test *t, const char *name, uint64_t least, uint64_t most);
+/* `labels` is "first second third:4": a weight may follow a label. Returns the label's index. */
+uint32_t wc_choice(wc_test *t, const char *name, const char *labels);
+/* True in one case of `one_in`. */
+bool wc_chance(wc_test *t, const char *name, uint32_t one_in);
+wc_scalar wc_value(wc_test *t, const char *name, wc_type type, const wc_domain *domain);
+/* A number that only the command line sets. False if it did not. */
+bool wc_setting_real(wc_test *t, const char *name, double least, double most, double *value);
+
+/* Zeroed host memory that lasts until the test, or the chunk, ends. */
+void *wc_alloc(wc_test *t, uint64_t count, size_t size);
+
+/* ---- Device arrays. Each belongs to the next call, which takes at most 12. ---- */
+
+/* A NULL domain allows every value. */
+wc_array *wc_input(wc_test *t, const char *name, wc_type type, uint64_t n, const wc_domain *domain);
+/* An input that the test computed. `data` must last as long as the test. */
+wc_array *wc_input_from(wc_test *t, const char *name, wc_type type, uint64_t n, const void *data);
+wc_array *wc_output(wc_test *t, const char *name, wc_type type, uint64_t n);
+/* An output shaped like `input`, and at times, if the subject promises `inplace`, in its place. */
+wc_array *wc_output_like(wc_test *t, const char *name, wc_array *input);
+bool wc_in_place(const wc_array *output);
+
+/* Part of an array as it was before the call, and as it is after it, until the next call. */
+const void *wc_before(wc_test *t, const wc_array *array, uint64_t first, uint64_t count);
+const void *wc_after(wc_test *t, const wc_array *array, uint64_t first, uint64_t count);
+
+/* ---- Calling the subject ---- */
+
+typedef struct {
+  wc_function function;
+  void *tmp;
+  size_t *tmp_bytes;
+  wc_stream stream;
+  const struct wc_frame *frame;
+} wc_launch;
+
+void *wc_device(const wc_launch *launch, const wc_array *array);
+
+typedef struct {
+  /* Only passes the arguments on. It runs any number of times, also on other threads. */
+  wc_cuda_error (*launch)(const wc_launch *launch, const void *args);
+  const void *args;
+  size_t function; /* its place in the pair's `functions` */
+  bool scratch;    /* it takes `tmp` and `tmp_bytes` */
+  uint64_t *size;  /* the size inside `args`, so that the scratch query can be tried on huge ones */
+  bool invalid;    /* the arguments are wrong on purpose: it must refuse them and write nothing */
+} wc_call_spec;
+
+/* Returns once the call has succeeded, and has left alone its inputs and all around its arrays. */
+void wc_call(wc_test *t, const wc_call_spec *spec);
+
+/* ---- Judging. Differences add up; the test goes on after them. ---- */
+
+/* These compare bits. `expected` holds `count` elements. */
+void wc_expect(wc_test *t, const wc_array *array, uint64_t first, uint64_t count,
+               const void *expected);
+void wc_expect_unchanged(wc_test *t, const wc_array *array, uint64_t first, uint64_t count);
+void wc_expect_any_order(wc_test *t, const wc_array *array, uint64_t count, const void *expected);
+/* For a test's own comparison: one element is not within `tolerance` of `expected`. */
+void wc_differs(wc_test *t, const wc_array *array, uint64_t index, wc_scalar expected,
+                wc_scalar got, double tolerance);
+bool wc_failed(const wc_test *t);
+
+_Noreturn void wc_fail(wc_test *t, const char *format, ...) WC_FORMAT(2);
+/* The case is not a valid call, so it proves nothing: a user's own numbers may overflow, say. */
+_Noreturn void wc_reject(wc_test *t, const char *format, ...) WC_FORMAT(2);
+
+/* ---- Arrays of any size, in little memory ---- */
+
+/* Calls `judge` on pieces that cover [0, n), on several threads when n is large. Each gets a test
+ * handle of its own, on which it reads arrays and judges but does not draw. */
+void wc_in_chunks(wc_test *t, uint64_t n,
+                  void (*judge)(wc_test *chunk, uint64_t first, uint64_t count, void *state),
+                  void *state);
+/* Between these two, a chunk is alone with `state`, after every earlier chunk. Once a chunk. */
+void wc_turn_begin(wc_test *chunk);
+void wc_turn_end(wc_test *chunk);
+
+/* ---- For `eval` and `bench` ---- */
+
+/* Prints the first `count` elements of one array, or of two side by side, if all was right. */
+void wc_show(wc_test *t, uint64_t count, const wc_array *array, const wc_array *beside);
+/* The fewest bytes that the call must read and write. */
+void wc_traffic(wc_test *t, uint64_t bytes);
+/* Around the model's work, which `bench` compares with. */
+void wc_model_begin(wc_test *t);
+void wc_model_end(wc_test *t);
+
+#endif

@@ -1,0 +1,46 @@
+/* An entry is one algorithm, type and variant of a subject, known by its symbols' names. */
+#ifndef WC_SUBJECT_ENTRY_H
+#define WC_SUBJECT_ENTRY_H
+
+#include "base/text.h"
+
+#include <warpcheck/pair.h>
+
+enum { WC_ENTRY_NAME_SIZE = 128, WC_MAX_FUNCTIONS = 8 };
+
+typedef struct {
+  char name[WC_ENTRY_NAME_SIZE];
+  size_t base_length;      /* of the name without its variant */
+  const wc_pair *pair;     /* NULL if it is unknown what a subject that cannot run holds */
+  const wc_suffix *suffix; /* NULL for a pair without types */
+  uint32_t functions;      /* a bit for each of the pair's functions that it has */
+  wc_traits traits;
+  char *subject; /* as the user named it */
+  char *library;
+  char *obstacle; /* why it cannot run, or NULL */
+} wc_entry;
+
+typedef struct {
+  wc_entry *items;
+  size_t count;
+} wc_entries;
+
+/* The entry that has only the function named `symbol`. `pairs` ends in NULL. The error suggests the
+ * name that was meant. */
+bool wc_entry_of_symbol(const wc_pair *const *pairs, const char *symbol, wc_entry *entry,
+                        wc_error *error);
+
+size_t wc_function_count(const wc_pair *pair);
+/* The caller frees it. */
+char *wc_entry_symbol(const wc_entry *entry, size_t function);
+bool wc_entry_is_complete(const wc_entry *entry, wc_error *error);
+/* "" for the default variant. */
+const char *wc_entry_variant(const wc_entry *entry);
+
+wc_entry *wc_entries_find(const wc_entries *entries, const char *name);
+/* Takes over the entry's strings. */
+wc_entry *wc_entries_add(wc_entries *entries, const wc_entry *entry);
+void wc_entry_free(wc_entry *entry);
+void wc_entries_free(wc_entries *entries);
+
+#endif

@@ -1,0 +1,238 @@
+#include "subject/load.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/process.h"
+#include "base/suggest.h"
+#include "subject/symbols.h"
+#include "subject/traits.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define TRAITS "wck_traits"
+
+enum { LOAD_SECONDS = 60, LONGEST_TRAITS = 4096 };
+
+typedef struct {
+  const char *subject, *library;
+  const wc_load_options *options;
+  wc_strings trait_symbols;
+  wc_entries found;
+} loading;
+
+static bool is_traits_symbol(const char *symbol) {
+  return strcmp(symbol, TRAITS) == 0 || strncmp(symbol, TRAITS "_", sizeof TRAITS) == 0;
+}
+
+static bool add_symbol(loading *state, const char *symbol, wc_error *error) {
+  if (is_traits_symbol(symbol)) {
+    wc_strings_add(&state->trait_symbols, symbol);
+    return true;
+  }
+  wc_entry entry;
+  if (!wc_entry_of_symbol(state->options->pairs, symbol, &entry, error))
+    return false;
+  wc_entry *known = wc_entries_find(&state->found, entry.name);
+  if (known)
+    known->functions |= entry.functions;
+  else
+    wc_entries_add(&state->found, &entry);
+  return true;
+}
+
+/* False for a `const char *`, whose bytes are an address. */
+static bool is_string(const char *symbol) {
+  Dl_info info;
+  const ElfW(Sym) *entry = NULL;
+  if (!dladdr1(symbol, &info, (void **)&entry, RTLD_DL_SYMENT) || !entry)
+    return false;
+  const void *address = NULL;
+  if (entry->st_size == sizeof address)
+    memcpy(&address, symbol, sizeof address);
+  return entry->st_size <= LONGEST_TRAITS && memchr(symbol, '\0', entry->st_size) &&
+         !(address && dladdr(address, &info));
+}
+
+/* In a child: prints each traits string, NUL-terminated, after an empty one that parts them from
+ * whatever the subject's constructors printed. */
+static int print_traits(const void *argument) {
+  const loading *state = argument;
+  if (state->options->build.backend == WC_BACKEND_EMU) {
+    char *runtime = wc_library_path(WC_EMU_LIBRARY);
+    dlopen(runtime, RTLD_NOW | RTLD_GLOBAL); /* if it is missing, the next step says so */
+    free(runtime);
+  }
+  void *module = dlopen(state->library, RTLD_NOW);
+  if (!module)
+    return fputs(dlerror(), stderr), 1;
+  putchar('\0');
+  for (size_t i = 0; i < state->trait_symbols.count; i++) {
+    const char *text = dlsym(module, state->trait_symbols.items[i]);
+    if (!text || !is_string(text))
+      return fprintf(stderr, "declare it as extern \"C\" const char %s[] = \"...\", under 4 KiB",
+                     state->trait_symbols.items[i]),
+             1;
+    printf("%s%c", text, '\0');
+  }
+  return 0;
+}
+
+static bool apply_traits(loading *state, const char *symbol, const char *text, wc_error *error) {
+  const char *owner = symbol[sizeof TRAITS - 1] ? symbol + sizeof TRAITS : NULL;
+  wc_suggestion suggestion = {.typed = owner};
+  for (size_t i = 0; i < state->found.count; i++) {
+    wc_entry *entry = &state->found.items[i];
+    if (owner && strcmp(owner, entry->name) != 0)
+      wc_suggest(&suggestion, entry->name);
+    else if (!wc_traits_add(&entry->traits, text, error))
+      return wc_refuse(error, "%s: %s", symbol, error->text);
+  }
+  return !owner || wc_entries_find(&state->found, owner) ||
+         wc_refuse(error, "%s names no entry of this subject%s", symbol, suggestion.text);
+}
+
+static bool read_traits(loading *state, wc_error *error) {
+  wc_text out = {0}, err = {0};
+  const wc_process_result result = wc_run_function(print_traits, state, LOAD_SECONDS, &out, &err);
+  const char *text = wc_text_str(&out);
+  bool ok = wc_process_ok(result) && strlen(text) < out.length;
+  if (!ok)
+    wc_error_set(error, "cannot load it: %s",
+                 err.length ? err.data : "its start-up code crashed, exited or hung");
+  for (size_t i = 0; ok && i < state->trait_symbols.count; i++) {
+    text += strlen(text) + 1;
+    ok = apply_traits(state, state->trait_symbols.items[i], text, error);
+  }
+  wc_text_free(&out);
+  wc_text_free(&err);
+  return ok;
+}
+
+static bool read_library(loading *state, wc_error *error) {
+  wc_strings names = {0}, mangled = {0};
+  bool ok = wc_exported_names(state->library, &names, &mangled, error);
+  if (ok && mangled.count)
+    ok = wc_refuse(error,
+                   "%s has a C++ name; declare an entry point extern \"C\", and make anything "
+                   "else static or drop the wck_ from its name",
+                   mangled.items[0]);
+  for (size_t i = 0; ok && i < names.count; i++)
+    ok = add_symbol(state, names.items[i], error);
+  for (size_t i = 0; ok && i < state->found.count; i++)
+    ok = wc_entry_is_complete(&state->found.items[i], error);
+  wc_strings_free(&names);
+  wc_strings_free(&mangled);
+  return ok;
+}
+
+/* For a source that was not compiled: the entries that its text seems to hold. */
+static void guess_entries(loading *state) {
+  wc_strings names = {0};
+  wc_error ignored;
+  wc_guess_names(state->subject, &names);
+  for (size_t i = 0; i < names.count; i++)
+    add_symbol(state, names.items[i], &ignored);
+  wc_strings_free(&names);
+  if (state->found.count == 0)
+    wc_entries_add(&state->found, &(wc_entry){.name = "*", .traits = wc_default_traits()});
+}
+
+static bool keep_matches(loading *state, const char *obstacle, wc_entries *entries,
+                         wc_error *error) {
+  const wc_load_options *options = state->options;
+  for (size_t i = 0; i < state->found.count; i++) {
+    wc_entry entry = state->found.items[i];
+    if (options->only && entry.pair && fnmatch(options->only, entry.name, FNM_EXTMATCH) != 0)
+      continue;
+    if (options->traits && !wc_traits_add(&entry.traits, options->traits, error))
+      return false;
+    entry.subject = wc_strdup(state->subject);
+    entry.library = state->library ? wc_strdup(state->library) : NULL;
+    entry.obstacle = obstacle ? wc_strdup(obstacle) : NULL;
+    wc_entries_add(entries, &entry);
+  }
+  return true;
+}
+
+static bool load(loading state, const char *obstacle, wc_entries *entries, wc_error *error) {
+  bool ok = true;
+  if (state.library)
+    ok = read_library(&state, error) && (obstacle || read_traits(&state, error));
+  else
+    guess_entries(&state);
+  if (ok && state.found.count == 0) { /* shown, so that it cannot pass beside other subjects */
+    wc_entries_add(&state.found, &(wc_entry){.name = "*", .traits = wc_default_traits()});
+    obstacle = "it exports no entry point, such as extern \"C\" wck_scan_exclusive_u32";
+  }
+  ok = ok && keep_matches(&state, obstacle, entries, error);
+  wc_strings_free(&state.trait_symbols);
+  wc_entries_free(&state.found);
+  return ok || wc_refuse(error, "%s: %s", state.subject, error->text);
+}
+
+static bool ends_with(const char *text, const char *end) {
+  const size_t length = strlen(text), tail = strlen(end);
+  return length >= tail && strcmp(text + length - tail, end) == 0;
+}
+
+static int is_library_file(const struct dirent *file) { return ends_with(file->d_name, ".so"); }
+
+static bool load_builtin(const wc_load_options *options, wc_entries *entries, wc_error *error) {
+  const bool gpu = options->build.backend == WC_BACKEND_GPU;
+  char *folder = wc_library_path(gpu ? "kernels-gpu" : "kernels-emu");
+  struct dirent **files = NULL;
+  const int count = scandir(folder, &files, is_library_file, alphasort);
+  bool ok = true;
+  if (count <= 0)
+    wc_entries_add(entries, &(wc_entry){.name = "*",
+                                        .traits = wc_default_traits(),
+                                        .subject = wc_strdup(WC_BUILTIN),
+                                        .obstacle = wc_format("%s holds no kernels; run `make%s`",
+                                                              folder, gpu ? " gpu" : "")});
+  for (int i = 0; i < count; i++) {
+    char *library = wc_format("%s/%s", folder, files[i]->d_name);
+    ok = ok && load((loading){.subject = WC_BUILTIN, .library = library, .options = options}, NULL,
+                    entries, error);
+    free(library);
+    free(files[i]);
+  }
+  free(files);
+  free(folder);
+  return ok;
+}
+
+bool wc_load_subject(const char *path, const wc_load_options *options, wc_entries *entries,
+                     wc_error *error) {
+  if (strcmp(path, WC_BUILTIN) == 0)
+    return load_builtin(options, entries, error);
+  char *library = realpath(path, NULL);
+  if (!library)
+    return wc_refuse(error, "cannot read %s: %s", path, strerror(errno));
+  wc_error obstacle = {""};
+  bool ok = true;
+  if (ends_with(path, ".so") || (strstr(path, ".so.") && !ends_with(path, ".cu"))) {
+    if (options->build.backend != WC_BACKEND_GPU)
+      wc_error_set(&obstacle, "a shared library runs only on a GPU; the emulator needs the source");
+  } else {
+    free(library);
+    library = NULL;
+    if (!ends_with(path, ".cu"))
+      return wc_refuse(error, "%s: a subject is a .cu file or a .so library", path);
+    const wc_build_status status = wc_build(path, &options->build, &library, error);
+    ok = status != WC_BUILD_FAILED;
+    if (status == WC_BUILD_NOT_RUN)
+      wc_error_set(&obstacle, "%.*s", (int)strcspn(error->text, "\n"), error->text);
+  }
+  ok = ok && load((loading){.subject = path, .library = library, .options = options},
+                  obstacle.text[0] ? obstacle.text : NULL, entries, error);
+  free(library);
+  return ok;
+}

@@ -1,0 +1,22 @@
+/* From a subject's path to its entries. The supervisor never loads a subject's code itself. */
+#ifndef WC_SUBJECT_LOAD_H
+#define WC_SUBJECT_LOAD_H
+
+#include "subject/build.h"
+#include "subject/entry.h"
+
+#define WC_BUILTIN "builtin" /* the name of the subject made of the kernels in gpu/ */
+
+typedef struct {
+  const wc_pair *const *pairs;
+  wc_build_options build;
+  const char *only;   /* a glob on entry names, or NULL */
+  const char *traits; /* added to every entry's, or NULL */
+} wc_load_options;
+
+/* Appends the subject's entries that match. One that cannot run here comes with its obstacle. False
+ * is the user's error: the subject is unreadable, does not compile, or names things wrongly. */
+bool wc_load_subject(const char *path, const wc_load_options *options, wc_entries *entries,
+                     wc_error *error);
+
+#endif
