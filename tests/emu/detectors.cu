@@ -146,12 +146,20 @@ KERNEL(waiting, 3, 64) {
     slot = (slot + 1) % 100;
 }
 
+// The count keeps the thread's state from ever repeating.
+KERNEL(counted_spin, 1, 1) {
+  unsigned tries = 0;
+  while (flag(memory[0]) != fault)
+    tries++;
+  memory[1] = tries;
+}
+
 KERNEL(bounds, 1, 32) {
   __shared__ int first[32], second[32];
   const int rank = threadIdx.x;
   first[rank + (fault == 1)] = second[rank] = 0;
   __syncthreads();
-  memory[rank] = fault == 2 ? memory[rank - 1 - rank % 2 * 64] : first[rank];
+  memory[rank] = fault == 2 ? memory[rank - 1 - rank % 2 * 64] : first[rank] + second[rank];
   if (rank == 0)
     memset(memory + INTS - 3, 0, 12 + (fault == 3));
   if (rank == 0)

@@ -23,6 +23,7 @@ static const planted faults[] = {
     {"masks", 2, "wrong-mask", {"lane 7", "the few"}},
     {"waiting", 1, "hang", {"loops here", "waits at __syncthreads (31 more)"}},
     {"waiting", 2, "hang", {"the probe"}},
+    {"counted_spin", 1, "hang", {"loops here"}},
     {"bounds", 1, "out-of-bounds", {"offset 128 of __shared__ first", "thread 31"}},
     {"bounds", 2, "out-of-bounds", {"reads 4 bytes at offset -4 of memory"}},
     {"bounds", 3, "out-of-bounds", {"writes 13 bytes", "memset"}},

@@ -8,6 +8,13 @@ START_TEST(device_code_gives_cudas_values) {
 }
 END_TEST
 
+START_TEST(every_form_of_declaration_works) {
+  assert_passes((trial){.file = "forms.cu", .name = "declarations", .schedules = 4});
+  ck_assert_str_eq(run_trial((trial){.file = "forms.cu", .name = "greeting", .schedules = 1}),
+                   "thread 0 of one\n");
+}
+END_TEST
+
 START_TEST(clang_gives_the_same_values_and_findings) {
   static const planted rows[] = {{"neighbours", 1, "race", {"the store", "the load"}},
                                  {"volatile_payload", 1, "missing-fence", {"taken"}},
@@ -15,6 +22,7 @@ START_TEST(clang_gives_the_same_values_and_findings) {
                                  {"bounds", 3, "out-of-bounds", {"memset"}},
                                  {"waiting", 2, "hang", {"the probe"}}};
   setenv("CXX", "clang++", 1);
+  assert_passes((trial){.file = "forms.cu", .name = "declarations", .schedules = 2});
   for (size_t i = 0; i < WC_COUNT(language); i++)
     assert_passes((trial){.file = "language.cu", .name = language[i], .schedules = 4});
   for (int i = 0; i < (int)WC_COUNT(rows); i++)
@@ -70,6 +78,7 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, runtime_calls_do_what_cuda_documents, 0, WC_COUNT(calls));
   tcase_add_loop_test(tests, a_misused_call_shows_and_its_twin_passes, 0, WC_COUNT(misuses));
   tcase_add_loop_test(tests, a_capture_fails_as_cudas_does, 0, WC_COUNT(captures));
+  tcase_add_test(tests, every_form_of_declaration_works);
   if (has_clang())
     tcase_add_test(tests, clang_gives_the_same_values_and_findings);
   else
