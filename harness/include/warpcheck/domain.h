@@ -19,6 +19,7 @@ typedef struct {
   bool no_nan, no_inf, no_subnormal; /* the subject's traits add to these */
   uint64_t below;                    /* integers: if not 0, values lie in [0, below) */
   uint64_t set_bits;                 /* integers: bits that every value has */
+  bool keys;                         /* u64: none is a key that the subject has reserved */
   wc_mark mark;                      /* not to be combined with the limits above */
   uint64_t marked;
   wc_scalar pivot;

@@ -50,6 +50,8 @@ typedef struct {
   void (*test)(wc_test *t);
   const wc_eval_input *eval; /* NULL: `eval` does not apply */
   const char *bench;         /* default settings: "n=2^28 pattern=uniform"; "x=1,2" is swept */
+  const char *eval_settings; /* draws that `eval` sets, in the same form */
+  const char *peer;          /* another pair, whose entries `bench` times beside these */
 } wc_pair;
 
 extern const wc_suffix wc_number_types[]; /* i32 u32 i64 u64 f32 f64 */
@@ -92,6 +94,21 @@ wc_array *wc_output(wc_test *t, const char *name, wc_type type, uint64_t n);
 wc_array *wc_output_like(wc_test *t, const char *name, wc_array *input);
 bool wc_in_place(const wc_array *output);
 
+/* Generated values that belong to no call: wc_before reads them, and wc_input_of passes them to any
+ * number of calls. Large ones are made on the device each time, and need no host memory. */
+const wc_array *wc_values(wc_test *t, const char *name, wc_type type, uint64_t n,
+                          const wc_domain *domain);
+wc_array *wc_input_of(wc_test *t, const char *name, const wc_array *values);
+/* Makes values that the test computed part of the case, so that case files hold them and the
+ * shrinker edits them. If the case already has values of this name, they overwrite `values`: the
+ * test must cope with any that the domain allows. Reserved keys are replaced, if `domain->keys`. */
+void wc_own_values(wc_test *t, const char *name, wc_type type, uint64_t n, void *values,
+                   const wc_domain *domain);
+/* `key`, or the next one that the subject has not reserved. */
+uint64_t wc_usable_key(const wc_test *t, uint64_t key);
+/* A bijection that looks random, for deriving values from a drawn seed. */
+uint64_t wc_scramble(uint64_t x);
+
 /* Part of an array as it was before the call, and as it is after it, until the next call. */
 const void *wc_before(wc_test *t, const wc_array *array, uint64_t first, uint64_t count);
 const void *wc_after(wc_test *t, const wc_array *array, uint64_t first, uint64_t count);
@@ -103,6 +120,7 @@ typedef struct {
   void *tmp;
   size_t *tmp_bytes;
   wc_stream stream;
+  void **object; /* in a history: `create` stores the handle here, and the other calls read it */
   const struct wc_frame *frame;
 } wc_launch;
 
@@ -116,10 +134,45 @@ typedef struct {
   bool scratch;    /* it takes `tmp` and `tmp_bytes` */
   uint64_t *size;  /* the size inside `args`, so that the scratch query can be tried on huge ones */
   bool invalid;    /* the arguments are wrong on purpose: it must refuse them and write nothing */
+  /* In a history, `bench` reports the calls that share a `timing` name as operations a second. */
+  const char *timing;
+  uint64_t operations;
 } wc_call_spec;
 
 /* Returns once the call has succeeded, and has left alone its inputs and all around its arrays. */
 void wc_call(wc_test *t, const wc_call_spec *spec);
+
+/* ---- Histories: calls on an object that keeps state ----
+ *
+ *   wc_create(t, &create, DESTROY);
+ *   while (wc_next_step(t, 12)) {
+ *     ... draw an operation, wc_tell it, declare its arrays ...
+ *     if (wc_use(t, &call)) ... judge it, and update the model ...
+ *   }
+ *
+ * Each call is made exactly once. The stream, the schedule and the like are drawn once for the
+ * whole history, as are the place and poison of all arrays that share a name. So a call costs no
+ * draw, and array names may repeat. Names of draws and of values are unique within a step. */
+
+enum { WC_MAX_STEPS = 60 };
+
+/* Makes the test's one object. `destroy` is the place in `functions` of a `cudaError_t (void *)`,
+ * which runs however the test ends. A `create` that was denied memory is made again. */
+void wc_create(wc_test *t, const wc_call_spec *spec, size_t destroy);
+/* Like wc_call, on the object. False if the call was denied memory and returned an error; its
+ * outputs then mean nothing. Only the first call of a step is, and only under `survives-oom`. */
+bool wc_use(wc_test *t, const wc_call_spec *spec);
+/* Destroys the object now, so that the test may create another. */
+void wc_destroy(wc_test *t);
+
+/* Begins the next of at most `most` steps; false after the last. The first call draws "steps".
+ * Within step 3, "n" is named "3.n". The shrinker deletes steps, so each must make sense after any
+ * others. A test has one such loop. */
+bool wc_next_step(wc_test *t, uint32_t most);
+/* Adds a line to the history that a failure shows. Tell a call before making it. */
+void wc_tell(wc_test *t, const char *format, ...) WC_FORMAT(2);
+/* "5, 0, 7", or the first few and the count. It lasts as long as the test. */
+const char *wc_list(wc_test *t, wc_type type, uint64_t n, const void *values);
 
 /* ---- Judging. Differences add up; the test goes on after them. ---- */
 
@@ -152,10 +205,26 @@ void wc_turn_end(wc_test *chunk);
 
 /* Prints the first `count` elements of one array, or of two side by side, if all was right. */
 void wc_show(wc_test *t, uint64_t count, const wc_array *array, const wc_array *beside);
+/* The same for values on the host. `beside` may be NULL. */
+void wc_show_values(wc_test *t, uint64_t count, wc_type type, const void *values,
+                    wc_type beside_type, const void *beside);
 /* The fewest bytes that the call must read and write. */
 void wc_traffic(wc_test *t, uint64_t bytes);
 /* Around the model's work, which `bench` compares with. */
 void wc_model_begin(wc_test *t);
 void wc_model_end(wc_test *t);
+
+/* `bench` runs a history twice: to judge it, and then to time it. A pair keeps a history of its own
+ * for that behind a label of weight 0, which its `bench` settings choose. */
+
+enum { WC_MAX_TIMINGS = 8, WC_MAX_FIGURES = 8 };
+
+/* `while (wc_next_repetition(t)) { create, use, destroy }` runs once, or as often as timing needs.
+ * Draw before the loop. */
+bool wc_next_repetition(wc_test *t);
+/* True in the timed run, in which the test should skip its model and read no results. */
+bool wc_is_timed(const wc_test *t);
+/* A number that `bench` shows beside the timings, taken from the judged run. */
+void wc_figure(wc_test *t, const char *name, double value);
 
 #endif
