@@ -34,13 +34,16 @@ struct alignas(LINE_BYTES) Descriptor {
   }
 
   template <class T> __device__ Status poll(T *value) const {
-    const uint64_t low = word[0];
+    uint64_t low;
     if constexpr (sizeof(T) == 4) {
+      low = word[0];
       *value = bit_cast<T>(uint32_t(low));
     } else {
-      const uint64_t high = word[1];
-      if (high >> 32 != low >> 32)
-        return Status::EMPTY;
+      uint64_t high;
+      do { // the other half is already on its way
+        low = word[0];
+        high = word[1];
+      } while (high >> 32 != low >> 32);
       *value = bit_cast<T>(high << 32 | uint32_t(low));
     }
     return Status(low >> 32);
