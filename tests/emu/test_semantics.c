@@ -63,6 +63,28 @@ START_TEST(a_capture_fails_as_cudas_does) {
 }
 END_TEST
 
+static const struct {
+  const char *use, *name;
+} lacking[] = {
+    {"cg::this_grid().sync()", "grid_group::sync"},
+    {"cg::tiled_partition<64>(cg::this_thread_block()).sync()", "tiles_of_more_than_32_threads"},
+    {"cuda::atomic_ref<int4>(*p).store(p[1])", "atomics_of_other_sizes"},
+};
+
+START_TEST(a_library_feature_that_is_lacking_is_named) {
+  char *text = wc_format("#include <cooperative_groups.h>\n#include <cuda/atomic>\n"
+                         "namespace cg = cooperative_groups;\n__global__ void k(int4 *p) { %s; }\n",
+                         lacking[_i].use);
+  char *library = NULL;
+  wc_error error;
+  setenv("WARPCHECK_LIB", build_path("lib/warpcheck"), 1);
+  ck_assert_int_eq(wc_build(scratch_file("k.cu", text), &(wc_build_options){0}, &library, &error),
+                   WC_BUILD_NOT_RUN);
+  assert_contains(error.text, lacking[_i].name);
+  free(text);
+}
+END_TEST
+
 static bool has_clang(void) {
   wc_text ignored = {0};
   const bool found = wc_process_ok(
@@ -79,6 +101,7 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, a_misused_call_shows_and_its_twin_passes, 0, WC_COUNT(misuses));
   tcase_add_loop_test(tests, a_capture_fails_as_cudas_does, 0, WC_COUNT(captures));
   tcase_add_test(tests, every_form_of_declaration_works);
+  tcase_add_loop_test(tests, a_library_feature_that_is_lacking_is_named, 0, WC_COUNT(lacking));
   if (has_clang())
     tcase_add_test(tests, clang_gives_the_same_values_and_findings);
   else

@@ -68,7 +68,7 @@ public:
   }
   WC_EMU_INLINE static dim3 dim_blocks() { return gridDim; }
   WC_EMU_INLINE static dim3 block_index() { return blockIdx; }
-  void sync() const __asm__("cooperative_groups_grid_sync"); /* never defined */
+  void sync() const; /* never defined, so the linker names it */
 };
 
 WC_EMU_INLINE grid_group this_grid() { return {}; }
@@ -142,8 +142,7 @@ WC_EMU_INLINE coalesced_group tiled_partition(const thread_group &parent, unsign
 }
 
 template <unsigned Size, typename Parent = void> class thread_block_tile : public coalesced_group {
-  static_assert(Size && Size <= 32 && !(Size & (Size - 1)),
-                "the emulator lacks tiles other than a power of two up to 32 threads");
+  static_assert(Size && !(Size & (Size - 1)), "a tile's size is a power of two");
 
 public:
   WC_EMU_INLINE explicit thread_block_tile(const coalesced_group &lanes) : coalesced_group(lanes) {}
@@ -157,8 +156,12 @@ public:
   }
 };
 
+void tiles_of_more_than_32_threads(); /* never defined */
+
 template <unsigned Size, typename Parent>
 WC_EMU_INLINE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
+  if constexpr (Size > 32)
+    tiles_of_more_than_32_threads();
   return thread_block_tile<Size, Parent>(tiled_partition(parent, Size));
 }
 

@@ -114,17 +114,16 @@ template <typename T> struct identity { using type = T; };
 template <typename T> using same = typename identity<T>::type;
 
 template <typename T> WC_EMU_INLINE uint64_t to_bits(T value) {
-  static_assert(sizeof value <= 8, "the emulator lacks this operation on more than 8 bytes");
   uint64_t bits = 0;
-  __builtin_memcpy(&bits, &value, sizeof value);
+  __builtin_memcpy(&bits, &value, sizeof value < sizeof bits ? sizeof value : sizeof bits);
   return bits;
 }
 
 template <typename T> WC_EMU_INLINE T from_bits(uint64_t bits) {
   struct {
     unsigned char bytes[sizeof(T)];
-  } low;
-  __builtin_memcpy(&low, &bits, sizeof low);
+  } low{};
+  __builtin_memcpy(&low, &bits, sizeof low < sizeof bits ? sizeof low : sizeof bits);
   return __builtin_bit_cast(T, low);
 }
 } // namespace wc_emu
