@@ -278,6 +278,18 @@ KERNEL(tagged_halves, 40, 1) {
   flag(memory[2 * block + 1]) = high + 1;
 }
 
+// Block 1 overwrites what block 0 has read, even if it sees only the first of two signals.
+KERNEL(older_signal, 2, 1) {
+  if (blockIdx.x == 0) {
+    flag(memory[0]) = memory[1] + 1;
+    flag(memory[0]) = 2;
+  } else {
+    while (!flag(memory[0])) {
+    }
+    memory[1] = 5;
+  }
+}
+
 // One thread works for long without writing, while the others wait for it.
 KERNEL(honest_loop, 2, 33) {
   int sum = 0;

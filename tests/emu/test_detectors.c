@@ -75,6 +75,7 @@ END_TEST
 
 static const trial correct[] = {
     {.name = "tagged_halves", .schedules = 100},
+    {.name = "older_signal", .schedules = 100},
     {.name = "honest_loop", .schedules = 4},
     {.name = "grid_barrier", .schedules = 8},
     {.name = "long_chain", .schedules = 8},

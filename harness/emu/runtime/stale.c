@@ -71,6 +71,9 @@ bool wc_begin_stale_read(const wc_touch *touch) {
     memcpy((uint8_t *)swapped.address + i * all.width, kept_bytes(&all.cells[i]), all.width);
     all.cells[i].others[0].time = NOTHING_KEPT;
   }
+  /* The older value may be a signal too. Its time is gone, and the newer one's bounds it. */
+  if (!first)
+    wc_emu.thread->acquired = wc_later(wc_emu.thread->acquired, write.time);
   wc_emu.unsettled = true;
   wc_note_progress();
   if (flagged && first && memcmp(&swapped.newest, swapped.address, swapped.bytes) != 0) {
