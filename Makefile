@@ -1,18 +1,26 @@
 # Targets only; the rules are in mk/. `make help` lists them.
 .DEFAULT_GOAL := all
-.PHONY: all run check gpu lint format clean help
+.PHONY: all run check gpu gpu-backend lint format clean help
 
 include mk/config.mk
 include mk/deps.mk
 include mk/harness.mk
--include mk/emu.mk
+include mk/emu.mk
+include mk/gpu.mk
+include mk/kernels.mk
 include mk/tests.mk
 include mk/intrinsics.mk
+include mk/campaigns.mk
 include mk/lint.mk
 
-all: $(WARPCHECK) ## Build the program and the built-in kernels
+all: $(WARPCHECK) $(EMU_KERNELS) $(if $(HAVE_GPU),gpu) ## Build the program and the built-in kernels
 
-check: unit ## Run every test
+run: all ## Check the built-in kernels; ARGS='my.cu' checks yours
+	@WARPCHECK_CACHE=$(CACHE) $(WARPCHECK) run $(ARGS)
+
+check: unit campaigns exam ## Run every test, on the GPU too if there is one
+
+gpu: gpu-backend $(GPU_KERNELS) ## Compile everything with nvcc; GPU_ARCHS='80 90' picks the targets
 
 clean: ## Remove everything that was built or fetched
 	rm -rf $(BUILD)

@@ -16,9 +16,6 @@ $(LIB)/emu-include/%: harness/emu/include/%
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
 
-.PHONY: emulator
-emulator: $(EMU_RUNTIME)
-
 test-emu/test_detectors test-emu/test_semantics: $(EMU_RUNTIME)
 
 # The headers are tidied as one translation unit.

@@ -104,7 +104,7 @@ void wc_in_chunks(wc_test *t, uint64_t n, void (*judge)(wc_test *, uint64_t, uin
     judge_chunks(&all, t->lane);
   else {
     helper helpers[WC_MAX_HELPERS];
-    const size_t wanted = wc_min(wc_min(all.count / 2, t->setup->threads), WC_MAX_HELPERS);
+    const size_t wanted = wc_min(wc_min(all.count / 24 + 1, t->setup->threads), WC_MAX_HELPERS);
     size_t opened = 0, started = 1;
     do {
       helpers[opened].chunks = &all;

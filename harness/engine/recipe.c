@@ -43,7 +43,8 @@ __attribute__((flatten)) void wc_recipe_make(const wc_recipe *recipe, uint64_t f
     make(*recipe, type, first, count, out);                                                        \
     break;
     CASE(WC_I32)
-    CASE(WC_U32) CASE(WC_I64) CASE(WC_U64) CASE(WC_F32) CASE(WC_F64) default
+    CASE(WC_U32)
+    CASE(WC_I64) CASE(WC_U64) CASE(WC_F32) CASE(WC_F64) default
         : make(*recipe, recipe->type, first, count, out);
   }
 }

@@ -107,7 +107,7 @@ static const wc_code *load_code(worker *self, size_t index) {
   return code;
 }
 
-static void run_job(const server *self, wc_lane *lane, const wc_job *job, const wc_case *told) {
+static bool run_job(const server *self, wc_lane *lane, const wc_job *job, const wc_case *told) {
   wc_board *board = self->port->board;
   const wc_plan *plan = self->worker->plan;
   const wc_setup setup = {.plan = plan,
@@ -123,9 +123,10 @@ static void run_job(const server *self, wc_lane *lane, const wc_job *job, const 
     if (board->outcome.fatal)
       leave(board);
     if (board->outcome.verdict != WC_PASSED && board->outcome.verdict != WC_SKIPPED)
-      break;
+      return false;
     board->done++;
   }
+  return true;
 }
 
 _Noreturn static void *serve_port(void *argument) {
@@ -140,11 +141,11 @@ _Noreturn static void *serve_port(void *argument) {
   wc_case told;
   while (wc_read_all(self->port->socket, &job, sizeof job) &&
          wc_case_receive(self->port->socket, &told)) {
-    run_job(self, &lane, &job, &told);
+    const bool passed = run_job(self, &lane, &job, &told);
     wc_case_free(&told);
     wc_board_enter(own_board, WC_PHASE_IDLE);
     fflush(stdout);
-    if (!wc_write_all(self->port->socket, "", 1))
+    if (self->port->is_file ? !passed : !wc_write_all(self->port->socket, "", 1))
       break;
   }
   _exit(WC_EXIT_PASS);

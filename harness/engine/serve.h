@@ -8,6 +8,7 @@
 typedef struct {
   int socket; /* jobs and their cases come in; one byte goes out when a job is over */
   wc_board *board;
+  bool is_file; /* then nothing goes out, and the first job that does not pass is the last */
 } wc_port;
 
 typedef struct {

@@ -95,6 +95,8 @@ uint64_t wc_size(wc_test *t, const char *name, uint64_t least, uint64_t most) {
   return size;
 }
 
+bool wc_is_landmark(const wc_test *t) { return t->landmark; }
+
 uint64_t wc_count(wc_test *t, const char *name, uint64_t least, uint64_t most) {
   const uint64_t span = most - least;
   const bool huge = t->setup->plan->tier == WC_TIER_HUGE;

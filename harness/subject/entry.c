@@ -132,15 +132,29 @@ wc_entry *wc_entries_add(wc_entries *entries, const wc_entry *entry) {
   return &entries->items[entries->count++];
 }
 
-void wc_entry_free(wc_entry *entry) {
+static void free_entry(wc_entry *entry) {
   free(entry->subject);
   free(entry->library);
   free(entry->obstacle);
 }
 
+void wc_entries_keep(wc_entries *entries, size_t *places, size_t count) {
+  wc_entries kept = {0};
+  for (size_t i = 0; i < count; i++) {
+    wc_entry *entry = &entries->items[places[i]], *place = wc_entries_find(&kept, entry->name);
+    if (!place) {
+      place = wc_entries_add(&kept, entry);
+      entry->subject = entry->library = entry->obstacle = NULL;
+    }
+    places[i] = (size_t)(place - kept.items);
+  }
+  wc_entries_free(entries);
+  *entries = kept;
+}
+
 void wc_entries_free(wc_entries *entries) {
   for (size_t i = 0; i < entries->count; i++)
-    wc_entry_free(&entries->items[i]);
+    free_entry(&entries->items[i]);
   free(entries->items);
   *entries = (wc_entries){0};
 }

@@ -40,7 +40,8 @@ const char *wc_entry_variant(const wc_entry *entry);
 wc_entry *wc_entries_find(const wc_entries *entries, const char *name);
 /* Takes over the entry's strings. */
 wc_entry *wc_entries_add(wc_entries *entries, const wc_entry *entry);
-void wc_entry_free(wc_entry *entry);
+/* Keeps only the entries at `places`, in that order and each once, and updates the places. */
+void wc_entries_keep(wc_entries *entries, size_t *places, size_t count);
 void wc_entries_free(wc_entries *entries);
 
 #endif

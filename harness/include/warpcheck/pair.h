@@ -69,6 +69,8 @@ wc_function wc_entry_function(const wc_test *t, size_t index);
 /* The size of the problem: edge cases first, then every power of two and its neighbours up to the
  * tier's limit, then mostly small sizes and tile edges. The min-n and max-n traits apply. */
 uint64_t wc_size(wc_test *t, const char *name, uint64_t least, uint64_t most);
+/* True if that size comes only once in a campaign, so that the case should hide nothing. */
+bool wc_is_landmark(const wc_test *t);
 /* How many of something: the two ends first, then tile edges and anything between. */
 uint64_t wc_count(wc_test *t, const char *name, uint64_t least, uint64_t most);
 uint64_t wc_integer(wc_test *t, const char *name, uint64_t least, uint64_t most);

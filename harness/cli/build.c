@@ -1,0 +1,33 @@
+#include "cli/commands.h"
+
+#include "base/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_LIBRARY = 1 << 30 };
+
+wc_exit wc_build_command(wc_options *options) {
+  if (options->operands.count != 1 || !options->out)
+    return wc_warn("build takes one .cu file, and --out LIBRARY.so"), WC_EXIT_USAGE;
+  wc_machine machine;
+  if (strcmp(options->backend, "gpu") == 0) /* compiling for a GPU needs none */
+    options->load.build.backend = WC_BACKEND_GPU;
+  else if (wc_choose_backend(options, &machine))
+    return WC_EXIT_NOT_PROVEN;
+
+  char *library = NULL;
+  wc_error error;
+  wc_text content = {0};
+  const wc_build_status status =
+      wc_build(options->operands.items[0], &options->load.build, &library, &error);
+  const bool ok = status == WC_BUILD_OK &&
+                  wc_read_file(library, LARGEST_LIBRARY, &content, &error) &&
+                  wc_write_file(options->out, content.data, content.length, &error);
+  wc_text_free(&content);
+  free(library);
+  if (ok)
+    return WC_EXIT_PASS;
+  wc_warn("%s", error.text);
+  return status == WC_BUILD_NOT_RUN ? WC_EXIT_NOT_PROVEN : WC_EXIT_USAGE;
+}

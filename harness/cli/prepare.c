@@ -1,0 +1,112 @@
+#include "cli/commands.h"
+
+#include "base/files.h"
+#include "base/suggest.h"
+#include "device/probe.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool has_gpu_backend(wc_error *reason) {
+  char *path = wc_library_path(WC_GPU_LIBRARY);
+  const bool found = access(path, R_OK) == 0;
+  free(path);
+  return found || wc_refuse(reason, "there is a GPU, but warpcheck was built without nvcc; "
+                                    "install the CUDA toolkit and run `make`");
+}
+
+static wc_exit take_gpu(wc_options *options, const wc_device_info *info, wc_machine *machine) {
+  wc_plan *plan = &options->plan;
+  plan->backend = options->load.build.backend = WC_BACKEND_GPU;
+  options->load.build.architecture = 10 * info->major + info->minor;
+  snprintf(machine->name, sizeof machine->name, "%s (sm_%d)", info->name,
+           options->load.build.architecture);
+  for (int32_t i = 0; options->all_devices && i < info->device_count && i < WC_MAX_DEVICES; i++) {
+    plan->devices[i] = i;
+    plan->device_count = (uint32_t)i + 1;
+  }
+  for (uint32_t i = 0; i < plan->device_count; i++)
+    if (plan->devices[i] >= info->device_count) {
+      wc_warn("there is no GPU %d; the driver finds %d", plan->devices[i], info->device_count);
+      return WC_EXIT_NOT_PROVEN;
+    }
+  return WC_EXIT_PASS;
+}
+
+wc_exit wc_choose_backend(wc_options *options, wc_machine *machine) {
+  const bool automatic = strcmp(options->backend, "auto") == 0;
+  const bool emulate = strcmp(options->backend, "emu") == 0;
+  const int32_t device = options->plan.devices[0];
+  wc_device_info info;
+  wc_error reason = {""};
+  *machine = (wc_machine){.name = "CPU emulator", .by_choice = emulate};
+  if (!emulate && wc_probe_gpu(device, &info, &reason) && has_gpu_backend(&reason))
+    return take_gpu(options, &info, machine);
+  if (!emulate && (!automatic || device != 0)) {
+    wc_warn("a GPU is required, but %s", reason.text);
+    return WC_EXIT_NOT_PROVEN;
+  }
+  if (options->plan.device_count > 1 || device != 0) {
+    wc_warn("--device: the emulator has only device 0");
+    return WC_EXIT_NOT_PROVEN;
+  }
+  options->plan.backend = options->load.build.backend = WC_BACKEND_EMU;
+  snprintf(machine->remark, sizeof machine->remark, "%.500s", reason.text);
+  return WC_EXIT_PASS;
+}
+
+void wc_print_machine(FILE *stream, const wc_options *options, const wc_machine *machine) {
+  fprintf(stream, "backend %s: %s", wc_backend_name(options->plan.backend), machine->name);
+  fprintf(stream, machine->remark[0] ? " (%s)\n" : "\n", machine->remark);
+  fflush(stream);
+}
+
+wc_exit wc_load_entries(wc_options *options, char *const *paths, size_t count) {
+  wc_exit code = WC_EXIT_PASS;
+  for (size_t i = 0; i < count || i == 0; i++) {
+    wc_error error;
+    if (!wc_load_subject(count ? paths[i] : WC_BUILTIN, &options->load, &options->plan.entries,
+                         &error)) {
+      wc_warn("%s", error.text);
+      code = WC_EXIT_USAGE;
+    }
+  }
+  if (code == WC_EXIT_PASS && options->plan.entries.count == 0) {
+    wc_warn("no entry matches \"%s\"; `warpcheck list` shows the names", options->load.only);
+    return WC_EXIT_NOT_PROVEN;
+  }
+  return code;
+}
+
+wc_exit wc_find_entry(const wc_options *options, const char *name, size_t *index) {
+  const wc_entries *entries = &options->plan.entries;
+  const wc_entry *entry = wc_entries_find(entries, name), *first = entries->items;
+  if (entry && !entry->obstacle) {
+    *index = (size_t)(entry - first);
+    return WC_EXIT_PASS;
+  }
+  wc_suggestion suggestion = {.typed = name};
+  for (size_t i = 0; i < entries->count; i++)
+    wc_suggest(&suggestion, entries->items[i].name);
+  if (first->obstacle)
+    wc_warn("%s cannot run: %s", first->subject, first->obstacle);
+  else
+    wc_warn("%s has no entry %s on the backend %s%s", first->subject, name,
+            wc_backend_name(options->plan.backend), suggestion.text);
+  return WC_EXIT_NOT_PROVEN;
+}
+
+wc_exit wc_check_settings(const wc_case *settings, const wc_record *record) {
+  for (size_t i = 0; i < settings->setting_count; i++) {
+    const char *name = settings->settings[i].name;
+    if (wc_record_uses(record, name))
+      continue;
+    wc_suggestion suggestion = {.typed = name};
+    for (uint32_t d = 0; d < record->draw_count; d++)
+      wc_suggest(&suggestion, record->draws[d].name);
+    wc_warn("this entry has nothing called \"%s\" to set%s", name, suggestion.text);
+    return WC_EXIT_USAGE;
+  }
+  return WC_EXIT_PASS;
+}

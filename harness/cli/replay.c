@@ -1,0 +1,124 @@
+#include "cli/commands.h"
+
+#include "base/memory.h"
+#include "engine/cause.h"
+#include "engine/sanitize.h"
+#include "report/case_file.h"
+#include "report/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RATE_RUNS = 20 };
+
+/* The case's own flags come first, so that the command line's can override them. */
+static void adopt_options(wc_options *options, const wc_saved_case *saved) {
+  wc_strings flags = {0};
+  wc_strings_add_all(&flags, &saved->preprocessor);
+  wc_strings_add_all(&flags, &options->load.build.preprocessor);
+  wc_strings_free(&options->load.build.preprocessor);
+  options->load.build.preprocessor = flags;
+  options->plan.strict |= saved->strict;
+}
+
+/* Drops the entries that the case does not use, and puts the failing one first. */
+static wc_exit keep_entries(wc_options *options, const wc_saved_case *saved, wc_failure *failure) {
+  size_t places[WC_MAX_BEFORE + 1];
+  const size_t last = saved->call_count - 1;
+  for (size_t i = 0; i <= last; i++)
+    if (wc_find_entry(options, saved->calls[last - i].entry, &places[i]))
+      return WC_EXIT_NOT_PROVEN;
+  wc_entries_keep(&options->plan.entries, places, saved->call_count);
+  for (size_t i = 0; i < last; i++)
+    failure->before[failure->before_count++] =
+        (wc_before_case){places[last - i], wc_case_copy(&saved->calls[i].c)};
+  return WC_EXIT_PASS;
+}
+
+/* Takes over `failure`. A case that failed only at times gets its runs, and then a rate. */
+static void rerun(const wc_plan *plan, const wc_saved_case *saved, wc_failure *failure,
+                  wc_result *result) {
+  const wc_case *told = &saved->calls[saved->call_count - 1].c;
+  wc_worker worker = wc_worker_new(plan, plan->devices[0], 1, false);
+  while (failure->tries < saved->runs && !(failure->seen && failure->tries >= RATE_RUNS)) {
+    const wc_board *board = wc_failure_run(failure, &worker, WC_MODE_EXACT, told);
+    failure->tries++;
+    result->tally = (wc_tally){1, 0, 1, board->record.size};
+    if (board->outcome.verdict == WC_FAILED) {
+      wc_failure_adopt(failure, board, told);
+      failure->seen++;
+    } else if (board->outcome.verdict != WC_PASSED) {
+      result->tally = (wc_tally){.skipped = board->outcome.verdict == WC_SKIPPED};
+      wc_result_give_up(result, &board->outcome);
+      result->users_error = board->outcome.verdict == WC_PAIR_ERROR; /* a trait may rule it out */
+      break;
+    }
+  }
+  wc_worker_free(&worker);
+  failure->first_size = failure->record.size;
+  failure->context_is_least = saved->shrunk;
+  failure->runs = 0;
+  wc_name_cause(failure);
+  if (failure->seen)
+    result->failure = failure;
+  else
+    wc_failure_free(failure);
+}
+
+static wc_exit replay(wc_options *options, const wc_saved_case *saved) {
+  wc_plan *plan = &options->plan;
+  wc_machine machine;
+  wc_failure *failure = wc_zalloc(1, sizeof *failure);
+  const bool named = options->operands.count == 2;
+  wc_exit code = wc_prepare_out(options);
+  if (code || (code = wc_choose_backend(options, &machine)) ||
+      (code = wc_load_entries(options, named ? &options->operands.items[1] : &saved->subject,
+                              named || saved->subject[0])) ||
+      (code = keep_entries(options, saved, failure))) {
+    wc_failure_free(failure);
+    return code;
+  }
+  wc_print_machine(stdout, options, &machine);
+  const double start = wc_now();
+  wc_result *result = wc_zalloc(plan->entries.count, sizeof *result);
+  rerun(plan, saved, failure, result);
+  for (size_t i = 1; i < plan->entries.count; i++)
+    result[i].reason = wc_strdup("it ran only to prepare for the case");
+  const bool gpu = plan->backend == WC_BACKEND_GPU;
+  if (wc_result_status(result) == WC_STATUS_PASS &&
+      (options->sanitize || (saved->tool[0] && gpu))) {
+    if (gpu)
+      wc_sanitize_case(plan, 0, &saved->calls[saved->call_count - 1].c,
+                       saved->tool[0] ? saved->tool : "memcheck", result);
+    else
+      wc_result_give_up(result, &(wc_outcome){.message = "--sanitize needs a GPU"});
+  }
+
+  if (options->out)
+    wc_announce(stdout, options, &machine, 0, result);
+  else
+    wc_print_result(stdout, plan, 0, result, NULL);
+  code = wc_result_exit(result);
+  if (!code && saved->backend[0] && strcmp(saved->backend, wc_backend_name(plan->backend)) != 0)
+    printf("It failed on the other backend, which may see what this one cannot.\n");
+  return wc_exit_worst(code, wc_conclude(options, &machine, result, wc_now() - start));
+}
+
+wc_exit wc_replay_command(wc_options *options) {
+  if (options->operands.count < 1 || options->operands.count > 2)
+    return wc_warn("replay takes a .case file, and may take one subject"), WC_EXIT_USAGE;
+  wc_saved_case saved;
+  wc_error error;
+  wc_exit code = WC_EXIT_USAGE;
+  if (wc_case_file_load(options->operands.items[0], &saved, &error)) {
+    char *traits =
+        wc_format("%s %s", saved.traits, options->load.traits ? options->load.traits : "");
+    options->load.traits = traits;
+    adopt_options(options, &saved);
+    code = replay(options, &saved);
+    free(traits);
+  } else
+    wc_warn("%s", error.text);
+  wc_saved_case_free(&saved);
+  return code;
+}

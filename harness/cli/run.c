@@ -1,0 +1,118 @@
+#include "cli/commands.h"
+
+#include "base/memory.h"
+#include "base/process.h"
+#include "base/scalar.h"
+#include "engine/campaign.h"
+#include "engine/sanitize.h"
+#include "engine/sizes.h"
+#include "report/terminal.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct {
+  const wc_options *options;
+  wc_machine machine;
+  wc_result *results;
+  wc_progress progress;
+  size_t finished;
+  wc_exit code;
+} run;
+
+static void announce(run *r, size_t entry) {
+  wc_progress_clear(&r->progress);
+  r->code = wc_exit_worst(r->code,
+                          wc_announce(stdout, r->options, &r->machine, entry, &r->results[entry]));
+}
+
+static void on_finished(void *watcher, size_t entry) {
+  run *r = watcher;
+  r->finished++;
+  if (!r->options->sanitize || wc_result_status(&r->results[entry]) != WC_STATUS_PASS)
+    announce(r, entry);
+}
+
+static void on_progress(void *watcher, const char *activity) {
+  run *r = watcher;
+  wc_progress_show(&r->progress, &r->options->plan, r->results, r->finished, activity);
+}
+
+/* The entries that passed have not been announced yet. */
+static void sanitize(run *r) {
+  const wc_plan *plan = &r->options->plan;
+  bool *waiting = wc_zalloc(plan->entries.count, sizeof *waiting);
+  for (size_t i = 0; i < plan->entries.count; i++) {
+    waiting[i] = wc_result_status(&r->results[i]) == WC_STATUS_PASS;
+    if (waiting[i] && plan->backend != WC_BACKEND_GPU)
+      wc_result_give_up(&r->results[i],
+                        &(wc_outcome){.message = "its cases passed, but --sanitize "
+                                                 "needs a GPU and compute-sanitizer"});
+  }
+  on_progress(r, "sanitizing");
+  wc_sanitize(plan, r->results);
+  for (size_t i = 0; i < plan->entries.count; i++)
+    if (waiting[i])
+      announce(r, i);
+  free(waiting);
+}
+
+/* A trial case of each kind of entry shows which names there are to set. */
+static wc_exit check_settings(const wc_plan *plan) {
+  wc_worker worker = wc_worker_new(plan, plan->devices[0], 1, true);
+  wc_case small = wc_case_copy(&plan->settings);
+  wc_case_set(&small, "n", "3");
+  wc_exit code = WC_EXIT_PASS;
+  for (size_t i = 0; plan->settings.setting_count && !code && i < plan->entries.count; i++) {
+    const wc_entry *entry = &plan->entries.items[i];
+    if (entry->obstacle || (i && entry->pair == entry[-1].pair))
+      continue;
+    const wc_board *board = wc_worker_run(&worker, i, WC_MODE_SHRINK, 0, &small);
+    if (board->outcome.verdict == WC_PASSED)
+      code = wc_check_settings(&plan->settings, &board->record);
+  }
+  wc_case_free(&small);
+  wc_worker_free(&worker);
+  return code;
+}
+
+static wc_exit prepare(wc_options *options, wc_machine *machine) {
+  wc_plan *plan = &options->plan;
+  wc_error error;
+  for (size_t i = 0; i < options->assignments.count; i++)
+    if (!wc_assign(&plan->settings, options->assignments.items[i], &error))
+      return wc_warn("%s", error.text), WC_EXIT_USAGE;
+  wc_exit code = wc_prepare_out(options);
+  if (!code)
+    code = wc_choose_backend(options, machine);
+  if (!code && plan->tier == WC_TIER_HUGE && plan->backend != WC_BACKEND_GPU)
+    return wc_warn("--tier huge needs a GPU"), WC_EXIT_NOT_PROVEN;
+  return code;
+}
+
+wc_exit wc_run_command(wc_options *options) {
+  wc_plan *plan = &options->plan;
+  run r = {.options = options};
+  r.code = prepare(options, &r.machine);
+  if (r.code)
+    return r.code;
+  wc_print_machine(stdout, options, &r.machine);
+  r.code = wc_load_entries(options, options->operands.items, options->operands.count);
+  if (check_settings(plan))
+    return WC_EXIT_USAGE;
+  if (plan->cases == 0)
+    plan->cases = plan->seconds > 0 ? UINT64_MAX : wc_default_cases(plan);
+
+  r.results = wc_zalloc(plan->entries.count, sizeof *r.results);
+  r.progress.start = r.progress.shown = wc_now();
+  if (plan->entries.count) {
+    printf("tier %s, seed %" PRIu64 "\n", wc_tier_name(plan->tier), plan->seed);
+    wc_campaign(plan, r.results, &(wc_watch){on_finished, on_progress, &r});
+    if (options->sanitize)
+      sanitize(&r);
+    wc_progress_clear(&r.progress);
+    wc_print_summary(plan, r.results, wc_now() - r.progress.start);
+  }
+  return wc_exit_worst(r.code,
+                       wc_conclude(options, &r.machine, r.results, wc_now() - r.progress.start));
+}

@@ -1,0 +1,267 @@
+#include "engine/campaign.h"
+
+#include "base/memory.h"
+#include "base/process.h"
+#include "engine/mix.h"
+#include "engine/queue.h"
+#include "engine/triage.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { FIRST_BATCH = 4, LARGEST_BATCH = 512, GPU_JOBS = 4, LEAST_SHRINK_SECONDS = 3 };
+
+static const double batch_seconds = 0.05;
+
+typedef struct {
+  wc_queue queue;
+  uint64_t batch;
+  uint32_t running;
+  bool finished;
+  wc_history history; /* before its failure */
+} entry_state;
+
+typedef struct {
+  const wc_plan *plan;
+  const wc_watch *watch;
+  wc_result *results;
+  entry_state *states;
+  double deadline;
+  uint32_t jobs, running;
+  size_t turn;
+  /* The first `threaded` have several lanes, and take only reentrant entries. */
+  size_t worker_count, threaded;
+  wc_worker *workers;
+  wc_history *histories;
+  double (*sent)[WC_MAX_JOBS];
+  wc_worker solo;
+} campaign;
+
+static void hire(campaign *c) {
+  const wc_plan *plan = c->plan;
+  const bool gpu = plan->backend == WC_BACKEND_GPU;
+  const uint32_t devices = plan->device_count, cores = wc_core_count();
+  const uint64_t usual = gpu ? devices * (plan->tier == WC_TIER_HUGE ? 1 : wc_min(cores, GPU_JOBS))
+                             : wc_min(cores, 32);
+  c->jobs = (uint32_t)wc_min(WC_MAX_JOBS, wc_max(devices, plan->jobs ? plan->jobs : usual));
+  /* Processes take turns on a GPU, so more than one for each seldom pays. Threads overlap. */
+  const uint32_t processes = gpu && !plan->jobs ? devices : c->jobs;
+  c->threaded = gpu && c->jobs > devices ? devices : 0;
+  c->worker_count = c->threaded + processes;
+  c->workers = wc_zalloc(c->worker_count, sizeof *c->workers);
+  c->histories = wc_zalloc(c->worker_count, sizeof *c->histories);
+  c->sent = wc_zalloc(c->worker_count, sizeof *c->sent);
+  for (size_t i = 0; i < c->worker_count; i++)
+    c->workers[i] = wc_worker_new(plan, plan->devices[i % devices],
+                                  i < c->threaded ? (c->jobs + devices - 1) / devices : 1, false);
+  c->solo = wc_worker_new(plan, plan->devices[0], 1, true);
+}
+
+static bool send_batch(campaign *c, size_t entry) {
+  const wc_plan *plan = c->plan;
+  entry_state *state = &c->states[entry];
+  const bool threads = c->threaded && plan->entries.items[entry].traits.reentrant;
+  for (size_t w = threads ? 0 : c->threaded; w < (threads ? c->threaded : c->worker_count); w++)
+    for (uint32_t lane = 0; lane < c->workers[w].options.lanes; lane++) {
+      if (c->workers[w].lines[lane].busy)
+        continue;
+      const wc_span span = wc_queue_take(&state->queue, state->batch);
+      const wc_job job = {entry, WC_MODE_RANDOM, span.first * plan->shards + plan->shard,
+                          span.count, plan->shards};
+      wc_worker_send(&c->workers[w], lane, &job, &plan->settings);
+      c->sent[w][lane] = wc_now();
+      state->running++;
+      c->running++;
+      return true;
+    }
+  return false;
+}
+
+/* Entry after entry; or in turns, when time may run out before the cases do. */
+static void dispatch(campaign *c) {
+  const size_t count = c->plan->entries.count;
+  for (size_t passed = 0; c->running < c->jobs && passed < count;) {
+    const size_t entry = (c->turn + passed) % count;
+    if (wc_queue_is_empty(&c->states[entry].queue))
+      passed++;
+    else if (!send_batch(c, entry))
+      return;
+    else if (c->plan->seconds > 0) {
+      c->turn = entry + 1;
+      passed = 0;
+    }
+  }
+}
+
+/* Counts what the line finished, and returns the cases that it did not. */
+static wc_span close_line(campaign *c, wc_worker *worker, uint32_t lane) {
+  wc_line *line = &worker->lines[lane];
+  const wc_job *job = &line->job;
+  const uint64_t done = line->board->done;
+  wc_tally_add(&c->results[job->entry].tally, &line->board->tally);
+  for (uint64_t i = done - wc_min(done, WC_MAX_BEFORE); i < done; i++)
+    wc_history_add(&c->histories[worker - c->workers], job->entry, job->first + i * job->stride);
+  line->busy = false;
+  c->states[job->entry].running--;
+  c->running--;
+  return (wc_span){job->first / job->stride + done, job->count - done};
+}
+
+static void stop_entry(campaign *c, size_t entry, uint64_t position, const wc_board *board,
+                       const wc_history *history) {
+  wc_result *result = &c->results[entry];
+  entry_state *state = &c->states[entry];
+  const uint64_t index = position * c->plan->shards + c->plan->shard;
+  wc_queue_cut(&state->queue, position);
+  if (board->outcome.verdict != WC_FAILED)
+    wc_result_give_up(result, &board->outcome);
+  else if (!result->failure || index < result->failure->index) {
+    wc_failure_free(result->failure);
+    result->failure = wc_failure_new(entry, board, &c->plan->settings);
+    result->failure->index = index;
+    state->history = *history;
+  }
+}
+
+/* With several cases in flight, any may have ended the worker: each runs again alone. Returns
+ * whether one of them fails then. */
+static bool blame_alone(campaign *c, const wc_worker *worker, const wc_span *rest) {
+  bool found = false;
+  for (uint32_t lane = 0; lane < worker->options.lanes; lane++) {
+    const wc_job *job = &worker->lines[lane].job;
+    if (rest[lane].count == 0)
+      continue;
+    const wc_board *board =
+        wc_worker_run(&c->solo, job->entry, WC_MODE_RANDOM,
+                      rest[lane].first * job->stride + c->plan->shard, &c->plan->settings);
+    if (board->outcome.verdict == WC_FAILED) {
+      stop_entry(c, job->entry, rest[lane].first, board, &(wc_history){0});
+      found = true;
+    }
+  }
+  wc_worker_stop(&c->solo);
+  return found;
+}
+
+/* After any fault the process may be damaged, so it is replaced. */
+static void dismiss(campaign *c, wc_event event) {
+  wc_worker *worker = event.worker;
+  wc_history *history = &c->histories[worker - c->workers];
+  wc_span rest[WC_MAX_JOBS] = {{0}};
+  uint32_t in_flight = 0;
+  wc_worker_stop(worker);
+  for (uint32_t lane = 0; lane < worker->options.lanes; lane++)
+    if (worker->lines[lane].busy) {
+      rest[lane] = close_line(c, worker, lane);
+      in_flight += rest[lane].count > 0;
+      wc_queue_return(&c->states[worker->lines[lane].job.entry].queue, rest[lane]);
+    }
+  if (!(event.lost && in_flight > 1 && blame_alone(c, worker, rest))) {
+    uint32_t guilty = event.lane;
+    for (uint32_t lane = 0; event.lost && lane < worker->options.lanes; lane++)
+      if (rest[lane].count &&
+          (!rest[guilty].count || (worker->lines[lane].board->outcome.verdict == WC_FAILED &&
+                                   worker->lines[guilty].board->outcome.verdict != WC_FAILED)))
+        guilty = lane;
+    const wc_line *line = &worker->lines[guilty];
+    if (rest[guilty].count && line->board->outcome.verdict != WC_ABANDONED)
+      stop_entry(c, line->job.entry, rest[guilty].first, line->board, history);
+  }
+  history->count = 0;
+}
+
+static void handle(campaign *c, wc_event event) {
+  const wc_line *line = &event.worker->lines[event.lane];
+  if (event.lost || line->board->done < line->job.count) {
+    dismiss(c, event);
+    return;
+  }
+  close_line(c, event.worker, event.lane);
+  const double seconds = wc_now() - c->sent[event.worker - c->workers][event.lane];
+  const double fitting = (double)line->job.count * batch_seconds / fmax(seconds, 1e-6);
+  c->states[line->job.entry].batch =
+      wc_max(1, wc_min(wc_min(2 * line->job.count, LARGEST_BATCH), (uint64_t)fitting));
+}
+
+static void finish(campaign *c, size_t entry) {
+  wc_result *result = &c->results[entry];
+  if (result->failure) {
+    c->watch->progress(c->watch->watcher, "shrinking");
+    const double left = fmax(c->deadline - wc_now(), LEAST_SHRINK_SECONDS);
+    wc_triage(result->failure, &c->solo, &c->states[entry].history,
+              fmin(c->plan->shrink_seconds, left));
+    result->tally.checked++;
+  }
+  c->states[entry].finished = true;
+  c->watch->finished(c->watch->watcher, entry);
+}
+
+static bool finish_those_done(campaign *c) {
+  bool all = true;
+  for (size_t i = 0; i < c->plan->entries.count; i++) {
+    const entry_state *state = &c->states[i];
+    if (!state->finished && state->running == 0 && wc_queue_is_empty(&state->queue))
+      finish(c, i);
+    all &= state->finished;
+  }
+  return all;
+}
+
+/* A job that has just failed is not lost to the deadline. */
+static void wind_up(campaign *c) {
+  for (wc_worker *worker = c->workers; worker < c->workers + c->worker_count; worker++) {
+    wc_worker_stop(worker);
+    for (uint32_t lane = 0; lane < worker->options.lanes; lane++) {
+      const wc_line *line = &worker->lines[lane];
+      if (!line->busy)
+        continue;
+      const wc_span rest = close_line(c, worker, lane);
+      const bool settled = line->board->phase == WC_PHASE_IDLE || line->board->reported;
+      if (rest.count && settled && line->board->outcome.verdict == WC_FAILED)
+        stop_entry(c, line->job.entry, rest.first, line->board, &c->histories[worker - c->workers]);
+    }
+  }
+  for (size_t i = 0; i < c->plan->entries.count; i++) {
+    if (c->states[i].finished)
+      continue;
+    if (wc_interrupted())
+      wc_result_give_up(&c->results[i], &(wc_outcome){.message = "interrupted"});
+    finish(c, i);
+  }
+}
+
+void wc_campaign(const wc_plan *plan, wc_result *results, const wc_watch *watch) {
+  const size_t count = plan->entries.count;
+  campaign c = {.plan = plan,
+                .watch = watch,
+                .results = results,
+                .states = wc_zalloc(count, sizeof(entry_state)),
+                .deadline = plan->seconds > 0 ? wc_now() + plan->seconds : INFINITY};
+  const uint64_t own_cases =
+      plan->cases / plan->shards + (plan->shard < plan->cases % plan->shards);
+  for (size_t i = 0; i < count; i++) {
+    const char *obstacle = plan->entries.items[i].obstacle;
+    c.states[i].queue.end = obstacle ? 0 : own_cases;
+    c.states[i].batch = FIRST_BATCH;
+    results[i].reason = obstacle ? wc_strdup(obstacle) : NULL;
+  }
+  hire(&c);
+  while (!finish_those_done(&c) && !wc_interrupted() && wc_now() < c.deadline) {
+    dispatch(&c);
+    const wc_event event = wc_workers_wait(c.workers, c.worker_count);
+    if (event.worker)
+      handle(&c, event);
+    watch->progress(watch->watcher, "checking");
+  }
+  wind_up(&c);
+
+  for (size_t i = 0; i < c.worker_count; i++)
+    wc_worker_free(&c.workers[i]);
+  for (size_t i = 0; i < count; i++)
+    wc_queue_free(&c.states[i].queue);
+  wc_worker_free(&c.solo);
+  free(c.workers);
+  free(c.histories);
+  free(c.sent);
+  free(c.states);
+}

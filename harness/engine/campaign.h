@@ -1,0 +1,17 @@
+/* The main job: the plan's cases for each of its entries, spread over workers. An entry stops at
+ * its failure of lowest index, whatever the number of workers. */
+#ifndef WC_ENGINE_CAMPAIGN_H
+#define WC_ENGINE_CAMPAIGN_H
+
+#include "engine/result.h"
+
+typedef struct {
+  void (*finished)(void *watcher, size_t entry); /* once for each entry */
+  void (*progress)(void *watcher, const char *activity);
+  void *watcher;
+} wc_watch;
+
+/* `results` has a zeroed place for each entry. Returns early at Ctrl-C, with all of them set. */
+void wc_campaign(const wc_plan *plan, wc_result *results, const wc_watch *watch);
+
+#endif

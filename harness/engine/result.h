@@ -1,0 +1,31 @@
+/* What a run found out about one entry. */
+#ifndef WC_ENGINE_RESULT_H
+#define WC_ENGINE_RESULT_H
+
+#include "base/error.h"
+#include "engine/failure.h"
+
+typedef enum { WC_STATUS_PASS, WC_STATUS_FAIL, WC_STATUS_NOT_RUN } wc_status;
+
+typedef struct {
+  wc_tally tally;
+  uint64_t sanitized; /* runs of a case under one of compute-sanitizer's tools */
+  wc_failure *failure;
+  char *reason;     /* why it could not be checked, or not to the end */
+  bool users_error; /* the reason is bad usage or a broken pair */
+  char *case_file;  /* where the failure was saved */
+} wc_result;
+
+void wc_tally_add(wc_tally *tally, const wc_tally *more);
+
+/* Records an outcome that is neither a pass nor a fault. The first one stands. */
+void wc_result_give_up(wc_result *result, const wc_outcome *outcome);
+
+wc_status wc_result_status(const wc_result *result);
+const char *wc_status_name(wc_status status);
+/* For a status of not-run. */
+const char *wc_result_reason(const wc_result *result);
+wc_exit wc_result_exit(const wc_result *result);
+void wc_result_free(wc_result *result);
+
+#endif

@@ -1,0 +1,199 @@
+#include "engine/worker.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/process.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { TICK_MS = 40, PATIENT_SECONDS = 120 };
+
+uint32_t wc_core_count(void) {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+}
+
+wc_worker wc_worker_new(const wc_plan *plan, int32_t device, uint32_t lanes, bool quiet) {
+  const uint32_t threads = plan->backend == WC_BACKEND_GPU ? wc_core_count() : 1;
+  const wc_worker worker = {.plan = plan,
+                            .options = {device, lanes, threads, quiet},
+                            .timeout = plan->timeout,
+                            .lines = wc_zalloc(lanes, sizeof(wc_line))};
+  for (uint32_t i = 0; i < lanes; i++) {
+    worker.lines[i].board =
+        mmap(NULL, sizeof(wc_board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (worker.lines[i].board == MAP_FAILED)
+      wc_die("cannot share memory with a worker: %s", strerror(errno));
+  }
+  return worker;
+}
+
+static int stop(wc_worker *worker) {
+  const int status = wc_reap(worker->pid);
+  worker->pid = 0;
+  for (uint32_t i = 0; i < worker->options.lanes; i++)
+    close(worker->lines[i].socket);
+  return status;
+}
+
+void wc_worker_stop(wc_worker *worker) {
+  if (worker->pid)
+    stop(worker);
+}
+
+void wc_worker_free(wc_worker *worker) {
+  wc_worker_stop(worker);
+  for (uint32_t i = 0; i < worker->options.lanes; i++)
+    munmap(worker->lines[i].board, sizeof(wc_board));
+  free(worker->lines);
+}
+
+static void start(wc_worker *worker) {
+  const uint32_t lanes = worker->options.lanes;
+  wc_port ports[WC_MAX_JOBS];
+  signal(SIGPIPE, SIG_IGN);
+  for (uint32_t i = 0; i < lanes; i++) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+      wc_die("cannot connect to a worker: %s", strerror(errno));
+    worker->lines[i].socket = ends[0];
+    ports[i] = (wc_port){ends[1], worker->lines[i].board, false};
+    ports[i].board->reported = false;
+    wc_board_enter(ports[i].board, WC_PHASE_STARTING);
+  }
+  worker->pid = wc_fork();
+  if (worker->pid == 0)
+    wc_serve(worker->plan, &worker->options, ports);
+  for (uint32_t i = 0; i < lanes; i++)
+    close(ports[i].socket);
+}
+
+void wc_worker_send(wc_worker *worker, uint32_t lane, const wc_job *job, const wc_case *told) {
+  wc_line *line = &worker->lines[lane];
+  wc_board *board = line->board;
+  board->done = 0;
+  board->tally = (wc_tally){0};
+  board->record.size = board->record.draw_count = board->record.array_count = 0;
+  line->busy = true;
+  line->job = *job;
+  if (!worker->pid)
+    start(worker);
+  wc_board_enter(board, WC_PHASE_STARTING);
+  if (wc_write_all(line->socket, job, sizeof *job)) /* if not, waiting finds the worker gone */
+    wc_case_send(line->socket, told);
+}
+
+/* The default leaves room for a kernel that does all its work in one thread. */
+static double time_limit(const wc_worker *worker, const wc_board *board, wc_phase phase) {
+  const double size = (double)board->record.size;
+  const double usual =
+      worker->plan->backend == WC_BACKEND_GPU ? 10 + fmin(size * 5e-7, 110) : 10 + size * 3e-4;
+  const double limit = worker->timeout > 0 ? worker->timeout : usual;
+  if (phase == WC_PHASE_IDLE || phase == WC_PHASE_PRINTING)
+    return INFINITY;
+  return phase == WC_PHASE_SUBJECT ? limit : fmax(limit, PATIENT_SECONDS);
+}
+
+static void blame(wc_board *board, wc_fault_kind kind, const char *what) {
+  wc_outcome *outcome = &board->outcome;
+  *outcome = (wc_outcome){.verdict = WC_FAILED, .kind = kind, .fatal = true};
+  const char *who = "the call";
+  if (board->phase == WC_PHASE_PAIR || board->phase == WC_PHASE_PRINTING) {
+    outcome->verdict = WC_PAIR_ERROR;
+    who = "the model or the harness, not the subject,";
+  } else if (board->phase != WC_PHASE_SUBJECT) {
+    outcome->verdict = WC_UNABLE;
+    who = "a worker, while starting,";
+  }
+  snprintf(outcome->message, sizeof outcome->message, "%s %s", who, what);
+}
+
+static void describe_death(int status, char *text, size_t room) {
+  if (WIFEXITED(status))
+    snprintf(text, room, "ended the process with exit(%d)", WEXITSTATUS(status));
+  else if (WTERMSIG(status) == SIGABRT)
+    snprintf(text, room, "aborted, as a failed assert or an uncaught exception does");
+  else
+    snprintf(text, room, "crashed: %s", strsignal(WTERMSIG(status)));
+}
+
+/* `overdue` is the limit that a lane passed, or 0 if the worker died. */
+static wc_event lose(wc_worker *worker, uint32_t lane, double overdue) {
+  const int status = stop(worker);
+  const bool killed = overdue == 0 && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+  char what[128];
+  if (overdue > 0)
+    snprintf(what, sizeof what, "did not end within %.3g s (--timeout sets the limit)", overdue);
+  else
+    describe_death(status, what, sizeof what);
+  const wc_board *reporter = NULL;
+  for (uint32_t i = 0; i < worker->options.lanes; i++)
+    if (worker->lines[i].board->reported)
+      reporter = worker->lines[lane = i].board;
+  for (uint32_t i = 0; i < worker->options.lanes; i++) {
+    wc_board *board = worker->lines[i].board;
+    if (board->reported)
+      continue;
+    if (reporter && !worker->lines[lane].busy) /* it could not start */
+      board->outcome = reporter->outcome;
+    else if (reporter || (overdue > 0 && i != lane) || board->phase == WC_PHASE_IDLE)
+      board->outcome.verdict = WC_ABANDONED;
+    else if (killed)
+      board->outcome = (wc_outcome){
+          .verdict = WC_UNABLE, .message = "a worker was killed from outside, perhaps for memory"};
+    else
+      blame(board, overdue > 0 ? WC_FAULT_HANG : WC_FAULT_CRASH, what);
+  }
+  return (wc_event){worker, lane, true};
+}
+
+wc_event wc_workers_wait(wc_worker *workers, size_t count) {
+  struct pollfd sockets[2 * WC_MAX_JOBS];
+  wc_event events[2 * WC_MAX_JOBS];
+  nfds_t busy = 0;
+  const double now = wc_now();
+  for (wc_worker *worker = workers; worker < workers + count; worker++)
+    for (uint32_t i = 0; i < worker->options.lanes; i++) {
+      const wc_line *line = &worker->lines[i];
+      if (!line->busy)
+        continue;
+      const double limit = time_limit(worker, line->board, line->board->phase);
+      if (now - line->board->since > limit && !line->board->reported)
+        return lose(worker, i, limit);
+      sockets[busy] = (struct pollfd){line->socket, POLLIN, 0};
+      events[busy++] = (wc_event){worker, i, false};
+    }
+  if (poll(sockets, busy, TICK_MS) > 0)
+    for (nfds_t i = 0; i < busy; i++) {
+      char byte;
+      if (sockets[i].revents)
+        return wc_read_all(sockets[i].fd, &byte, 1) ? events[i]
+                                                    : lose(events[i].worker, events[i].lane, 0);
+    }
+  return (wc_event){0};
+}
+
+const wc_board *wc_worker_run(wc_worker *worker, size_t entry, wc_mode mode, uint64_t index,
+                              const wc_case *told) {
+  wc_line *line = &worker->lines[0];
+  wc_worker_send(worker, 0, &(wc_job){entry, mode, index, 1, 1}, told);
+  while (!wc_workers_wait(worker, 1).worker)
+    if (wc_interrupted()) {
+      wc_worker_stop(worker);
+      line->board->outcome = (wc_outcome){.verdict = WC_ABANDONED, .message = "interrupted"};
+      break;
+    }
+  line->busy = false;
+  return line->board;
+}

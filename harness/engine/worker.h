@@ -1,0 +1,50 @@
+/* The supervisor's hold on a worker process: starting it, handing it jobs, and telling what became
+ * of a case when it dies or stops answering. */
+#ifndef WC_ENGINE_WORKER_H
+#define WC_ENGINE_WORKER_H
+
+#include "engine/serve.h"
+
+#include <sys/types.h>
+
+typedef struct {
+  int socket;
+  wc_board *board;
+  bool busy;
+  wc_job job;
+} wc_line;
+
+typedef struct {
+  const wc_plan *plan;
+  wc_worker_options options;
+  double timeout; /* the plan's, unless changed */
+  pid_t pid;      /* 0 while it is not running; it starts with the first job */
+  wc_line *lines; /* one for each lane */
+} wc_worker;
+
+uint32_t wc_core_count(void);
+
+wc_worker wc_worker_new(const wc_plan *plan, int32_t device, uint32_t lanes, bool quiet);
+void wc_worker_free(wc_worker *worker);
+
+/* Kills it. Its lines stay as they are, so that the caller sees which were busy and how far. */
+void wc_worker_stop(wc_worker *worker);
+
+void wc_worker_send(wc_worker *worker, uint32_t lane, const wc_job *job, const wc_case *told);
+
+typedef struct {
+  wc_worker *worker; /* NULL: nothing happened */
+  uint32_t lane;
+  /* The worker is gone. Each of its busy lines has an outcome, which is WC_ABANDONED where the
+   * cause is known to lie in another. */
+  bool lost;
+} wc_event;
+
+/* Waits a short while for a job to end. The caller clears the line's `busy`. */
+wc_event wc_workers_wait(wc_worker *workers, size_t count);
+
+/* Runs one case on the first lane and waits for it. After Ctrl-C its verdict is WC_ABANDONED. */
+const wc_board *wc_worker_run(wc_worker *worker, size_t entry, wc_mode mode, uint64_t index,
+                              const wc_case *told);
+
+#endif

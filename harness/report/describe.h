@@ -1,0 +1,19 @@
+/* A failure in words, for every kind of report. */
+#ifndef WC_REPORT_DESCRIBE_H
+#define WC_REPORT_DESCRIBE_H
+
+#include "base/text.h"
+#include "engine/failure.h"
+
+typedef struct {
+  wc_strings what;   /* lines: the message, then the differences */
+  wc_strings places; /* lines: "my.cu:31: block 0, thread 5 writes 4 bytes" */
+  char *smallest;    /* the case */
+  wc_strings needs;
+  char *rate; /* NULL if it fails every time */
+} wc_description;
+
+wc_description wc_describe(const wc_plan *plan, const wc_failure *failure);
+void wc_description_free(wc_description *description);
+
+#endif

@@ -1,0 +1,26 @@
+/* What a person sees while a run goes on, and at its end. */
+#ifndef WC_REPORT_TERMINAL_H
+#define WC_REPORT_TERMINAL_H
+
+#include "engine/result.h"
+
+#include <stdio.h>
+
+/* One line for an entry that passed or did not run; the whole story for a failure. `replay` may be
+ * NULL. */
+void wc_print_result(FILE *stream, const wc_plan *plan, size_t entry, const wc_result *result,
+                     const char *replay);
+
+void wc_print_summary(const wc_plan *plan, const wc_result *results, double seconds);
+
+/* On a terminal, one line that rewrites itself; elsewhere a plain line now and then. */
+typedef struct {
+  double start, shown;
+  bool on_screen;
+} wc_progress;
+
+void wc_progress_show(wc_progress *progress, const wc_plan *plan, const wc_result *results,
+                      size_t finished, const char *activity);
+void wc_progress_clear(wc_progress *progress);
+
+#endif

@@ -1,0 +1,26 @@
+/* The figures of `bench` for the variants of one algorithm at one point. */
+#ifndef WC_REPORT_TIMINGS_H
+#define WC_REPORT_TIMINGS_H
+
+#include "engine/outcome.h"
+#include "subject/entry.h"
+
+#include <stdio.h>
+
+typedef struct {
+  const wc_entry *entry;
+  wc_timing timing;
+} wc_timing_row;
+
+typedef struct {
+  const char *device;
+  const wc_case *point;
+  const wc_timing_row *rows;
+  size_t count;
+} wc_timings;
+
+void wc_print_timings(FILE *stream, const wc_timings *timings);
+/* One object a row. */
+void wc_print_timings_json(FILE *stream, const wc_timings *timings);
+
+#endif

@@ -1,0 +1,23 @@
+# The built-in subject: each gpu/*/*.cu is compiled as a user's file is, to one library a backend.
+KERNEL_SOURCES := $(wildcard gpu/*/*.cu)
+GPU_ONLY_SOURCES := $(filter %_cub.cu %_curand.cu,$(KERNEL_SOURCES))
+EMU_KERNEL_SOURCES := $(filter-out $(GPU_ONLY_SOURCES),$(KERNEL_SOURCES))
+EMU_KERNELS := $(patsubst %.cu,$(LIB)/kernels-emu/%.so,$(notdir $(EMU_KERNEL_SOURCES)))
+GPU_KERNELS := $(patsubst %.cu,$(LIB)/kernels-gpu/%.so,$(notdir $(KERNEL_SOURCES)))
+CACHE := '$(abspath $(BUILD))/cache'
+COMPILE := WARPCHECK_CACHE=$(CACHE) CXX='$(CXX)' NVCC='$(NVCC)' $(WARPCHECK) build
+
+vpath %.cu $(sort $(dir $(KERNEL_SOURCES)))
+# The cache knows which headers each file uses, so a needless rebuild is only a look-up.
+KERNEL_HEADERS := $(wildcard gpu/*/*.cuh gpu/*/*.h)
+
+# Small tiles let small inputs reach every path. `make check` runs the shipped tiles as well.
+$(LIB)/kernels-emu/%.so: %.cu $(KERNEL_HEADERS) $(EMU_RUNTIME) | $(WARPCHECK)
+	$(call say,EMU)
+	@mkdir -p $(@D)
+	$(Q)$(COMPILE) $< --backend emu -DWCK_SMALL_TILES --out $@
+
+$(LIB)/kernels-gpu/%.so: %.cu $(KERNEL_HEADERS) $(GPU_SHIM) $(GPU_STAMP) | $(WARPCHECK)
+	$(call say,NVCC)
+	@mkdir -p $(@D)
+	$(Q)$(COMPILE) $< --backend gpu --nvcc-flags '$(GENCODE) $(NVCC_WARNINGS)' --out $@
