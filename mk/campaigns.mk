@@ -1,0 +1,51 @@
+# Seeded campaigns over the built-in kernels, and the exam on planted faults.
+.PHONY: campaigns campaign-emu campaign-shipped campaign-gpu exam exam-emu exam-gpu baselines
+RUN := WARPCHECK_CACHE=$(CACHE) $(WARPCHECK) run --seed 1 --out $(BUILD)/reports
+
+campaigns: campaign-emu campaign-shipped $(if $(HAVE_GPU),campaign-gpu)
+
+campaign-emu: $(WARPCHECK) $(EMU_KERNELS)
+	@$(RUN)/emu --backend emu
+
+# The shipped tile sizes, on the widest and the narrowest types.
+campaign-shipped: $(WARPCHECK) $(EMU_RUNTIME)
+	@$(RUN)/shipped --backend emu --cases 100 --only '!(*_@(i32|u32|i64|u64)*)' $(EMU_KERNEL_SOURCES)
+
+campaign-gpu: $(WARPCHECK) gpu
+	@$(RUN)/gpu --backend gpu
+
+EXAM_FIRST_SEED ?= 1
+EXAM_SEEDS ?= 1
+EXAM_JOBS ?= $(shell nproc)
+EXAM_ONLY ?= *
+EXAM := $(BUILD)/tests/exam/exam
+PLAIN_DIFF := $(BUILD)/tests/exam/plain_diff
+FAULT_LIBRARIES := $(patsubst tests/%.cu,$(BUILD)/%.so,$(wildcard tests/faults/*.cu))
+sit = WARPCHECK_CACHE=$(CACHE) $(EXAM) $(BUILD) $(1) $(EXAM_FIRST_SEED) $(EXAM_SEEDS) $(EXAM_JOBS) \
+      '$(EXAM_ONLY)'
+
+exam: exam-emu $(if $(HAVE_GPU),exam-gpu) ## Catch rate and false alarms; EXAM_SEEDS=20, EXAM_ONLY=GLOB
+
+exam-emu: $(EXAM) $(WARPCHECK) $(EMU_RUNTIME)
+	@$(call sit,emu)
+
+exam-gpu: $(EXAM) $(WARPCHECK) gpu-backend $(FAULT_LIBRARIES)
+	@$(call sit,gpu)
+
+baselines: $(EXAM) $(PLAIN_DIFF) $(FAULT_LIBRARIES) ## The same faults against one random diff (GPU)
+	@$(call sit,baselines)
+
+$(EXAM): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/exam/*.c)) $(HARNESS_ARCHIVE)
+	$(call say,LINK)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(HARNESS_LIBS) -o $@
+
+$(PLAIN_DIFF): $(BUILD)/obj/tests/exam/plain_diff.cu.o $(HARNESS_ARCHIVE)
+	$(call say,LINK)
+	@mkdir -p $(@D)
+	$(Q)$(NVCC) --no-device-link $^ -o $@
+
+$(BUILD)/faults/%.so: tests/faults/%.cu $(wildcard tests/faults/*.cuh) $(GPU_SHIM) $(GPU_STAMP) | $(WARPCHECK)
+	$(call say,NVCC)
+	@mkdir -p $(@D)
+	$(Q)$(COMPILE) $< --backend gpu --nvcc-flags '$(GENCODE)' --out $@

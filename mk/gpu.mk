@@ -23,7 +23,7 @@ $(GPU_STAMP):
 $(BUILD)/obj/%.cu.o: %.cu $(GPU_STAMP)
 	$(call say,NVCC)
 	@mkdir -p $(@D)
-	$(Q)$(NVCC) -std=c++17 -O2 -fmad=false -Iharness -Iharness/include $(GENCODE) $(NVCC_WARNINGS) \
+	$(Q)$(NVCC) -std=c++17 -O2 -fmad=false -I. -Iharness -Iharness/include $(GENCODE) $(NVCC_WARNINGS) \
 	  -Xcompiler=-fPIC -MMD -MP -MF $(@:.o=.d) -c $< -o $@
 
 $(LIB)/libwarpcheck-gpu.so: $(GPU_SOURCES:%=$(BUILD)/obj/%.o)

@@ -2,6 +2,7 @@
 #include <cuda_runtime.h>
 #include <curand_kernel.h>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace {
@@ -25,8 +26,7 @@ extern "C" const char wck_traits[] = "graph reentrant deterministic";
 
 extern "C" cudaError_t wck_philox_u32(uint64_t seed, uint64_t first_block, uint32_t *out, size_t n,
                                       cudaStream_t stream) {
-  const size_t blocks = n / (size_t{4} * kThreads) + 1;
-  draw < <<blocks<kBlocks ? unsigned(blocks) : kBlocks, kThreads, 0, stream>>>(seed, first_block,
-                                                                               out, n);
+  const auto blocks = unsigned(std::min(n / (size_t{4} * kThreads) + 1, size_t{kBlocks}));
+  draw<<<blocks, kThreads, 0, stream>>>(seed, first_block, out, n);
   return cudaGetLastError();
 }

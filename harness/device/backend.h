@@ -60,6 +60,7 @@ typedef struct {
   int32_t device;
   bool strict;       /* also report the harmless idioms */
   bool plain_memory; /* GPU: ordinary allocations, for timing and for compute-sanitizer */
+  bool threaded;     /* GPU: several threads will run cases at once */
   wc_backend_hooks hooks;
 } wc_backend_config;
 

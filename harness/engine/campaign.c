@@ -16,6 +16,7 @@ static const double batch_seconds = 0.05;
 typedef struct {
   wc_queue queue;
   uint64_t batch;
+  double start;
   uint32_t running;
   bool finished;
   wc_history history; /* before its failure */
@@ -70,6 +71,7 @@ static bool send_batch(campaign *c, size_t entry) {
                           span.count, plan->shards};
       wc_worker_send(&c->workers[w], lane, &job, &plan->settings);
       c->sent[w][lane] = wc_now();
+      state->start = state->start > 0 ? state->start : wc_now();
       state->running++;
       c->running++;
       return true;
@@ -192,6 +194,7 @@ static void finish(campaign *c, size_t entry) {
               fmin(c->plan->shrink_seconds, left));
     result->tally.checked++;
   }
+  result->seconds = c->states[entry].start > 0 ? wc_now() - c->states[entry].start : 0;
   c->states[entry].finished = true;
   c->watch->finished(c->watch->watcher, entry);
 }

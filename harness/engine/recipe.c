@@ -44,7 +44,7 @@ __attribute__((flatten)) void wc_recipe_make(const wc_recipe *recipe, uint64_t f
     break;
     CASE(WC_I32)
     CASE(WC_U32)
-    CASE(WC_I64) CASE(WC_U64) CASE(WC_F32) CASE(WC_F64) default
-        : make(*recipe, recipe->type, first, count, out);
+    CASE(WC_I64)
+    CASE(WC_U64) CASE(WC_F32) CASE(WC_F64) default : make(*recipe, recipe->type, first, count, out);
   }
 }

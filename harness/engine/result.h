@@ -10,6 +10,7 @@ typedef enum { WC_STATUS_PASS, WC_STATUS_FAIL, WC_STATUS_NOT_RUN } wc_status;
 typedef struct {
   wc_tally tally;
   uint64_t sanitized; /* runs of a case under one of compute-sanitizer's tools */
+  double seconds;     /* from its first case to its verdict, shrinking included */
   wc_failure *failure;
   char *reason;     /* why it could not be checked, or not to the end */
   bool users_error; /* the reason is bad usage or a broken pair */

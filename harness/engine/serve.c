@@ -80,6 +80,7 @@ static void open_backend(worker *self) {
   const wc_backend_config config = {.device = self->options->device,
                                     .strict = plan->strict,
                                     .plain_memory = plan->plain_memory,
+                                    .threaded = self->options->lanes > 1,
                                     .hooks = wc_heap_hooks(self->backend, report)};
   wc_device_info info;
   require(self, self->backend->open(&config, &info), "open the device");

@@ -33,6 +33,7 @@ static json_t *result_json(const wc_plan *plan, const wc_entry *entry, const wc_
       wc_json_count(result->tally.skipped), "largest_n", wc_json_count(result->tally.largest),
       "sanitized", wc_json_count(result->sanitized), "traits", wc_json_texts(&traits));
   wc_strings_free(&traits);
+  json_object_set_new(object, "seconds", json_real(result->seconds));
   if (status == WC_STATUS_FAIL)
     json_object_set_new(object, "failure", failure_json(plan, result));
   if (status == WC_STATUS_NOT_RUN)

@@ -145,9 +145,15 @@ static void guess_entries(loading *state) {
     wc_entries_add(&state->found, &(wc_entry){.name = "*", .traits = wc_default_traits()});
 }
 
+static int by_name(const void *a, const void *b) {
+  return strcmp(((const wc_entry *)a)->name, ((const wc_entry *)b)->name);
+}
+
 static bool keep_matches(loading *state, const char *obstacle, wc_entries *entries,
                          wc_error *error) {
   const wc_load_options *options = state->options;
+  if (state->found.count)
+    qsort(state->found.items, state->found.count, sizeof(wc_entry), by_name);
   for (size_t i = 0; i < state->found.count; i++) {
     wc_entry entry = state->found.items[i];
     if (options->only && entry.pair && fnmatch(options->only, entry.name, FNM_EXTMATCH) != 0)

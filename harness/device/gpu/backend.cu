@@ -19,7 +19,8 @@ thread_local bool capturing;
 wc_cuda_error open(const wc_backend_config *chosen, wc_device_info *info) {
   config = *chosen;
   // With the default of 8, one lane's slow producer holds up the streams of others.
-  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  if (config.threaded)
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
   cudaDeviceProp properties;
   WC_TRY(cudaGetDeviceCount(&info->device_count));
   WC_TRY(cudaSetDevice(config.device));

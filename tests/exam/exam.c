@@ -1,0 +1,214 @@
+/* Usage: exam BUILD emu|gpu|baselines FIRST_SEED SEEDS JOBS GLOB */
+#include "tests/exam/exam.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "base/process.h"
+
+#include <fnmatch.h>
+#include <glob.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+bool is_correct(const question *q) { return strcmp(q->row, "correct") == 0; }
+static bool is_asked(const question *q) { return strcmp(q->expected, "-") != 0; }
+
+char *subject_of(const exam *e, const question *q) {
+  if (strcmp(e->backend, "emu") == 0)
+    return wc_format(FAULTS "/%s", q->file);
+  return wc_format("%s/faults/%.*s.so", e->build, (int)strcspn(q->file, "."), q->file);
+}
+
+static int by_value(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double *values, size_t count) {
+  qsort(values, count, sizeof *values, by_value);
+  return count ? values[count / 2] : 0;
+}
+
+void in_parallel(const exam *e, size_t count, void (*task)(const exam *, size_t)) {
+  for (size_t i = 0; i < count; i++) {
+    if (i >= e->jobs)
+      wait(NULL);
+    if (wc_fork() == 0) {
+      task(e, i);
+      _exit(0);
+    }
+  }
+  while (wait(NULL) > 0)
+    continue;
+}
+
+static void read_table(exam *e, const char *path) {
+  FILE *file = fopen(path, "r");
+  if (!file)
+    wc_die("cannot read %s", path);
+  for (char line[512]; fgets(line, sizeof line, file);) {
+    question q = {0};
+    char on_gpu[sizeof q.expected];
+    if (*line == '#' || *line == '\n')
+      continue;
+    if (sscanf(line, "%63s %127s %63s %63s %63s %23s", q.file, q.entry, q.row, q.expected, on_gpu,
+               q.smallest) != 6)
+      wc_die("%s: this line does not have six columns: %s", path, line);
+    if (strcmp(e->backend, "emu") != 0)
+      memcpy(q.expected, on_gpu, sizeof on_gpu);
+    if (fnmatch(e->only, q.entry, FNM_EXTMATCH) == 0 ||
+        fnmatch(e->only, q.file, FNM_EXTMATCH) == 0) {
+      e->questions = wc_resize(e->questions, e->count + 1, sizeof q);
+      e->questions[e->count++] = q;
+    }
+  }
+  fclose(file);
+}
+
+/* A task is a seed and a question; that of a file's first question runs the whole file. Correct
+ * subjects run to the end, which takes long, so only the first seed has them. */
+static bool sits(const exam *e, size_t task, const question *q) {
+  return is_asked(q) && strcmp(q->file, e->questions[task % e->count].file) == 0 &&
+         (!is_correct(q) || task < e->count);
+}
+
+static bool leads(const exam *e, size_t task) {
+  const question *q = e->questions;
+  while (q < e->questions + e->count && !sits(e, task, q))
+    q++;
+  return q == &e->questions[task % e->count];
+}
+
+static void sit(const exam *e, size_t task) {
+  if (!leads(e, task))
+    return;
+  wc_text only = {0}, output = {0};
+  for (const question *q = e->questions; q < e->questions + e->count; q++)
+    if (sits(e, task, q))
+      wc_text_printf(&only, "%s%s", only.length ? "|" : "", q->entry);
+  const bool gpu = strcmp(e->backend, "gpu") == 0;
+  /* A planted hang gives up by itself after a few seconds on a GPU, so as never to block one. The
+   * default number of cases is that of a file with many entries, however few are chosen. */
+  char *argv[] = {wc_format("%s/bin/warpcheck", e->build),
+                  "run",
+                  subject_of(e, &e->questions[task % e->count]),
+                  wc_format("--backend=%s", e->backend),
+                  wc_format("--only=@(%s)", only.data),
+                  wc_format("--seed=%zu", e->first_seed + task / e->count),
+                  wc_format("--out=%s/%zu", e->scratch, task),
+                  gpu ? "--timeout=2.5" : "--jobs=1",
+                  gpu ? NULL : "--cases=400",
+                  NULL};
+  const wc_process_result result = wc_run_program(argv, 0, &output, &output);
+  if (result.code > WC_EXIT_FAULT || getenv("EXAM_VERBOSE"))
+    fputs(wc_text_str(&output), stderr);
+}
+
+static bool lists_kind(const char *kinds, const char *kind) {
+  char *pattern = wc_format("@(%s)", kinds);
+  const bool listed = fnmatch(pattern, kind, FNM_EXTMATCH) == 0;
+  free(pattern);
+  return listed;
+}
+
+static void mark(question *q, json_t *results, size_t seed) {
+  const char *entry = "", *status = "missing", *kind = NULL;
+  json_int_t n = 0;
+  double seconds = 0;
+  for (size_t i = 0; i < json_array_size(results); i++) {
+    json_t *result = json_array_get(results, i);
+    if (json_unpack(result, "{ss}", "entry", &entry) == 0 && strcmp(entry, q->entry) == 0)
+      json_unpack(result, "{ss sF s?{ss sI}}", "status", &status, "seconds", &seconds, "failure",
+                  "kind", &kind, "n", &n);
+  }
+  q->runs++;
+  if (kind) {
+    q->seconds[q->flagged] = seconds;
+    q->sizes[q->flagged++] = (double)n;
+  }
+  if (lists_kind(q->expected, kind ? kind : status) &&
+      (q->smallest[0] == '-' || strtoll(q->smallest, NULL, 10) == n))
+    q->right++;
+  else
+    snprintf(q->remark, sizeof q->remark, "  <- seed %zu: %s at n=%lld", seed, kind ? kind : status,
+             n);
+}
+
+static void mark_all(exam *e) {
+  for (size_t task = 0; task < e->seeds * e->count; task++) {
+    if (!leads(e, task))
+      continue;
+    char *path = wc_format("%s/%zu/report.json", e->scratch, task);
+    json_t *report = json_load_file(path, 0, NULL);
+    for (question *q = e->questions; q < e->questions + e->count; q++)
+      if (sits(e, task, q))
+        mark(q, json_object_get(report, "results"), e->first_seed + task / e->count);
+    json_decref(report);
+    free(path);
+  }
+}
+
+static bool print_marks(exam *e) {
+  uint32_t faults = 0, caught = 0, unseen = 0, correct = 0, alarms = 0, wrong = 0;
+  double *times = wc_zalloc(e->count, sizeof *times);
+  printf("%-48s %-18s %7s %7s %8s %8s\n", "planted fault", "kind", "caught", "named", "seconds",
+         "n");
+  for (question *q = e->questions; q < e->questions + e->count; q++) {
+    wrong += q->right != q->runs;
+    if (!is_asked(q))
+      unseen++;
+    else if (is_correct(q)) {
+      correct++;
+      alarms += q->flagged > 0;
+      if (q->remark[0])
+        printf("%-48s is correct%s\n", q->entry, q->remark);
+    } else {
+      times[faults] = median(q->seconds, q->flagged);
+      printf("%-48s %-18s %4u/%-2u %4u/%-2u %8.2f %8.0f%s\n", q->entry, q->expected, q->flagged,
+             q->runs, q->right, q->runs, times[faults], median(q->sizes, q->flagged), q->remark);
+      faults++;
+      caught += q->flagged == q->runs;
+    }
+  }
+  printf("backend %s, %u seed%s: caught %u of %u faults every time, in a median of %.2f s; %u more "
+         "are beyond this backend's quick tier\nfalse alarms: %u of %u correct subjects\n",
+         e->backend, e->seeds, e->seeds == 1 ? "" : "s", caught, faults, median(times, faults),
+         unseen, alarms, correct);
+  printf("exam: %u passed, %u failed\n", faults + correct - wrong, wrong);
+  free(times);
+  return wrong == 0 && faults + correct > 0;
+}
+
+int main(int argc, char **argv) {
+  if (argc != 7)
+    wc_die("usage: exam BUILD emu|gpu|baselines FIRST_SEED SEEDS JOBS GLOB");
+  static exam e = {.scratch = "/tmp/warpcheck-exam-XXXXXX"};
+  e.build = argv[1];
+  e.backend = argv[2];
+  e.first_seed = (uint32_t)strtoul(argv[3], NULL, 10);
+  e.seeds = (uint32_t)strtoul(argv[4], NULL, 10);
+  e.jobs = (uint32_t)strtoul(argv[5], NULL, 10);
+  e.only = argv[6];
+  glob_t tables;
+  if (e.seeds == 0 || e.seeds > MOST_SEEDS || e.jobs == 0)
+    wc_die("the exam takes 1 to %d seeds, and at least one job", MOST_SEEDS);
+  if (glob(FAULTS "/*.tsv", 0, NULL, &tables) != 0 || !mkdtemp(e.scratch))
+    wc_die("the exam runs in the repository's root, and needs a folder in /tmp");
+  for (size_t i = 0; i < tables.gl_pathc; i++)
+    read_table(&e, tables.gl_pathv[i]);
+  globfree(&tables);
+
+  bool passed = false;
+  if (strcmp(e.backend, "baselines") == 0)
+    passed = take_baselines(&e);
+  else {
+    in_parallel(&e, e.seeds * e.count, sit);
+    mark_all(&e);
+    passed = print_marks(&e);
+  }
+  wc_remove_tree(e.scratch);
+  return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
