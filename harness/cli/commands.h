@@ -34,6 +34,14 @@ wc_exit wc_find_entry(const wc_options *options, const char *name, size_t *index
 /* Fails if one of `settings` is not among what the run drew: a misspelling must not pass. */
 wc_exit wc_check_settings(const wc_case *settings, const wc_record *record);
 
+/* ---- Users' numbers (eval.c) ---- */
+
+/* Whether NAME=VALUE says how a file is read. */
+bool wc_is_file_setting(const char *assignment);
+/* Adds to `c` the array that the entry takes from a file, and its size. */
+bool wc_read_file_input(const wc_entry *entry, const char *path, const wc_strings *assignments,
+                        wc_case *c, wc_error *error);
+
 /* ---- After (conclude.c) ---- */
 
 /* Makes the folder of --out, so that a run does not end with nowhere to write. */

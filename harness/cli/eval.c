@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "base/memory.h"
+#include "base/process.h"
 #include "base/scalar.h"
 #include "input/input.h"
 
@@ -20,12 +21,17 @@ static bool is_named(const char *assignment, const char *name) {
   return strncmp(assignment, name, strlen(name)) == 0 && assignment[strlen(name)] == '=';
 }
 
+bool wc_is_file_setting(const char *assignment) {
+  static const char *const names[] = {"column", "format", "decimal", "delimiter", "header"};
+  for (size_t i = 0; i < WC_COUNT(names); i++)
+    if (is_named(assignment, names[i]))
+      return true;
+  return false;
+}
+
 static bool is_draw(const question *q, const char *assignment) {
-  static const char *const own[] = {"subject", "column",    "format",
-                                    "decimal", "delimiter", "header"};
-  for (size_t i = 0; i < WC_COUNT(own); i++)
-    if (is_named(assignment, own[i]))
-      return false;
+  if (is_named(assignment, "subject") || wc_is_file_setting(assignment))
+    return false;
   for (const wc_eval_input *input = q->entry->pair->eval; input->name; input++)
     if (is_named(assignment, input->name))
       return input->source != WC_FROM_COLUMN && input->source != WC_FROM_LIST;
@@ -77,6 +83,29 @@ static bool read_input(question *q, const wc_eval_input *input, wc_error *error)
   return ok;
 }
 
+bool wc_read_file_input(const wc_entry *entry, const char *path, const wc_strings *assignments,
+                        wc_case *c, wc_error *error) {
+  const wc_eval_input *input = entry->pair->eval;
+  while (input && input->name && input->source != WC_FROM_FILE)
+    input++;
+  if (!input || !input->name)
+    return wc_refuse(error, "%s takes no numbers from a file", entry->name);
+  question q = {.assignments = assignments, .path = path, .entry = entry, .c = *c};
+  const bool ok = read_input(&q, input, error);
+  *c = q.c;
+  return ok;
+}
+
+static bool add_pairs_settings(question *q, wc_error *error) {
+  const char *settings = q->entry->pair->eval_settings;
+  wc_strings words = {0};
+  bool ok = wc_split_words(settings ? settings : "", &words, error);
+  for (size_t i = 0; ok && i < words.count; i++)
+    ok = wc_assign(&q->c, words.items[i], error);
+  wc_strings_free(&words);
+  return ok;
+}
+
 static bool read_question(question *q, wc_error *error) {
   if (!q->entry->pair->eval)
     return wc_refuse(error, "%s takes no numbers from a file", q->entry->name);
@@ -84,7 +113,10 @@ static bool read_question(question *q, wc_error *error) {
     if (is_draw(q, q->assignments->items[i]) &&
         !wc_assign(&q->settings, q->assignments->items[i], error))
       return false;
-  q->c = wc_case_copy(&q->settings);
+  if (!add_pairs_settings(q, error))
+    return false;
+  for (size_t i = 0; i < q->settings.setting_count; i++)
+    wc_case_set(&q->c, q->settings.settings[i].name, q->settings.settings[i].text);
   if (!wc_case_setting(&q->c, "poison"))
     wc_case_set(&q->c, "poison", "0xa5");
   for (const wc_eval_input *input = q->entry->pair->eval; input->name; input++) {

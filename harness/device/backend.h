@@ -147,6 +147,9 @@ typedef struct {
                         double *seconds);
   /* Queues a device-to-device copy at the best rate the device has. */
   wc_cuda_error (*device_copy)(wc_stream stream, void *to, const void *from, size_t bytes);
+  /* Queues `count` accesses to random words of the region: reads, or reads and then swaps. */
+  wc_cuda_error (*random_access)(wc_stream stream, const wc_region *region, size_t count,
+                                 bool swap);
 } wc_backend;
 
 #endif

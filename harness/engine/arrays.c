@@ -14,13 +14,15 @@ static void draw_placement(wc_test *t, wc_array *array) {
   uint32_t place = wc_random_label(t, labels);
   if (t->tidy && place != PAGE_START && (place != PAGE_END || array->n * size % 16))
     place = 0;
+  wc_record *record = &t->setup->board->record;
+  const uint32_t draw = record->draw_count;
   place = wc_settle_label(t, wc_field(t, array->name, "place").text, WC_ROLE_OFFSET, labels, place);
   array->placement = (wc_placement){.alignment = wc_max(size, t->setup->entry->traits.align)};
   if (place < PAGE_START)
     array->placement.offset = offsets[place] * size;
   else {
-    wc_record *record = &t->setup->board->record;
-    record->draws[record->draw_count - 1].role = WC_ROLE_GUARD;
+    if (draw < record->draw_count) /* else an earlier call has drawn it */
+      record->draws[draw].role = WC_ROLE_GUARD;
     array->placement.edge = place == PAGE_START ? WC_AT_START : WC_AT_END;
   }
 }
@@ -48,6 +50,26 @@ wc_array *wc_input(wc_test *t, const char *name, wc_type type, uint64_t n,
   wc_array *array = new_array(t, name, type, n);
   array->input = true;
   wc_draw_values(t, array, domain);
+  return add_buffer(t, array);
+}
+
+const wc_array *wc_values(wc_test *t, const char *name, wc_type type, uint64_t n,
+                          const wc_domain *domain) {
+  wc_array *array = new_array(t, name, type, n);
+  array->input = true;
+  array->call = UINT64_MAX;
+  wc_draw_values(t, array, domain);
+  return array;
+}
+
+wc_array *wc_input_of(wc_test *t, const char *name, const wc_array *values) {
+  if (!values->input)
+    wc_end(t, WC_PAIR_ERROR, "\"%s\" is made from the output %s", name, values->name);
+  wc_array *array = new_array(t, name, values->type, values->n);
+  array->input = true;
+  array->generated = values->generated;
+  array->recipe = values->recipe;
+  array->data = values->data;
   return add_buffer(t, array);
 }
 

@@ -1,17 +1,21 @@
 /* One call of a test, with all that its context puts around it. Whatever runs first, the buffers
  * end up holding the result of a call on the real values, and that is what the pair judges. */
+#include "engine/call.h"
+
 #include "device/heap.h"
 #include "engine/frame.h"
 #include "engine/invoke.h"
 #include "engine/measure.h"
 #include "engine/mix.h"
 #include "engine/refusals.h"
+#include "engine/stopwatch.h"
 
 #include <string.h>
 
 typedef struct {
   wc_test *t;
   const wc_call_spec *spec;
+  wc_call_kind kind;
   wc_context context;
   bool scratch_used;
   wc_frame *others[WC_MAX_CONCURRENT];
@@ -45,7 +49,10 @@ static wc_cuda_error run(call *c, uint32_t values) {
   if (wc_on_gpu(t)) /* last, so that nothing else uses the shared memory in between */
     prepare(c);
 
-  const wc_cuda_error result = wc_issue_beside(t, c->spec, c->others, others);
+  const wc_cuda_error result = t->setup->mode == WC_MODE_TIME && c->spec->timing
+                                   ? wc_issue_timed(t, c->spec)
+                                   : wc_issue_beside(t, c->spec, c->others, others);
+  t->history.alive |= c->kind == WC_CALL_CREATES && result == WC_CUDA_SUCCESS;
   c->scratch_used = true;
   wc_frame_collect(t->frame);
   for (uint32_t i = 0; i < others; i++)
@@ -53,8 +60,9 @@ static wc_cuda_error run(call *c, uint32_t values) {
   return result;
 }
 
-/* Fails each allocation in turn, until the call succeeds in spite of one or has no more. */
-static void run_real(call *c) {
+/* Fails each allocation in turn, until the call succeeds in spite of one or has no more. A call on
+ * an object gets one try, and gives false if that failed. */
+static bool run_real(call *c) {
   for (uint64_t nth = c->context.failed_allocation;; nth++) {
     wc_heap_fail(nth);
     const wc_cuda_error result = run(c, WC_REAL_VALUES);
@@ -62,8 +70,10 @@ static void run_real(call *c) {
     wc_heap_fail(0);
     if (!result || !excused) {
       wc_subject_check(c->t, result, "the call");
-      return;
+      return true;
     }
+    if (c->kind == WC_CALL_USES)
+      return false;
   }
 }
 
@@ -109,28 +119,53 @@ static void check_spec(wc_test *t, const wc_call_spec *spec) {
     wc_end_now(t);
 }
 
-void wc_call(wc_test *t, const wc_call_spec *spec) {
-  check_spec(t, spec);
-  call c = {.t = t, .spec = spec, .context = wc_draw_context(t, spec)};
-  const bool own_stream = c.context.stream != WC_STREAM_DEFAULT || c.context.graph;
+/* Places the pending arrays and the scratch. A call that is invalid on purpose ends here. */
+static void begin(call *c) {
+  wc_test *t = c->t;
+  check_spec(t, c->spec);
+  c->context = wc_draw_context(t, c->spec, c->kind);
+  const bool own_stream = c->context.stream != WC_STREAM_DEFAULT || c->context.graph;
   const size_t array_count = t->pending_count;
   t->pending_count = 0;
   t->calls++;
   t->frame = wc_frame_new(t, t->lane, own_stream ? t->lane->stream : NULL, t->pending, array_count);
-  wc_heap_poison(c.context.heap_poison);
+  wc_heap_poison(c->context.heap_poison);
 
   wc_board_enter(t->setup->board, WC_PHASE_SUBJECT);
   t->subject_ran = true;
   if (!wc_on_gpu(t))
-    prepare(&c);
-  const wc_cuda_error queried = wc_give_scratch(t->frame, spec, &c.context);
-  if (spec->invalid && queried == WC_CUDA_INVALID_VALUE)
+    prepare(c);
+  const wc_cuda_error queried = wc_give_scratch(t->frame, c->spec, &c->context);
+  if (c->spec->invalid && queried == WC_CUDA_INVALID_VALUE)
     wc_end_now(t);
   wc_subject_check(t, queried, "the scratch query");
-  if (spec->invalid) {
-    wc_check_refusal(t, spec, t->frame->scratch.n, "invalid arguments");
+  if (c->spec->invalid) {
+    wc_check_refusal(t, c->spec, t->frame->scratch.n, "invalid arguments");
     wc_end_now(t);
   }
+}
+
+static void finish(wc_test *t) {
+  wc_board_enter(t->setup->board, WC_PHASE_PAIR);
+  wc_release_graph(t);
+  if (t->setup->mode != WC_MODE_TIME)
+    wc_check_inputs(t);
+}
+
+bool wc_call_once(wc_test *t, const wc_call_spec *spec, wc_call_kind kind) {
+  call c = {.t = t, .spec = spec, .kind = kind};
+  begin(&c);
+  if (c.context.graph)
+    wc_capture(t, spec);
+  const bool made = run_real(&c);
+  finish(t);
+  return made;
+}
+
+void wc_call(wc_test *t, const wc_call_spec *spec) {
+  call c = {.t = t, .spec = spec};
+  const size_t array_count = t->pending_count;
+  begin(&c);
   if (t->setup->mode == WC_MODE_TIME)
     wc_time_call(t, spec);
   if (c.context.size_query)
@@ -146,7 +181,5 @@ void wc_call(wc_test *t, const wc_call_spec *spec) {
   run_real(&c);
   if (c.context.repeats)
     repeat(&c);
-  wc_board_enter(t->setup->board, WC_PHASE_PAIR);
-  wc_release_graph(t);
-  wc_check_inputs(t);
+  finish(t);
 }

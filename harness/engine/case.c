@@ -16,10 +16,24 @@ const wc_draw *wc_record_find(const wc_record *record, const char *name) {
   return NULL;
 }
 
+const char *wc_without_step(const char *name) {
+  const char *colon = strchr(name, ':');
+  return colon ? colon + 1 : name;
+}
+
+void wc_record_values(const wc_record *record, const wc_drawn_array *array, void *values) {
+  const wc_recipe *recipe = &array->recipe;
+  if (array->own)
+    memcpy(values, record->own + array->offset, recipe->n * wc_type_size(recipe->type));
+  else
+    wc_recipe_make(recipe, 0, recipe->n, values);
+}
+
 bool wc_record_uses(const wc_record *record, const char *name) {
   for (uint32_t i = 0; i < record->draw_count; i++) {
     const char *dot = strrchr(record->draws[i].name, '.');
-    if (dot && strcmp(dot + 1, name) == 0)
+    if ((dot && strcmp(dot + 1, name) == 0) ||
+        strcmp(wc_without_step(record->draws[i].name), name) == 0)
       return true;
   }
   return wc_record_find(record, name) != NULL;

@@ -5,7 +5,10 @@
 
 #include "engine/recipe.h"
 
-enum { WC_NAME_SIZE = 40, WC_MAX_DRAWS = 512, WC_MAX_DRAWN_ARRAYS = 64 };
+enum { WC_NAME_SIZE = 40, WC_MAX_DRAWS = 512, WC_MAX_DRAWN_ARRAYS = 128 };
+enum { WC_OWN_BYTES = 128 << 10, WC_STORY_BYTES = 4096 };
+
+#define WC_STEPS "steps" /* the draw that counts a history's steps */
 
 typedef enum { WC_DRAW_SIZE, WC_DRAW_INTEGER, WC_DRAW_CHOICE, WC_DRAW_SCALAR } wc_draw_kind;
 
@@ -47,6 +50,8 @@ typedef struct {
   char name[WC_NAME_SIZE];
   wc_recipe recipe;
   bool given; /* the case held its values, so only the recipe's type and length apply */
+  bool own;   /* the same, as the pair computed them; unless given, they are at `offset` */
+  uint32_t offset;
 } wc_drawn_array;
 
 typedef struct {
@@ -54,6 +59,9 @@ typedef struct {
   uint32_t draw_count, array_count;
   wc_draw draws[WC_MAX_DRAWS];
   wc_drawn_array arrays[WC_MAX_DRAWN_ARRAYS];
+  uint32_t own_bytes;
+  uint8_t own[WC_OWN_BYTES];
+  char story[WC_STORY_BYTES]; /* the latest lines of a history, each ending in a newline */
 } wc_record;
 
 typedef struct {
@@ -75,8 +83,12 @@ typedef struct {
 } wc_case;
 
 const wc_draw *wc_record_find(const wc_record *record, const char *name);
-/* True also if `name` is only the part after the dot: "pattern" sets "in.pattern". */
+/* "in.pattern" for "3:in.pattern", which belongs to step 3. */
+const char *wc_without_step(const char *name);
+/* True also if `name` lacks the step or all before the dot: "pattern" sets "3:in.pattern". */
 bool wc_record_uses(const wc_record *record, const char *name);
+/* Writes the values of one of the record's arrays that was not given. */
+void wc_record_values(const wc_record *record, const wc_drawn_array *array, void *values);
 wc_setting wc_draw_setting(const wc_draw *draw);
 
 const char *wc_case_setting(const wc_case *c, const char *name);

@@ -67,17 +67,22 @@ void wc_expect_any_order(wc_test *t, const wc_array *array, uint64_t count, cons
 }
 
 void wc_show(wc_test *t, uint64_t count, const wc_array *array, const wc_array *beside) {
+  if (t->setup->mode == WC_MODE_SHOW && !wc_failed(t))
+    wc_show_values(t, count, array->type, wc_after(t, array, 0, count),
+                   beside ? beside->type : WC_U8, beside ? wc_after(t, beside, 0, count) : NULL);
+}
+
+void wc_show_values(wc_test *t, uint64_t count, wc_type type, const void *values,
+                    wc_type beside_type, const void *beside) {
   if (t->setup->mode != WC_MODE_SHOW || wc_failed(t))
     return;
-  const void *left = wc_after(t, array, 0, count);
-  const void *right = beside ? wc_after(t, beside, 0, count) : NULL;
   wc_board_enter(t->setup->board, WC_PHASE_PRINTING);
   char block[16384], *end = block;
   for (uint64_t i = 0; i < count; i++) {
-    end = stpcpy(end, wc_scalar_format(array->type, wc_element(array->type, left, i)).text);
+    end = stpcpy(end, wc_scalar_format(type, wc_element(type, values, i)).text);
     if (beside)
       end = stpcpy(stpcpy(end, " "),
-                   wc_scalar_format(beside->type, wc_element(beside->type, right, i)).text);
+                   wc_scalar_format(beside_type, wc_element(beside_type, beside, i)).text);
     *end++ = '\n';
     if (i + 1 < count && end + 4 * sizeof(wc_number_text) < block + sizeof block)
       continue;

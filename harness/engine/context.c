@@ -59,7 +59,19 @@ static void draw_conditions(wc_test *t, wc_conditions *conditions) {
   conditions->busy = wc_settle_flag(t, "load", WC_ROLE_LOAD, gpu && costly(t, 32));
 }
 
-wc_context wc_draw_context(wc_test *t, const wc_call_spec *spec) {
+static void draw_other_calls(wc_test *t, wc_context *context) {
+  const wc_traits *traits = &t->setup->entry->traits;
+  context->earlier_calls = settle_count(t, "earlier-calls", WC_ROLE_EARLIER_CALLS, 2,
+                                        context->graph ? !wc_one_in(t, 4) : costly(t, 12));
+  context->repeats =
+      settle_count(t, "repeats", WC_ROLE_EXTRA_CHECK, 3,
+                   context->conditions.busy || (traits->deterministic && costly(t, 3)));
+  if (traits->reentrant)
+    context->concurrent =
+        settle_count(t, "concurrent-calls", WC_ROLE_CONCURRENT, WC_MAX_CONCURRENT, costly(t, 20));
+}
+
+wc_context wc_draw_context(wc_test *t, const wc_call_spec *spec, wc_call_kind kind) {
   const wc_traits *traits = &t->setup->entry->traits;
   wc_context context = {.stream = WC_STREAM_DEFAULT};
   if (!traits->default_stream) {
@@ -69,17 +81,12 @@ wc_context wc_draw_context(wc_test *t, const wc_call_spec *spec) {
   }
   draw_conditions(t, &context.conditions);
   context.heap_poison = wc_draw_poison(t, "malloc");
-  if (traits->graph && !traits->default_stream) /* the default stream cannot be captured */
+  /* The default stream cannot be captured. */
+  if (traits->graph && !traits->default_stream && kind != WC_CALL_CREATES)
     context.graph = wc_settle_flag(t, "graph", WC_ROLE_GRAPH, costly(t, 12));
-  context.earlier_calls = settle_count(t, "earlier-calls", WC_ROLE_EARLIER_CALLS, 2,
-                                       context.graph ? !wc_one_in(t, 4) : costly(t, 12));
-  context.repeats =
-      settle_count(t, "repeats", WC_ROLE_EXTRA_CHECK, 3,
-                   context.conditions.busy || (traits->deterministic && costly(t, 3)));
-  if (traits->reentrant)
-    context.concurrent =
-        settle_count(t, "concurrent-calls", WC_ROLE_CONCURRENT, WC_MAX_CONCURRENT, costly(t, 20));
-  if (traits->survives_oom)
+  if (kind == WC_CALL_STATELESS)
+    draw_other_calls(t, &context);
+  if (traits->survives_oom && (kind != WC_CALL_USES || (t->history.step_is_new && !context.graph)))
     context.failed_allocation = wc_settle_number(
         t, "failed-allocation", WC_DRAW_INTEGER, WC_ROLE_FAILED_ALLOCATION, 0, UINT32_MAX,
         costly(t, 4) ? (wc_one_in(t, 2) ? 1 : wc_random_between(t, 2, 8)) : 0);

@@ -23,6 +23,12 @@ typedef struct {
   bool size_query, short_scratch;
 } wc_context;
 
-wc_context wc_draw_context(wc_test *t, const wc_call_spec *spec);
+typedef enum {
+  WC_CALL_STATELESS,
+  WC_CALL_CREATES, /* this and the next are calls of a history, and nothing runs around them */
+  WC_CALL_USES
+} wc_call_kind;
+
+wc_context wc_draw_context(wc_test *t, const wc_call_spec *spec, wc_call_kind kind);
 
 #endif

@@ -5,10 +5,13 @@
 #include "engine/mix.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 uint64_t wc_random(wc_test *t) { return wc_mix(t->random += UINT64_C(0x9E3779B97F4A7C15)); }
+
+uint64_t wc_scramble(uint64_t x) { return wc_mix(x); }
 
 uint64_t wc_random_between(wc_test *t, uint64_t least, uint64_t most) {
   const uint64_t span = most - least + 1, random = wc_random(t);
@@ -25,12 +28,39 @@ wc_name wc_field(wc_test *t, const char *owner, const char *field) {
   return name;
 }
 
-/* "pattern" stands for every "ARRAY.pattern" that is not set itself. */
+static wc_name with_step(wc_test *t, const char *name, bool stepped) {
+  wc_name full;
+  char *end = full.text;
+  if (stepped)
+    end += sprintf(end, "%u:", t->history.step);
+  if (strlen(name) >= (size_t)(full.text + sizeof full.text - end) || strchr(name, ':'))
+    wc_end(t, WC_PAIR_ERROR, "the name \"%s\" is too long, or has a colon", name);
+  stpcpy(end, name);
+  return full;
+}
+
+wc_name wc_in_step(wc_test *t, const char *name) { return with_step(t, name, wc_is_in_step(t)); }
+
+/* Of the context, a step has only its failing allocation to itself. */
+static wc_name full_name(wc_test *t, const char *name, wc_role role) {
+  const bool own = role >= WC_ROLE_CONTEXT_COUNT || role == WC_ROLE_FAILED_ALLOCATION;
+  return with_step(t, name, own && wc_is_in_step(t));
+}
+
+static const wc_draw *shared_draw(const wc_test *t, const char *name, wc_role role) {
+  return role < WC_ROLE_CONTEXT_COUNT && t->calls > 0
+             ? wc_record_find(&t->setup->board->record, name)
+             : NULL;
+}
+
+/* "pattern" stands for every "ARRAY.pattern", and "n" for every "STEP:n", not set itself. */
 static const char *told(const wc_test *t, const char *name) {
   const wc_case *c = t->setup->told;
   if (c->setting_count == 0)
     return NULL;
   const char *text = wc_case_setting(c, name), *dot = strrchr(name, '.');
+  if (!text && wc_without_step(name) != name)
+    text = wc_case_setting(c, wc_without_step(name));
   return text || !dot ? text : wc_case_setting(c, dot + 1);
 }
 
@@ -58,6 +88,10 @@ static void check_number(wc_test *t, const char *name, const char *text, wc_numb
 
 uint64_t wc_settle_number(wc_test *t, const char *name, wc_draw_kind kind, wc_role role,
                           uint64_t least, uint64_t most, uint64_t drawn) {
+  const wc_name full = full_name(t, name, role);
+  const wc_draw *earlier = shared_draw(t, name = full.text, role);
+  if (earlier)
+    return earlier->value;
   if (least > most)
     wc_end(t, WC_PAIR_ERROR, "\"%s\" has the empty range %" PRIu64 " to %" PRIu64, name, least,
            most);
@@ -112,6 +146,10 @@ uint32_t wc_random_label(wc_test *t, const char *labels) {
 /* The shrinker, which knows no labels, writes "#2" for the third. */
 uint32_t wc_settle_label(wc_test *t, const char *name, wc_role role, const char *labels,
                          uint32_t drawn) {
+  const wc_name full = full_name(t, name, role);
+  const wc_draw *earlier = shared_draw(t, name = full.text, role);
+  if (earlier)
+    return (uint32_t)earlier->value;
   const char *text = told(t, name);
   uint64_t wanted = t->setup->mode == WC_MODE_RANDOM ? drawn : 0;
   if (text && *text == '#') {
@@ -140,6 +178,8 @@ bool wc_settle_flag(wc_test *t, const char *name, wc_role role, bool drawn) {
 }
 
 wc_scalar wc_settle_scalar(wc_test *t, const char *name, wc_type type, wc_scalar drawn) {
+  const wc_name full = wc_in_step(t, name);
+  name = full.text;
   wc_scalar value = t->setup->mode == WC_MODE_RANDOM ? drawn : (wc_scalar){0};
   const char *text = told(t, name);
   if (text)
@@ -171,7 +211,8 @@ bool wc_chance(wc_test *t, const char *name, uint32_t one_in) {
 }
 
 bool wc_setting_real(wc_test *t, const char *name, double least, double most, double *value) {
-  if (!told(t, name))
+  const wc_name full = wc_in_step(t, name);
+  if (!told(t, full.text))
     return false;
   *value = wc_settle_scalar(t, name, WC_F64, (wc_scalar){0}).f64;
   if (!(*value >= least && *value <= most))

@@ -2,6 +2,7 @@
 #include "device/heap.h"
 #include "engine/invoke.h"
 #include "engine/mix.h"
+#include "engine/stopwatch.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -44,6 +45,13 @@ static void run_pair(wc_test *t) {
   t->setup->entry->pair->test(t);
   if (t->calls == 0)
     wc_end(t, WC_PAIR_ERROR, "the test never called the subject");
+  wc_stopwatch_finish(t);
+}
+
+static void destroy_object(wc_test *t) {
+  wc_heap_fail(0);
+  if (t->history.alive && !t->outcome->fatal)
+    wc_destroy(t);
 }
 
 static void tidy_up(wc_test *t) {
@@ -61,6 +69,8 @@ static int64_t run_once(const wc_setup *setup, wc_lane *lane, uint64_t index, ui
   wc_board *board = setup->board;
   wc_outcome *outcome = &board->outcome;
   board->record.size = board->record.draw_count = board->record.array_count = 0;
+  board->record.own_bytes = 0;
+  board->record.story[0] = '\0';
   *outcome = (wc_outcome){.verdict = WC_PASSED};
   wc_board_enter(board, WC_PHASE_PAIR);
   wc_test t = {.setup = setup,
@@ -76,6 +86,7 @@ static int64_t run_once(const wc_setup *setup, wc_lane *lane, uint64_t index, ui
     snprintf(outcome->message, sizeof outcome->message,
              "the call returned success, but left %s unread",
              lane->backend->error_name(t.left_error));
+  guarded(&t, destroy_object);
   guarded(&t, tidy_up);
   return wc_heap_balance() - balance;
 }

@@ -63,7 +63,7 @@ void wc_case_freeze(wc_case *c, const wc_record *record) {
     if (wc_case_data(c, array->name) || recipe->n > LARGEST_FROZEN)
       continue;
     void *values = wc_zalloc(recipe->n, wc_type_size(recipe->type));
-    wc_recipe_make(recipe, 0, recipe->n, values);
+    wc_record_values(record, array, values);
     wc_case_take_data(c, array->name, recipe->type, recipe->n, values);
     drop_recipe(c, record, array->name);
   }

@@ -15,6 +15,7 @@ static wc_cuda_error enter(const wc_frame *frame, const wc_call_spec *spec, void
   wc_launch launch = {.function = code->functions[spec->function],
                       .tmp = tmp,
                       .stream = frame->stream,
+                      .object = &frame->test->history.object,
                       .frame = frame};
   launch.tmp_bytes = bytes;
   const wc_cuda_error error = spec->launch(&launch, spec->args);

@@ -5,6 +5,8 @@
 #include "device/backend.h"
 #include "engine/case.h"
 
+#include <warpcheck/pair.h>
+
 typedef enum {
   WC_PASSED,
   WC_FAILED,
@@ -38,6 +40,19 @@ typedef struct {
 } wc_place;
 
 typedef struct {
+  char name[24];
+  double value, spread; /* of a rate: the interquartile range of its times, as a share */
+} wc_figure_value;
+
+/* What a history measured. */
+typedef struct {
+  uint32_t rate_count, figure_count;
+  wc_figure_value rates[WC_MAX_TIMINGS]; /* operations a second */
+  wc_figure_value figures[WC_MAX_FIGURES];
+  double random_reads, random_swaps; /* the device's ceilings, a second */
+} wc_rates;
+
+typedef struct {
   double seconds, spread; /* the median, and the interquartile range as a share of it */
   double copy_rate;       /* the device's ceiling, in bytes read plus written a second */
   double model_seconds;
@@ -53,6 +68,7 @@ typedef struct {
   uint32_t place_count;
   wc_place places[WC_MAX_SITES];
   wc_timing timing;
+  wc_rates rates;
 } wc_outcome;
 
 void wc_diff_add(wc_diff *diff, const wc_difference *difference);

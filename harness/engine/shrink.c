@@ -182,13 +182,16 @@ static void until_stable(wc_shrinker *s, void (*round)(wc_shrinker *)) {
 }
 
 static void draws_round(wc_shrinker *s) {
+  wc_shrink_steps(s);
   shrink_context(s);
   shrink_each(s, is_size);
   shrink_each(s, is_value);
 }
 
 static void data_round(wc_shrinker *s) {
+  wc_shrink_steps(s);
   wc_shrink_data(s);
+  wc_shrink_keys(s);
   shrink_each(s, is_value);
   shrink_each(s, is_context);
 }

@@ -25,4 +25,8 @@ bool wc_shrink_try(wc_shrinker *s, wc_case *candidate);
 /* The second stage: the values in the arrays. */
 void wc_shrink_data(wc_shrinker *s);
 
+/* For a history: deleting steps, and giving the keys that they share smaller values. */
+void wc_shrink_steps(wc_shrinker *s);
+void wc_shrink_keys(wc_shrinker *s);
+
 #endif

@@ -79,6 +79,15 @@ struct wc_test {
   bool subject_ran;
   wc_cuda_error left_error; /* one that the subject left unread */
 
+  struct {
+    uint32_t step, steps; /* `step` is 0 before the first, and `steps` + 1 after the last */
+    bool step_is_new;     /* it has made no call yet */
+    bool alive;           /* `object` is to be destroyed, however the test ends */
+    void *object;
+    size_t destroy;
+  } history;
+  struct wc_stopwatch *stopwatch;
+
   struct wc_chunks *chunks; /* in a chunk's handle */
   uint64_t chunk;
   double model_start;
@@ -110,8 +119,11 @@ typedef struct {
 } wc_name;
 wc_name wc_field(wc_test *t, const char *owner, const char *field);
 
+/* STEP:NAME within a step of a history, else NAME. */
+wc_name wc_in_step(wc_test *t, const char *name);
+
 /* Each records and returns the value that the case sets; or else `drawn` in a random case, and the
- * simplest value in any other. */
+ * simplest value in any other. A draw of context is made once, and serves every later call too. */
 uint64_t wc_settle_number(wc_test *t, const char *name, wc_draw_kind kind, wc_role role,
                           uint64_t least, uint64_t most, uint64_t drawn);
 uint32_t wc_settle_label(wc_test *t, const char *name, wc_role role, const char *labels,
@@ -119,6 +131,10 @@ uint32_t wc_settle_label(wc_test *t, const char *name, wc_role role, const char 
 bool wc_settle_flag(wc_test *t, const char *name, wc_role role, bool drawn);
 wc_scalar wc_settle_scalar(wc_test *t, const char *name, wc_type type, wc_scalar drawn);
 uint8_t wc_draw_poison(wc_test *t, const char *owner);
+
+static inline bool wc_is_in_step(const wc_test *t) {
+  return t->history.step > 0 && t->history.step <= t->history.steps;
+}
 
 static inline bool wc_on_gpu(const wc_test *t) { return t->setup->plan->backend == WC_BACKEND_GPU; }
 

@@ -60,27 +60,90 @@ static const void *given_values(wc_test *t, const wc_array *array, const wc_data
   return memcpy(wc_alloc(t, array->n, size), given->values, given->n * size);
 }
 
+uint64_t wc_usable_key(const wc_test *t, uint64_t key) {
+  const wc_traits *traits = &t->setup->entry->traits;
+  for (size_t i = 0; i < traits->reserved_key_count;)
+    if (key == traits->reserved_keys[i++])
+      key++, i = 0;
+  return key;
+}
+
+static bool avoids_keys(const wc_test *t, const wc_recipe *recipe) {
+  return recipe->domain.keys && recipe->type == WC_U64 &&
+         t->setup->entry->traits.reserved_key_count > 0;
+}
+
+static void *usable_keys(const wc_test *t, uint64_t *to, const uint64_t *from, uint64_t n) {
+  for (uint64_t i = 0; i < n; i++)
+    to[i] = wc_usable_key(t, from[i]);
+  return to;
+}
+
+static const wc_data *given_data(wc_test *t, const char *name) {
+  const wc_name full = wc_in_step(t, name);
+  return wc_case_data(t->setup->told, full.text);
+}
+
+static wc_drawn_array *record_array(wc_test *t, const wc_array *array, bool given) {
+  wc_record *record = &t->setup->board->record;
+  const wc_name full = wc_in_step(t, array->name);
+  if (record->array_count == WC_MAX_DRAWN_ARRAYS)
+    wc_end(t, WC_PAIR_ERROR, "a case has at most %d generated arrays", WC_MAX_DRAWN_ARRAYS);
+  for (uint32_t i = 0; i < record->array_count; i++)
+    if (strcmp(record->arrays[i].name, full.text) == 0)
+      wc_end(t, WC_PAIR_ERROR, "\"%s\" is drawn twice", full.text);
+  wc_drawn_array *drawn = &record->arrays[record->array_count];
+  *drawn = (wc_drawn_array){.recipe = array->recipe, .given = given};
+  stpcpy(drawn->name, full.text);
+  record->array_count++;
+  return drawn;
+}
+
 void wc_draw_values(wc_test *t, wc_array *array, const wc_domain *domain) {
-  const wc_data *given = wc_case_data(t->setup->told, array->name);
+  const wc_data *given = given_data(t, array->name);
   array->generated = true;
   array->recipe = plain_recipe(t, array->type, array->n, domain);
   if (!given)
     draw_recipe(t, array->name, &array->recipe);
   wc_recipe_finish(&array->recipe);
-
-  wc_record *record = &t->setup->board->record;
-  if (record->array_count == WC_MAX_DRAWN_ARRAYS)
-    wc_end(t, WC_PAIR_ERROR, "a case has at most %d generated arrays", WC_MAX_DRAWN_ARRAYS);
-  wc_drawn_array *drawn = &record->arrays[record->array_count];
-  *drawn = (wc_drawn_array){.recipe = array->recipe, .given = given != NULL};
-  memcpy(drawn->name, array->name, sizeof drawn->name);
-  record->array_count++;
+  record_array(t, array, given != NULL);
 
   const size_t size = wc_type_size(array->type);
   if (given)
     array->data = given_values(t, array, given);
   else if (!wc_is_large(t, array->n * size))
     array->data = wc_before(t, array, 0, array->n);
+  if (avoids_keys(t, &array->recipe))
+    array->data = usable_keys(t, wc_take(t, &t->lane->memory, array->n, size),
+                              wc_before(t, array, 0, array->n), array->n);
+}
+
+bool wc_has_values(wc_test *t, const char *name) { return given_data(t, name) != NULL; }
+
+void wc_own_values(wc_test *t, const char *name, wc_type type, uint64_t n, void *values,
+                   const wc_domain *domain) {
+  const wc_data *given = given_data(t, name);
+  if (type >= WC_TYPE_COUNT || !values)
+    wc_end(t, WC_PAIR_ERROR, "\"%s\" is made from a NULL pointer, or its type is none", name);
+  wc_array array = {.type = type, .n = n, .recipe = plain_recipe(t, type, n, domain)};
+  stpcpy(array.name, name);
+  const size_t bytes = n * wc_type_size(type);
+  if (given && bytes)
+    memcpy(values, given_values(t, &array, given), bytes);
+  if (avoids_keys(t, &array.recipe))
+    usable_keys(t, values, values, n);
+
+  /* Values that the record has no room for stay a function of the draws behind them. */
+  wc_record *record = &t->setup->board->record;
+  if (!given && bytes > WC_OWN_BYTES - record->own_bytes)
+    return;
+  wc_drawn_array *drawn = record_array(t, &array, given != NULL);
+  if (given)
+    return;
+  memcpy(record->own + record->own_bytes, values, bytes);
+  drawn->own = true;
+  drawn->offset = record->own_bytes;
+  record->own_bytes += (uint32_t)bytes;
 }
 
 wc_scalar wc_value(wc_test *t, const char *name, wc_type type, const wc_domain *domain) {

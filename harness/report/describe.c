@@ -110,6 +110,8 @@ static void describe_data(const wc_data *data, wc_text *text) {
 static char *describe_case(const wc_failure *failure) {
   const wc_record *record = &failure->record;
   wc_text text = {0};
+  if (record->story[0])
+    return wc_format("this history");
   for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++) {
     const bool telling = draw->value != draw->least || draw->kind == WC_DRAW_SCALAR || !text.length;
     const bool unfrozen = draw->role == WC_ROLE_PATTERN && wc_case_setting(&failure->c, draw->name);
@@ -141,15 +143,20 @@ static void describe_before(const wc_plan *plan, const wc_failure *failure, wc_s
   add_line(needs, &line);
 }
 
-wc_description wc_describe(const wc_plan *plan, const wc_failure *failure) {
-  const wc_outcome *outcome = &failure->outcome;
-  wc_description description = {.smallest = describe_case(failure)};
-  for (const char *line = outcome->message; *line; line += *line == '\n') {
+static void add_lines(wc_strings *lines, const char *all) {
+  for (const char *line = all; *line; line += *line == '\n') {
     wc_text text = {0};
     wc_text_add(&text, line, strcspn(line, "\n"));
     line += text.length;
-    add_line(&description.what, &text);
+    add_line(lines, &text);
   }
+}
+
+wc_description wc_describe(const wc_plan *plan, const wc_failure *failure) {
+  const wc_outcome *outcome = &failure->outcome;
+  wc_description description = {.smallest = describe_case(failure)};
+  add_lines(&description.what, outcome->message);
+  add_lines(&description.story, failure->record.story);
   describe_diff(&outcome->diff, &description.what);
   for (uint32_t i = 0; i < outcome->place_count; i++)
     describe_place(&plan->entries.items[failure->entry], &outcome->places[i], &description.places);
@@ -165,6 +172,7 @@ wc_description wc_describe(const wc_plan *plan, const wc_failure *failure) {
 void wc_description_free(wc_description *description) {
   wc_strings_free(&description->what);
   wc_strings_free(&description->places);
+  wc_strings_free(&description->story);
   wc_strings_free(&description->needs);
   free(description->smallest);
   free(description->rate);

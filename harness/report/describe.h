@@ -9,6 +9,7 @@ typedef struct {
   wc_strings what;   /* lines: the message, then the differences */
   wc_strings places; /* lines: "my.cu:31: block 0, thread 5 writes 4 bytes" */
   char *smallest;    /* the case */
+  wc_strings story;  /* lines: the calls of a history */
   wc_strings needs;
   char *rate; /* NULL if it fails every time */
 } wc_description;

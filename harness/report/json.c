@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +49,8 @@ json_t *wc_json_texts(const wc_strings *texts) {
 json_t *wc_json_count(uint64_t count) {
   return json_integer(count > INT64_MAX ? INT64_MAX : (json_int_t)count);
 }
+
+json_t *wc_json_real(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
 json_t *wc_json_digits(uint64_t number) { return json_sprintf("%" PRIu64, number); }
 

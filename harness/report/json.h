@@ -14,6 +14,8 @@ void wc_json_start(void);
 json_t *wc_json_text(const char *text);
 json_t *wc_json_texts(const wc_strings *texts);
 json_t *wc_json_count(uint64_t count);
+/* Null unless it is finite. */
+json_t *wc_json_real(double value);
 /* A 64-bit number as a string, since many readers keep only 53 bits. */
 json_t *wc_json_digits(uint64_t number);
 

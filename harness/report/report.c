@@ -17,6 +17,8 @@ static json_t *failure_json(const wc_plan *plan, const wc_result *result) {
       wc_json_texts(&words.what), "places", wc_json_texts(&words.places), "case",
       wc_json_text(words.smallest), "needs", wc_json_texts(&words.needs), "failed_runs",
       (int)failure->seen, "runs", (int)failure->tries, "shrink_runs", wc_json_count(failure->runs));
+  if (words.story.count)
+    json_object_set_new(object, "history", wc_json_texts(&words.story));
   if (failure->tool[0])
     json_object_set_new(object, "sanitizer", json_string(failure->tool));
   wc_description_free(&words);

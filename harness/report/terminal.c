@@ -30,6 +30,7 @@ static void print_failure(FILE *stream, const wc_plan *plan, const wc_failure *f
             first.text, runs.text);
   else
     fprintf(stream, INDENT "case: %s\n", description.smallest);
+  print_lines(stream, "  ", &description.story);
   print_lines(stream, "it needs ", &description.needs);
   if (description.rate)
     fprintf(stream, INDENT "%s\n", description.rate);

@@ -1,42 +1,52 @@
 #include "report/timings.h"
 
 #include "report/json.h"
+#include "report/rates.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The subject is named only where there are several. The caller frees it. */
-static char *label_of(const wc_timings *timings, const wc_timing_row *row) {
+/* The subject is named only where there are several. */
+char *wc_timing_label(const wc_timings *timings, const wc_timing_row *row) {
   bool several = false;
   for (size_t i = 0; i < timings->count; i++)
     several |= strcmp(timings->rows[i].entry->subject, row->entry->subject) != 0;
-  const char *variant = wc_entry_variant(row->entry);
+  const bool is_peer = row->entry->pair != timings->rows->entry->pair;
+  const char *variant = is_peer ? row->entry->name : wc_entry_variant(row->entry);
   return wc_format("%s%s%s", several ? row->entry->subject : "", several ? ":" : "",
                    *variant ? variant : "default");
 }
 
 static double rate_of(const wc_timing *timing) { return (double)timing->traffic / timing->seconds; }
 
+void wc_print_point(FILE *stream, const wc_timings *timings) {
+  const wc_entry *entry = timings->rows->entry;
+  fprintf(stream, "\n%.*s ", (int)entry->base_length, entry->name);
+  for (size_t i = 0; i < timings->point->setting_count; i++)
+    fprintf(stream, " %s=%s", timings->point->settings[i].name, timings->point->settings[i].text);
+}
+
 void wc_print_timings(FILE *stream, const wc_timings *timings) {
   if (timings->count == 0)
     return;
   const wc_timing_row *rows = timings->rows, *end = rows + timings->count;
-  fprintf(stream, "\n%.*s ", (int)rows->entry->base_length, rows->entry->name);
-  for (size_t i = 0; i < timings->point->setting_count; i++)
-    fprintf(stream, " %s=%s", timings->point->settings[i].name, timings->point->settings[i].text);
+  if (rows->rates.rate_count) {
+    wc_print_rates(stream, timings);
+    return;
+  }
+  wc_print_point(stream, timings);
   fprintf(stream, "  (copy ceiling %.0f GB/s)\n  %-12s %10s %7s %7s %8s  %s\n",
           rows->timing.copy_rate * 1e-9, "variant", "median ms", "spread", "GB/s", "ceiling",
           "times as fast as");
   for (const wc_timing_row *row = rows; row < end; row++) {
     const wc_timing *timing = &row->timing;
-    char *label = label_of(timings, row);
+    char *label = wc_timing_label(timings, row);
     fprintf(stream, "  %-12s %10.4f %6.1f%% %7.0f %7.0f%%  ", label, timing->seconds * 1e3,
             timing->spread * 100, rate_of(timing) * 1e-9,
             rate_of(timing) / timing->copy_rate * 100);
     free(label);
     for (const wc_timing_row *peer = rows; peer < end; peer++) {
-      label = label_of(timings, peer);
+      label = wc_timing_label(timings, peer);
       if (peer != row)
         fprintf(stream, "%s %.2f, ", label, peer->timing.seconds / timing->seconds);
       free(label);
@@ -46,36 +56,41 @@ void wc_print_timings(FILE *stream, const wc_timings *timings) {
   fflush(stream);
 }
 
-static json_t *real(double value) { return isfinite(value) ? json_real(value) : json_null(); }
-
 static json_t *ratios_json(const wc_timings *timings, const wc_timing_row *row) {
   json_t *ratios = json_object();
   for (const wc_timing_row *peer = timings->rows; peer < timings->rows + timings->count; peer++) {
-    char *label = label_of(timings, peer);
+    char *label = wc_timing_label(timings, peer);
     json_t *key = wc_json_text(label);
     if (peer != row)
       json_object_set_new(ratios, json_string_value(key),
-                          real(peer->timing.seconds / row->timing.seconds));
+                          wc_json_real(peer->timing.seconds / row->timing.seconds));
     json_decref(key);
     free(label);
   }
   return ratios;
 }
 
+static json_t *timing_json(const wc_timings *timings, const wc_timing_row *row) {
+  const wc_timing *timing = &row->timing;
+  return json_pack(
+      "{so so so so so so so}", "median_ms", wc_json_real(timing->seconds * 1e3), "spread",
+      wc_json_real(timing->spread), "gb_per_s", wc_json_real(rate_of(timing) * 1e-9),
+      "ceiling_gb_per_s", wc_json_real(timing->copy_rate * 1e-9), "share_of_ceiling",
+      wc_json_real(rate_of(timing) / timing->copy_rate), "times_variant", ratios_json(timings, row),
+      "times_model", wc_json_real(timing->model_seconds / timing->seconds));
+}
+
 void wc_print_timings_json(FILE *stream, const wc_timings *timings) {
   for (const wc_timing_row *row = timings->rows; row < timings->rows + timings->count; row++) {
-    const wc_timing *timing = &row->timing;
     json_t *settings = json_object();
     for (size_t i = 0; i < timings->point->setting_count; i++)
       json_object_set_new(settings, timings->point->settings[i].name,
                           wc_json_text(timings->point->settings[i].text));
-    json_t *line = json_pack(
-        "{so ss so so so so so so so so so}", "subject", wc_json_text(row->entry->subject), "entry",
-        row->entry->name, "device", wc_json_text(timings->device), "settings", settings,
-        "median_ms", real(timing->seconds * 1e3), "spread", real(timing->spread), "gb_per_s",
-        real(rate_of(timing) * 1e-9), "ceiling_gb_per_s", real(timing->copy_rate * 1e-9),
-        "share_of_ceiling", real(rate_of(timing) / timing->copy_rate), "times_variant",
-        ratios_json(timings, row), "times_model", real(timing->model_seconds / timing->seconds));
+    json_t *line =
+        json_pack("{so ss so so}", "subject", wc_json_text(row->entry->subject), "entry",
+                  row->entry->name, "device", wc_json_text(timings->device), "settings", settings);
+    json_object_update_new(line, row->rates.rate_count ? wc_rates_json(&row->rates)
+                                                       : timing_json(timings, row));
     json_dumpf(line, stream, JSON_REAL_PRECISION(5));
     fputc('\n', stream);
     json_decref(line);

@@ -10,6 +10,7 @@
 typedef struct {
   const wc_entry *entry;
   wc_timing timing;
+  wc_rates rates; /* of a history, which has no `timing` */
 } wc_timing_row;
 
 typedef struct {
@@ -18,6 +19,11 @@ typedef struct {
   const wc_timing_row *rows;
   size_t count;
 } wc_timings;
+
+/* The caller frees the row's name. */
+char *wc_timing_label(const wc_timings *timings, const wc_timing_row *row);
+/* The entry without its variant, and the point, on a line that is left open. */
+void wc_print_point(FILE *stream, const wc_timings *timings);
 
 void wc_print_timings(FILE *stream, const wc_timings *timings);
 /* One object a row. */

@@ -149,6 +149,16 @@ static int by_name(const void *a, const void *b) {
   return strcmp(((const wc_entry *)a)->name, ((const wc_entry *)b)->name);
 }
 
+static bool is_wanted(const wc_load_options *options, const wc_entry *entry) {
+  if (!options->only || !entry->pair || fnmatch(options->only, entry->name, FNM_EXTMATCH) == 0)
+    return true;
+  for (const wc_pair *const *pair = options->pairs; options->with_peers && *pair; pair++)
+    if ((*pair)->peer && strcmp((*pair)->peer, entry->pair->name) == 0 &&
+        fnmatch(options->only, (*pair)->name, FNM_EXTMATCH) == 0)
+      return true;
+  return false;
+}
+
 static bool keep_matches(loading *state, const char *obstacle, wc_entries *entries,
                          wc_error *error) {
   const wc_load_options *options = state->options;
@@ -156,7 +166,7 @@ static bool keep_matches(loading *state, const char *obstacle, wc_entries *entri
     qsort(state->found.items, state->found.count, sizeof(wc_entry), by_name);
   for (size_t i = 0; i < state->found.count; i++) {
     wc_entry entry = state->found.items[i];
-    if (options->only && entry.pair && fnmatch(options->only, entry.name, FNM_EXTMATCH) != 0)
+    if (!is_wanted(options, &entry))
       continue;
     if (options->traits && !wc_traits_add(&entry.traits, options->traits, error))
       return false;

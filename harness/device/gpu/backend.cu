@@ -132,6 +132,7 @@ wc_backend make_table() {
   table.device_copy = [](wc_stream stream, void *to, const void *from, size_t bytes) -> Error {
     return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
   };
+  table.random_access = random_access;
   return table;
 }
 

@@ -25,6 +25,9 @@ wc_cuda_error move(wc_stream stream, const wc_move *moves, size_t count);
 wc_cuda_error copy(const wc_move *move);
 wc_cuda_error generate(wc_stream stream, void *to, const wc_recipe *recipe);
 
+// ceiling.cu
+wc_cuda_error random_access(wc_stream stream, const wc_region *region, size_t count, bool swap);
+
 // disturb.cu
 wc_cuda_error open_disturbances(const cudaDeviceProp &properties);
 wc_cuda_error stall(wc_stream stream);

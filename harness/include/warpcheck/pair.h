@@ -106,6 +106,8 @@ wc_array *wc_input_of(wc_test *t, const char *name, const wc_array *values);
  * test must cope with any that the domain allows. Reserved keys are replaced, if `domain->keys`. */
 void wc_own_values(wc_test *t, const char *name, wc_type type, uint64_t n, void *values,
                    const wc_domain *domain);
+/* True if they would be overwritten, so that the test need not compute them. */
+bool wc_has_values(wc_test *t, const char *name);
 /* `key`, or the next one that the subject has not reserved. */
 uint64_t wc_usable_key(const wc_test *t, uint64_t key);
 /* A bijection that looks random, for deriving values from a drawn seed. */
@@ -168,7 +170,7 @@ bool wc_use(wc_test *t, const wc_call_spec *spec);
 void wc_destroy(wc_test *t);
 
 /* Begins the next of at most `most` steps; false after the last. The first call draws "steps".
- * Within step 3, "n" is named "3.n". The shrinker deletes steps, so each must make sense after any
+ * Within step 3, "n" is named "3:n". The shrinker deletes steps, so each must make sense after any
  * others. A test has one such loop. */
 bool wc_next_step(wc_test *t, uint32_t most);
 /* Adds a line to the history that a failure shows. Tell a call before making it. */

@@ -1,0 +1,11 @@
+/* The figures of `bench` for histories: a column for each named timing and figure. */
+#ifndef WC_REPORT_RATES_H
+#define WC_REPORT_RATES_H
+
+#include "report/json.h"
+#include "report/timings.h"
+
+void wc_print_rates(FILE *stream, const wc_timings *timings);
+json_t *wc_rates_json(const wc_rates *rates);
+
+#endif
