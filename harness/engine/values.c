@@ -20,8 +20,18 @@ static wc_recipe plain_recipe(const wc_test *t, wc_type type, uint64_t n, const 
   return recipe;
 }
 
+static uint32_t random_pattern(wc_test *t, const wc_domain *domain) {
+  static const wc_pattern hard_to_rank[] = {
+      WC_PATTERN_ASCENDING,     WC_PATTERN_DESCENDING, WC_PATTERN_ASCENDING, WC_PATTERN_DESCENDING,
+      WC_PATTERN_CLUSTER,       WC_PATTERN_CLUSTER,    WC_PATTERN_PERIODIC,  WC_PATTERN_FEW,
+      WC_PATTERN_BUCKET_KILLER, WC_PATTERN_MOSTLY_NAN};
+  if (domain->ranked && wc_one_in(t, 2))
+    return hard_to_rank[wc_random_between(t, 0, WC_COUNT(hard_to_rank) - 1)];
+  return wc_random_label(t, pattern_labels);
+}
+
 static void draw_recipe(wc_test *t, const char *name, wc_recipe *recipe) {
-  const uint32_t pattern = t->landmark ? WC_PATTERN_UNIFORM : wc_random_label(t, pattern_labels);
+  const uint32_t pattern = t->landmark ? WC_PATTERN_UNIFORM : random_pattern(t, &recipe->domain);
   recipe->pattern = (wc_pattern)wc_settle_label(t, wc_field(t, name, "pattern").text,
                                                 WC_ROLE_PATTERN, pattern_labels, pattern);
   recipe->seed = wc_settle_number(t, wc_field(t, name, "seed").text, WC_DRAW_INTEGER,

@@ -20,7 +20,8 @@ typedef struct {
   uint64_t below;                    /* integers: if not 0, values lie in [0, below) */
   uint64_t set_bits;                 /* integers: bits that every value has */
   bool keys;                         /* u64: none is a key that the subject has reserved */
-  wc_mark mark;                      /* not to be combined with the limits above */
+  bool ranked;  /* the values are compared with each other: more are sorted, tied or clustered */
+  wc_mark mark; /* not to be combined with the limits above */
   uint64_t marked;
   wc_scalar pivot;
 } wc_domain;
