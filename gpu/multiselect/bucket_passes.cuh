@@ -1,0 +1,198 @@
+// The kernels of bucket multiselect, in the order in which they run. Those that take a map are
+// launched once for each, and return at once if it is not the chosen one.
+#pragma once
+
+#include "../common/sweep.cuh"
+#include "bucket_maps.cuh"
+#include "segment.cuh"
+
+namespace wck {
+
+#ifdef WCK_SMALL_TILES
+constexpr unsigned COUNT_THREADS = 64, KEEP_THREADS = 32, KEEP_RESIDENT = 1;
+#else
+constexpr unsigned COUNT_THREADS = 1024, KEEP_THREADS = 256, KEEP_RESIDENT = 4;
+#endif
+
+// A segment is a bucket that holds a rank and may hold more than one distinct key.
+struct Segment {
+  unsigned bucket;
+  uint64_t first_question;
+};
+
+template <class K> struct Buckets {
+  unsigned count;
+  Maps<K> *maps;
+  // These four start at zero.
+  Count *sizes; // elements in each bucket
+  Count *asked; // ranks in each segment's bucket
+  Count *segment_count, *question_count;
+
+  Count *starts;           // count + 1 prefix sums of the sizes
+  Count *key_cursors;      // a segment's next free place in `kept`
+  Count *question_cursors; // and in `questions`
+  uint32_t *wanted;        // a bit for each bucket that is a segment
+  Segment *segments;       // in no order
+  uint64_t *questions;     // indices of ranks, grouped by segment
+  K *kept;                 // a segment's keys, at the places that they would have if sorted
+
+  __device__ unsigned holding(uint64_t rank) const {
+    return partition_point(count, [&](unsigned bucket) { return starts[bucket + 1] < rank; });
+  }
+};
+
+template <class K, class Map>
+__global__ void __launch_bounds__(COUNT_THREADS, 1)
+    count_buckets(Input<K> in, Buckets<K> buckets, const Map *stored) {
+  extern __shared__ uint4 bucket_memory[];
+  __shared__ Map map;
+  if (buckets.maps->by_pivots != Map::BY_PIVOTS)
+    return;
+  unsigned *counts = reinterpret_cast<unsigned *>(bucket_memory);
+  for (unsigned i = threadIdx.x; i < buckets.count; i += COUNT_THREADS)
+    counts[i] = 0;
+  copy_map(&map, stored);
+  sweep(in.bits, in.n, [&](const WarpTile<K> &tile, unsigned present) {
+    unsigned found[WarpTile<K>::ITEMS];
+#pragma unroll
+    for (unsigned i = 0; i < WarpTile<K>::ITEMS; i++)
+      found[i] = map.bucket(in.codec.key(tile[i]));
+#pragma unroll
+    for (unsigned i = 0; i < WarpTile<K>::ITEMS; i++)
+      if (present >> i & 1)
+        atomicAdd(&counts[found[i]], 1u);
+    return true;
+  });
+  __syncthreads();
+  // Blocks start at different buckets, so that their atomics do not queue up.
+  for (unsigned i = threadIdx.x; i < buckets.count; i += COUNT_THREADS) {
+    const unsigned bucket = (i + blockIdx.x * COUNT_THREADS) & (buckets.count - 1);
+    if (counts[bucket] != 0)
+      atomicAdd(&buckets.sizes[bucket], Count(counts[bucket]));
+  }
+}
+
+// One thread a bucket. There are so few blocks that each just adds up all before it.
+template <class K>
+__global__ void __launch_bounds__(PLAN_THREADS, 1) sum_buckets(Buckets<K> buckets) {
+  const unsigned first = blockIdx.x * PLAN_THREADS, bucket = first + threadIdx.x;
+  Count earlier = 0;
+  for_each_key<PLAN_THREADS>(buckets.sizes, 0, first, [&](Count size, size_t) { earlier += size; });
+  earlier = block_reduce<Sum<Count>, PLAN_THREADS>(earlier);
+  const Count size = bucket < buckets.count ? buckets.sizes[bucket] : 0;
+  earlier += block_scan<Sum<Count>, PLAN_THREADS>(size).before;
+  if (bucket == 0)
+    buckets.starts[0] = 0;
+  if (bucket < buckets.count)
+    buckets.starts[bucket + 1] = earlier + size;
+}
+
+// Answers the ranks whose bucket has only one key, and counts the others.
+template <class K>
+__global__ void locate_ranks(Ranks<K> asked, Codec<K> codec, Buckets<K> buckets) {
+  const size_t i = grid_thread();
+  if (i >= asked.k)
+    return;
+  const unsigned bucket = buckets.holding(asked.ranks[i]);
+  K key;
+  if (buckets.maps->by_pivots && buckets.maps->pivots.sole_key(bucket, &key))
+    asked.out[i] = codec.bits(key);
+  else
+    atomicAdd(&buckets.asked[bucket], Count(1));
+}
+
+// One thread a bucket.
+template <class K> __global__ void list_segments(Buckets<K> buckets) {
+  const unsigned bucket = unsigned(grid_thread());
+  const Count asked = bucket < buckets.count ? buckets.asked[bucket] : 0;
+  const unsigned wanted = __ballot_sync(ALL_LANES, asked > 0);
+  if (lane_id() == 0 && bucket < buckets.count)
+    buckets.wanted[bucket / WARP] = wanted;
+  if (asked == 0)
+    return;
+  const Count first_question = atomicAdd(buckets.question_count, asked);
+  buckets.segments[atomicAdd(buckets.segment_count, Count(1))] = {bucket, first_question};
+  buckets.question_cursors[bucket] = first_question;
+  buckets.key_cursors[bucket] = buckets.starts[bucket];
+}
+
+template <class K> __global__ void group_ranks(Ranks<K> asked, Buckets<K> buckets) {
+  const size_t i = grid_thread();
+  if (i >= asked.k)
+    return;
+  const unsigned bucket = buckets.holding(asked.ranks[i]);
+  if (buckets.asked[bucket] > 0)
+    buckets.questions[atomicAdd(&buckets.question_cursors[bucket], Count(1))] = i;
+}
+
+// The warp moves its queued keys to their segments.
+template <class K, class Map, class Queue>
+__device__ inline void deliver(Queue &queue, const Map &map, const Buckets<K> &buckets) {
+#pragma unroll 1
+  for (unsigned first = 0; first < queue.size; first += WARP) {
+    const unsigned count = min(queue.size - first, WARP);
+    const K key = queue.items[first + min(lane_id(), count - 1)];
+    const unsigned bucket = map.bucket(key);
+    // Sorted input sends whole warps to one bucket, and one atomic then serves them.
+    const bool together = __all_sync(ALL_LANES, bucket == __shfl_sync(ALL_LANES, bucket, 0));
+    Count place = 0;
+    if (lane_id() < (together ? 1 : count))
+      place = atomicAdd(&buckets.key_cursors[bucket], Count(together ? count : 1));
+    if (together)
+      place = __shfl_sync(ALL_LANES, place, 0) + lane_id();
+    if (lane_id() < count)
+      buckets.kept[place] = key;
+  }
+  queue.clear();
+}
+
+template <class K, class Map>
+__global__ void __launch_bounds__(KEEP_THREADS, KEEP_RESIDENT)
+    keep_segments(Input<K> in, Buckets<K> buckets, const Map *stored) {
+  using Queue = WarpQueue<K, WarpTile<K>::ITEMS>;
+  __shared__ Map map;
+  __shared__ uint32_t wanted[MOST_BUCKETS / WARP];
+  __shared__ K queued[KEEP_THREADS / WARP][Queue::ROOM];
+  if (buckets.maps->by_pivots != Map::BY_PIVOTS || *buckets.segment_count == 0)
+    return;
+  for (unsigned i = threadIdx.x; i * WARP < buckets.count; i += KEEP_THREADS)
+    wanted[i] = buckets.wanted[i];
+  copy_map(&map, stored);
+  Queue queue = {queued[warp_id()]};
+  sweep(in.bits, in.n, [&](const WarpTile<K> &tile, unsigned present) {
+    K keys[WarpTile<K>::ITEMS];
+    unsigned chosen = 0;
+#pragma unroll
+    for (unsigned i = 0; i < WarpTile<K>::ITEMS; i++) {
+      const unsigned bucket = map.bucket(keys[i] = in.codec.key(tile[i]));
+      chosen = __funnelshift_r(chosen, wanted[bucket / WARP] >> bucket % WARP, 1);
+    }
+    queue.push(chosen >> (32 - WarpTile<K>::ITEMS) & present, [&](unsigned i) { return keys[i]; });
+    if (queue.is_due())
+      deliver(queue, map, buckets);
+    return true;
+  });
+  deliver(queue, map, buckets);
+}
+
+// One block a segment.
+template <class K>
+__global__ void __launch_bounds__(SEGMENT_THREADS, 2)
+    answer_segments(Ranks<K> asked, Codec<K> codec, Buckets<K> buckets) {
+  if (blockIdx.x >= *buckets.segment_count)
+    return;
+  const Segment segment = buckets.segments[blockIdx.x];
+  const uint64_t before = buckets.starts[segment.bucket];
+  const K *keys = buckets.kept + before;
+  answer_segment(keys, buckets.sizes[segment.bucket],
+                 Questions<K>{asked, buckets.questions + segment.first_question,
+                              buckets.asked[segment.bucket], before, codec});
+}
+
+// A short input is one segment.
+template <class K>
+__global__ void __launch_bounds__(SEGMENT_THREADS) answer_directly(Input<K> in, Ranks<K> asked) {
+  answer_segment(in, in.n, Questions<K>{asked, nullptr, asked.k, 0, in.codec});
+}
+
+} // namespace wck
