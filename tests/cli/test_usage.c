@@ -1,0 +1,124 @@
+#include "tests/support/program.h"
+#include "tests/support/support.h"
+
+#include <stdlib.h>
+
+static const struct {
+  const char *arguments[6];
+  int code;
+  const char *words;
+} misuses[] = {
+    {{"rnu"}, 2, "did you mean run?"},
+    {{"run", "--sede=1"}, 2, "did you mean --seed?"},
+    {{"run", "--seed"}, 2, "needs a value"},
+    {{"run", "--seed=-1"}, 2, "not a whole number"},
+    {{"run", "--cases=0"}, 2, "--cases"},
+    {{"run", "--time=nan"}, 2, "seconds"},
+    {{"run", "--tier=big"}, 2, "quick, standard and huge"},
+    {{"run", "--shard=0/2"}, 2, "needs --seed"},
+    {{"run", "--shard=2/2", "--seed=1"}, 2, "0 <= I < N"},
+    {{"run", "--traits=graf"}, 2, "did you mean graph?"},
+    {{"run", "--json"}, 2, "run takes no --json"},
+    {{"run", "absent.cu"}, 2, "cannot read absent.cu"},
+    {{"run", "Makefile"}, 2, "a .cu file or a .so"},
+    {{"run", "--out=Makefile/x"}, 2, "--out"},
+    {{"run", "--only=scan_inclusive_u32", "patern=ones"}, 2, "nothing called \"patern\""},
+    {{"run", "--only=nothing*"}, 3, "no entry matches"},
+    {{"run", "--backend=gpu"}, 3, "a GPU is required"},
+    {{"run", "--tier=huge"}, 3, "needs a GPU"},
+    {{"bench"}, 3, "needs a GPU"},
+    {{"replay"}, 2, "takes a .case file"},
+    {{"eval", "scan_inclusive_u32"}, 2, "an entry and a file"},
+};
+
+START_TEST(misuse_gets_its_exit_code_and_its_cause) {
+  setenv("CUDA_VISIBLE_DEVICES", "", 1);
+  const ran r = run_warpcheck(misuses[_i].arguments);
+  assert_exit(r, misuses[_i].code);
+  assert_contains(r.err, misuses[_i].words);
+}
+END_TEST
+
+static const char *const commands[] = {"run", "replay", "eval", "list", "bench", "build"};
+
+START_TEST(every_command_has_help) {
+  const ran r = warpcheck(commands[_i], "--help");
+  assert_exit(r, 0);
+  assert_contains(r.out, commands[_i]);
+  assert_contains(r.out, "--backend");
+}
+END_TEST
+
+START_TEST(list_prints_only_names) {
+  const ran r = warpcheck("list", "--backend=emu", "--only=scan_*_affine");
+  assert_exit(r, 0);
+  ck_assert_str_eq(r.out, "scan_exclusive_affine\nscan_inclusive_affine\n");
+}
+END_TEST
+
+#define ENTRY "extern \"C\" int wck_scan_inclusive_u32() { return 0; }\n"
+
+static const struct {
+  const char *source;
+  int code;
+  const char *words;
+} subjects[] = {
+    {"int x = ;", 2, "does not compile"},
+    {"int wck_scan_inclusive_u32() { return 0; }", 2, "extern \"C\""},
+    {"extern \"C\" void wck_scan_inclusive_u23() {}", 2, "did you mean"},
+    {ENTRY "extern \"C\" const char wck_traits[] = \"fast\";", 2, "unknown trait"},
+    {ENTRY "extern \"C\" const char *const wck_traits = \"graph\";", 2, "wck_traits[]"},
+    {ENTRY "extern \"C\" const char wck_traits_scan_inclusive_u64[] = \"\";", 2, "names no entry"},
+    {ENTRY "static int x = (__builtin_trap(), 1);", 2, "start-up code"},
+    {"int nothing;", 3, "exports no entry point"},
+    {"#include <cub/cub.cuh>\n" ENTRY, 3, "NOT RUN  scan_inclusive_u32"},
+};
+
+START_TEST(a_subject_that_cannot_be_checked_says_why) {
+  const ran r = warpcheck("run", "--backend=emu", scratch_file("k.cu", subjects[_i].source));
+  assert_exit(r, subjects[_i].code);
+  assert_contains(r.code == 2 ? r.err : r.out, subjects[_i].words);
+}
+END_TEST
+
+START_TEST(a_fault_outranks_a_subject_that_does_not_compile) {
+  const ran r = warpcheck("run", "--backend=emu", scratch_file("k.cu", "int x = ;"),
+                          "examples/scan_tile_bug.cu", "--out", scratch_path("out"));
+  assert_exit(r, 1);
+}
+END_TEST
+
+START_TEST(a_shared_library_needs_a_gpu) {
+  const ran r = warpcheck("run", "--backend=emu", build_path("lib/warpcheck/kernels-emu/scan.so"));
+  assert_exit(r, 3);
+  assert_contains(r.out, "runs only on a GPU");
+}
+END_TEST
+
+/* Where there is no GPU, the refusal is what there is to test. */
+START_TEST(bench_times_every_variant_at_every_point_or_refuses) {
+  const ran r = warpcheck("bench", "--json", "--only=select_less_f32*", "n=2^10..2^11",
+                          "selectivity=0.5", "--repetitions=3");
+  if (strstr(r.err, "backend gpu")) {
+    assert_exit(r, 0);
+    assert_contains(r.out, "\"times_variant\": {\"cub\": ");
+    assert_contains(r.out, "\"n\": \"2048\"");
+  } else {
+    assert_exit(r, 3);
+    ck_assert_str_eq(r.out, "");
+  }
+}
+END_TEST
+
+Suite *test_suite(void) {
+  TCase *tests;
+  Suite *suite = new_suite("usage", &tests);
+  tcase_add_loop_test(tests, misuse_gets_its_exit_code_and_its_cause, 0, WC_COUNT(misuses));
+  tcase_add_loop_test(tests, every_command_has_help, 0, WC_COUNT(commands));
+  tcase_add_test(tests, list_prints_only_names);
+  tcase_add_loop_test(tests, a_subject_that_cannot_be_checked_says_why, 0, WC_COUNT(subjects));
+  tcase_add_test(tests, a_fault_outranks_a_subject_that_does_not_compile);
+  tcase_add_test(tests, a_shared_library_needs_a_gpu);
+  tcase_add_test(tests, bench_times_every_variant_at_every_point_or_refuses);
+  return suite;
+}
