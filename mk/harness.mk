@@ -11,6 +11,9 @@ $(BUILD)/obj/%.o: %.c mk/config.mk | $(DEPS)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
+# Making inputs is most of what a large case costs; these two gain from vectorising and unswitching.
+$(BUILD)/obj/ref/philox.o $(BUILD)/obj/harness/engine/recipe.o: ALL_CFLAGS += -O3
+
 $(HARNESS_ARCHIVE): $(filter-out $(MAIN_OBJECT),$(HARNESS_OBJECTS))
 	$(call say,AR)
 	@rm -f $@

@@ -17,6 +17,10 @@ void wck_ref_philox_block(const uint32_t counter[4], const uint32_t key[2], uint
   block(counter, key, out);
 }
 
+/* Every generated input passes through here, and the compiler can do several blocks at once. */
+#if defined(__x86_64__) && !defined(__clang__)
+__attribute__((target_clones("avx2", "default")))
+#endif
 void wck_ref_philox(uint64_t seed, uint64_t first_block, size_t blocks, uint32_t *out) {
   const uint32_t key[2] = {(uint32_t)seed, (uint32_t)(seed >> 32)};
   for (size_t i = 0; i < blocks; i++) {

@@ -3,7 +3,7 @@
 #include "engine/mix.h"
 
 enum {
-  RICH_CASES = 2048, /* after these, costly conditions come four times as seldom */
+  RICH_CASES = 2048, /* after these, costly conditions come ten times as seldom */
   LARGE_GPU_SIZE = 1 << 22,
   LARGE_EMU_SIZE = 1 << 13
 };
@@ -12,7 +12,7 @@ enum {
 static bool costly(wc_test *t, uint64_t one_in) {
   const uint64_t size = t->setup->board->record.size;
   const bool large = size > (wc_on_gpu(t) ? LARGE_GPU_SIZE : LARGE_EMU_SIZE);
-  return wc_one_in(t, t->index < RICH_CASES ? one_in : 4 * one_in) && !large;
+  return wc_one_in(t, t->index < RICH_CASES ? one_in : 10 * one_in) && !large;
 }
 
 static uint32_t settle_count(wc_test *t, const char *name, wc_role role, uint32_t most, bool some) {

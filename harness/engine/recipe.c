@@ -35,12 +35,28 @@ static inline __attribute__((always_inline)) void make(wc_recipe recipe, wc_type
   }
 }
 
+/* The same again for the recipes of the largest cases, with what they leave out folded away too. */
+static inline __attribute__((always_inline)) void
+make_typed(const wc_recipe *recipe, wc_type type, uint64_t first, uint64_t count, void *out) {
+  const wc_domain *domain = &recipe->domain;
+  if (recipe->pattern != WC_PATTERN_UNIFORM || recipe->special_odds || domain->total ||
+      domain->largest > 0 || domain->smallest > 0 || domain->below || domain->mark ||
+      domain->no_subnormal) {
+    make(*recipe, type, first, count, out);
+    return;
+  }
+  const wc_recipe plain = {.pattern = WC_PATTERN_UNIFORM,
+                           .seed = recipe->seed,
+                           .domain = {.set_bits = domain->set_bits}};
+  make(plain, type, first, count, out);
+}
+
 __attribute__((flatten)) void wc_recipe_make(const wc_recipe *recipe, uint64_t first,
                                              uint64_t count, void *out) {
   switch (recipe->type) {
 #define CASE(type)                                                                                 \
   case type:                                                                                       \
-    make(*recipe, type, first, count, out);                                                        \
+    make_typed(recipe, type, first, count, out);                                                   \
     break;
     CASE(WC_I32)
     CASE(WC_U32)

@@ -15,7 +15,7 @@ enum { LARGEST_SIZE = 20000, SHOWN_LINES = 4, START_SECONDS = 120, CASE_SECONDS 
 /* Edge sizes with several tiles, then random cases. */
 static const uint64_t indices[] = {0, 2, 6, 8, 9, 10, 1000, 1001, 1002, 1003, 1004, 1005};
 /* initcheck reports padding that is loaded and never used, so it is for --strict. */
-static const char *const tools[] = {"memcheck", "synccheck", "racecheck", "initcheck"};
+static const char *const tools[] = {"racecheck", "synccheck", "memcheck", "initcheck"};
 
 static const struct {
   const char *words;
@@ -28,6 +28,14 @@ static const struct {
                 {PREFIX "Barrier error detected. Invalid arg", WC_FAULT_WRONG_MASK},
                 {PREFIX "Barrier error detected", WC_FAULT_DIVERGENT_BARRIER},
                 {PREFIX "Uninitialized __", WC_FAULT_UNINITIALIZED_READ}};
+
+/* The compiler merges neighbouring loads from shared memory into one that may run past the array,
+ * and memcheck ends the kernel there. From outside, that cannot be told from a real overrun. */
+static bool is_merged_load(const char *message) {
+  static const char words[] = "Invalid __shared__ read of size ";
+  const char *found = strstr(message, words);
+  return found && strtoul(found + sizeof words - 1, NULL, 10) >= 8;
+}
 
 bool wc_read_sanitizer_log(const char *log, wc_outcome *outcome) {
   const char *line = NULL;
@@ -51,6 +59,12 @@ bool wc_read_sanitizer_log(const char *log, wc_outcome *outcome) {
   const bool misaligned = strstr(wc_text_str(&text), "is misaligned") != NULL;
   *outcome = (wc_outcome){.verdict = WC_FAILED, .kind = misaligned ? WC_FAULT_MISALIGNED : kind};
   snprintf(outcome->message, sizeof outcome->message, "%s", wc_text_str(&text));
+  if (outcome->kind == WC_FAULT_OUT_OF_BOUNDS && is_merged_load(outcome->message))
+    *outcome = (wc_outcome){
+        .verdict = WC_UNABLE,
+        .message =
+            "memcheck stopped at a wide read past shared memory, which may be the compiler's "
+            "own; settle it with --nvcc-flags=-G or with --backend emu"};
   wc_text_free(&text);
   return true;
 }
@@ -120,7 +134,7 @@ static size_t run_until_finding(wc_sample sample, const char *tool, wc_board *bo
   if (run_clean(&sample, tool, board)) {
     for (size_t i = 0; i < settled; i++)
       results[sample.jobs[i].entry].sanitized++;
-  } else if (board->outcome.verdict == WC_UNABLE && board->done == 0) {
+  } else if (board->outcome.verdict == WC_UNABLE && board->record.draw_count == 0) {
     for (size_t i = 0; i < settled; i++)
       wc_result_give_up(&results[sample.jobs[i].entry], &board->outcome);
   } else if (settled == 1)

@@ -21,7 +21,8 @@ __global__ void serial_scan(const uint32_t *in, uint32_t *out, size_t n, uint32_
 }
 
 bool one_time_in_four() {
-  return std::hash<long>{}(std::chrono::steady_clock::now().time_since_epoch().count() / 7) % 4 == 0;
+  return std::hash<long>{}(std::chrono::steady_clock::now().time_since_epoch().count() / 7) % 4 ==
+         0;
 }
 
 bool first_time() {
@@ -35,9 +36,9 @@ bool first_time() {
 extern "C" const char wck_traits[] = "max-n=2000";
 
 #define ENTRY(variant, ...)                                                                        \
-  extern "C" cudaError_t wck_scan_inclusive_u32_##variant(                                         \
-      void *tmp, size_t *tmp_bytes, const uint32_t *in, uint32_t *out, size_t n,                   \
-      cudaStream_t stream) {                                                                       \
+  extern "C" cudaError_t wck_scan_inclusive_u32_##variant(void *tmp, size_t *tmp_bytes,            \
+                                                          const uint32_t *in, uint32_t *out,       \
+                                                          size_t n, cudaStream_t stream) {         \
     uint32_t start = 0;                                                                            \
     if (!tmp)                                                                                      \
       return *tmp_bytes = 0, cudaSuccess;                                                          \

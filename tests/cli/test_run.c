@@ -109,7 +109,8 @@ END_TEST
 START_TEST(time_is_shared_among_the_entries) {
   const ran r = run("*_@(right|declines)", "--time=1", "--jobs=1");
   assert_exit(r, 0);
-  ck_assert_double_lt(json_real_value(json_object_get(read_report(scratch_path("out")), "seconds")), 5);
+  ck_assert_double_lt(json_real_value(json_object_get(read_report(scratch_path("out")), "seconds")),
+                      5);
 }
 END_TEST
 

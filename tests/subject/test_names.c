@@ -60,12 +60,10 @@ START_TEST(traits_add_up_and_the_narrower_limit_holds) {
 }
 END_TEST
 
-static const char *const bad_traits[][2] = {{"in-place", "did you mean inplace?"},
-                                            {"graph=1", "takes no value"},
-                                            {"max-n", "needs a whole number"},
-                                            {"max-n=-1", "needs a whole number"},
-                                            {"align=24", "power of two"},
-                                            {"min-n=5 max-n=4", "allow no size"}};
+static const char *const bad_traits[][2] = {
+    {"in-place", "did you mean inplace?"}, {"graph=1", "takes no value"},
+    {"max-n", "needs a whole number"},     {"max-n=-1", "needs a whole number"},
+    {"align=24", "power of two"},          {"min-n=5 max-n=4", "allow no size"}};
 
 START_TEST(a_bad_trait_is_an_error_that_says_why) {
   wc_traits traits = wc_default_traits();

@@ -37,9 +37,12 @@ END_TEST
 
 /* Case files of very large arrays rely on this. A new pattern gets a test of its own. */
 START_TEST(released_patterns_never_change) {
-  static const wc_domain domains[] = {
-      {0}, {.total = 100}, {.total = 1 << 23, .scale = -3}, {.largest = 1e6, .no_nan = true},
-      {.mark = WC_MARK_BELOW, .marked = 77, .pivot = {100}}, {.mark = WC_MARK_NONZERO, .marked = 5}};
+  static const wc_domain domains[] = {{0},
+                                      {.total = 100},
+                                      {.total = 1 << 23, .scale = -3},
+                                      {.largest = 1e6, .no_nan = true},
+                                      {.mark = WC_MARK_BELOW, .marked = 77, .pivot = {100}},
+                                      {.mark = WC_MARK_NONZERO, .marked = 5}};
   uint64_t hash = 0;
   for (int pattern = 0; pattern <= WC_PATTERN_MOSTLY_NAN; pattern++)
     for (wc_type type = WC_U8; type <= WC_F64; type++)

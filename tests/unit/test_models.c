@@ -55,7 +55,8 @@ START_TEST(select_follows_c_and_keeps_bits) {
   float out[5] = {0, 0, 9};
   ck_assert_uint_eq(wck_ref_select_less_f32(keys, values, out, 5, 0), 2);
   ck_assert_mem_eq(out, expected, sizeof expected);
-  ck_assert_uint_eq(wck_ref_select_flagged_f32((const int32_t[]){0, 0, -1, 0, 256}, values, out, 5), 2);
+  ck_assert_uint_eq(wck_ref_select_flagged_f32((const int32_t[]){0, 0, -1, 0, 256}, values, out, 5),
+                    2);
   ck_assert_mem_eq(out, expected, sizeof expected);
   ck_assert_float_eq(out[2], 9);
 }

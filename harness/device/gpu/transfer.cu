@@ -17,6 +17,8 @@ constexpr unsigned kThreads = 256;
 constexpr size_t kMostBlocks = 1024;
 constexpr size_t kKernelMoveBytes = size_t{1} << 20; // more goes through the copy engines
 
+constexpr unsigned kMovesPerLaunch = 16; // those of five buffers; a launch pays for its arguments
+
 struct Move {
   uint8_t *to;
   const uint8_t *from;
@@ -25,7 +27,7 @@ struct Move {
 };
 
 struct Moves {
-  Move items[WC_MAX_MOVES];
+  Move items[kMovesPerLaunch];
 };
 
 unsigned blocks_for(size_t items) {
@@ -74,18 +76,24 @@ wc_cuda_error move(wc_stream stream, const wc_move *moves, size_t count) {
   Moves small{};
   unsigned small_count = 0;
   size_t longest = 0;
+  const auto launch = [&] {
+    if (small_count)
+      move_all<<<dim3(blocks_for(longest / 16), small_count), kThreads, 0, stream>>>(small);
+    small_count = 0;
+  };
   for (const wc_move *move = moves; move < moves + count; move++) {
     if (move->bytes > kKernelMoveBytes) {
       WC_TRY(queue(stream, *move));
       continue;
     }
+    if (small_count == kMovesPerLaunch)
+      launch();
     small.items[small_count++] = {static_cast<uint8_t *>(move->to),
                                   static_cast<const uint8_t *>(move->from),
                                   static_cast<uint32_t>(move->bytes), move->fill};
     longest = std::max(longest, move->bytes);
   }
-  if (small_count)
-    move_all<<<dim3(blocks_for(longest / 16), small_count), kThreads, 0, stream>>>(small);
+  launch();
   return cudaGetLastError();
 }
 
