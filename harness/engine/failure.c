@@ -60,7 +60,7 @@ void wc_case_freeze(wc_case *c, const wc_record *record) {
   for (uint32_t i = 0; i < record->array_count; i++) {
     const wc_drawn_array *array = &record->arrays[i];
     const wc_recipe *recipe = &array->recipe;
-    if (wc_case_data(c, array->name) || recipe->n > LARGEST_FROZEN)
+    if (wc_case_data(c, array->name) || recipe->n > LARGEST_FROZEN || recipe->domain.random)
       continue;
     void *values = wc_zalloc(recipe->n, wc_type_size(recipe->type));
     wc_record_values(record, array, values);

@@ -30,12 +30,22 @@ static uint32_t random_pattern(wc_test *t, const wc_domain *domain) {
   return wc_random_label(t, pattern_labels);
 }
 
+static uint64_t draw_seed(wc_test *t, const char *name) {
+  return wc_settle_number(t, wc_field(t, name, "seed").text, WC_DRAW_INTEGER, WC_ROLE_RECIPE, 0,
+                          UINT64_MAX, wc_random(t) >> 32);
+}
+
 static void draw_recipe(wc_test *t, const char *name, wc_recipe *recipe) {
+  if (recipe->domain.random) {
+    recipe->seed = draw_seed(t, name);
+    for (const char *letter = name; *letter; letter++)
+      recipe->seed = wc_mix(recipe->seed + (uint8_t)*letter);
+    return;
+  }
   const uint32_t pattern = t->landmark ? WC_PATTERN_UNIFORM : random_pattern(t, &recipe->domain);
   recipe->pattern = (wc_pattern)wc_settle_label(t, wc_field(t, name, "pattern").text,
                                                 WC_ROLE_PATTERN, pattern_labels, pattern);
-  recipe->seed = wc_settle_number(t, wc_field(t, name, "seed").text, WC_DRAW_INTEGER,
-                                  WC_ROLE_RECIPE, 0, UINT64_MAX, wc_random(t) >> 32);
+  recipe->seed = draw_seed(t, name);
   static const char specials[] = "none:6 few:1 many:1";
   const uint32_t share = wc_settle_label(t, wc_field(t, name, "specials").text, WC_ROLE_RECIPE,
                                          specials, t->landmark ? 0 : wc_random_label(t, specials));

@@ -1,0 +1,145 @@
+// The partitioned path, for batches that touch most of a table too large for the cache. After the
+// sort, a block copies one segment to shared memory and applies that segment's run from every tile.
+// Device memory then sees short runs and whole segments, and no atomics.
+#pragma once
+
+#include "partition.cuh"
+
+namespace wck::filter {
+
+// A batch is partitioned if the table is large and has at most so many bytes for each key.
+#ifdef WCK_SMALL_TILES
+constexpr unsigned SEGMENT_THREADS = 64, GATHERS = 2;
+constexpr size_t PARTITION_FROM_BYTES = 128, PARTITION_FROM_KEYS = 96, PARTITION_BYTES_PER_KEY = 32;
+constexpr size_t MAX_PARTITION_KEYS = 9000;
+#else
+constexpr unsigned SEGMENT_THREADS = 1024, GATHERS = 5;
+constexpr size_t PARTITION_FROM_BYTES = 32 << 20, PARTITION_FROM_KEYS = 1 << 22;
+constexpr size_t PARTITION_BYTES_PER_KEY = 32;
+constexpr size_t MAX_PARTITION_KEYS = 1 << 28; // at a time, which bounds the workspace
+#endif
+
+inline bool partitioning_pays(const Table &table, size_t n) {
+  return table.bytes() >= PARTITION_FROM_BYTES && table.segments <= MAX_SORTED_SEGMENTS &&
+         n >= PARTITION_FROM_KEYS && n >= table.bytes() / PARTITION_BYTES_PER_KEY;
+}
+
+struct Run {
+  uint32_t first, end; // in its tile
+};
+
+// The runs of a warp's lanes, laid end to end.
+class Runs {
+public:
+  __device__ Runs(uint32_t first, uint32_t length)
+      : through(warp_inclusive_scan<Sum<uint32_t>>(length)), shift(first - (through - length)) {}
+
+  __device__ uint32_t total() const { return __shfl_sync(ALL_LANES, through, WARP - 1); }
+
+  // Where the entry at that index lies. The whole warp calls this.
+  __device__ uint32_t position(uint32_t index) const {
+    int lane = 0;
+#pragma unroll
+    for (int step = WARP / 2; step > 0; step /= 2)
+      if (__shfl_sync(ALL_LANES, through, lane + step - 1) <= index)
+        lane += step;
+    return index + __shfl_sync(ALL_LANES, shift, lane);
+  }
+
+private:
+  uint32_t through, shift;
+};
+
+// Results start as 1, so only the others cost a scattered store.
+template <Op OP, class S, class Entry>
+__device__ inline void apply_runs(const S &segment, const Runs &runs, const Entry *all,
+                                  uint8_t *results) {
+  const uint32_t total = runs.total();
+  for (uint32_t done = 0; done < total;) {
+    uint32_t positions[GATHERS] = {};
+    Entry entries[GATHERS] = {};
+#pragma unroll
+    for (unsigned i = 0; i < GATHERS; i++) {
+      const uint32_t index = done + i * WARP + lane_id();
+      positions[i] = runs.position(index);
+      if (index < total)
+        entries[i] = __ldg(all + positions[i]);
+    }
+    // The entries file past one copy of the operation's code.
+#pragma unroll 1
+    for (unsigned turn = 0; turn < GATHERS && done < total; turn++, done += WARP) {
+      if (done + lane_id() < total && !apply<OP>(segment, to_item(entries[0])))
+        results[positions[0]] = 0;
+      __syncwarp();
+#pragma unroll
+      for (unsigned i = 1; i < GATHERS; i++)
+        entries[i - 1] = entries[i], positions[i - 1] = positions[i];
+    }
+  }
+}
+
+template <Op OP, unsigned VECTORS, class Entry>
+__global__ void __launch_bounds__(SEGMENT_THREADS, 1)
+    apply_segments(Table table, Partition<Entry> partition, uint8_t *results) {
+  extern __shared__ uint4 block_memory[];
+  const uint32_t share = divide_up(partition.tiles, SEGMENT_THREADS / WARP);
+  const uint32_t first = warp_id() * share, end = min(first + share, partition.tiles);
+  const uint16_t *ends = partition.ends_by_segment + size_t(blockIdx.x) * partition.tiles;
+  const auto run_in = [&](uint32_t tile) -> Run {
+    if (tile >= end)
+      return {0, 0};
+    return {blockIdx.x == 0 ? 0u : __ldg(ends - partition.tiles + tile), __ldg(ends + tile)};
+  };
+  Run next = run_in(first + lane_id());
+
+  uint4 *home = reinterpret_cast<uint4 *>(table.segment(blockIdx.x));
+  const unsigned vectors = table.segment_words / VECTOR_WORDS;
+#pragma unroll 8
+  for (unsigned i = threadIdx.x; i < vectors; i += SEGMENT_THREADS)
+    block_memory[i] = __ldcs(home + i);
+  __syncthreads();
+
+  const Segment<VECTORS, false> segment = {table, reinterpret_cast<uint32_t *>(block_memory)};
+  for (uint32_t group = first; group < end; group += WARP) {
+    const uint32_t tile = group + lane_id();
+    const Runs runs(tile * Partition<Entry>::TILE + next.first, next.end - next.first);
+    next = run_in(tile + WARP);
+    apply_runs<OP>(segment, runs, partition.entries, results);
+  }
+  if constexpr (OP != Op::CONTAINS) {
+    __syncthreads();
+    for (unsigned i = threadIdx.x; i < vectors; i += SEGMENT_THREADS)
+      __stcs(home + i, block_memory[i]);
+  }
+}
+
+// Every table allows the same amount, since filters on other threads share the kernel.
+template <class Kernel> cudaError_t allow_shared(Kernel *kernel, unsigned bytes) {
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, int(bytes));
+}
+
+constexpr unsigned MAX_SORT_SHARED_BYTES = SORT_TILE_BYTES + (MAX_SORTED_SEGMENTS + 1) * 4;
+
+template <Op OP, unsigned VECTORS, class Entry>
+cudaError_t apply_partitioned(const Table &table, Batch batch, const Partition<Entry> &partition) {
+  const cudaStream_t stream = batch.stream;
+  WCK_TRY(allow_shared(sort_tiles<Entry>, MAX_SORT_SHARED_BYTES));
+  WCK_TRY(allow_shared(apply_segments<OP, VECTORS, Entry>, MAX_SEGMENT_BYTES));
+  WCK_TRY(cudaMemsetAsync(batch.results, 1, batch.n, stream));
+  sort_tiles<<<partition.tiles, SORT_THREADS, sort_shared_bytes(table), stream>>>(table, batch,
+                                                                                  partition);
+  WCK_TRY(cudaGetLastError());
+  const dim3 squares(divide_up(table.segments, WARP), divide_up(partition.tiles, WARP));
+  transpose<<<squares, TRANSPOSE_WARPS * WARP, 0, stream>>>(
+      partition.ends_by_tile, partition.ends_by_segment, partition.tiles, table.segments);
+  WCK_TRY(cudaGetLastError());
+  apply_segments<OP, VECTORS>
+      <<<table.segments, SEGMENT_THREADS, table.segment_words * sizeof(uint32_t), stream>>>(
+          table, partition, batch.results);
+  WCK_TRY(cudaGetLastError());
+  restore_order<Partition<Entry>::TILE>
+      <<<partition.tiles, RESTORE_THREADS, 0, stream>>>(batch, partition.ranks);
+  return cudaGetLastError();
+}
+
+} // namespace wck::filter
