@@ -64,12 +64,6 @@ typedef struct {
   wc_backend_hooks hooks;
 } wc_backend_config;
 
-typedef struct {
-  char name[128];
-  int32_t device_count, major, minor;
-  uint64_t memory_bytes, cache_bytes;
-} wc_device_info;
-
 /* Device memory, at least 256-byte aligned at both ends, with unmapped pages on either side. */
 typedef struct {
   uint8_t *base;
@@ -99,7 +93,7 @@ typedef struct wc_graph wc_graph;
 typedef struct wc_recipe wc_recipe;
 
 typedef struct {
-  wc_cuda_error (*open)(const wc_backend_config *config, wc_device_info *info);
+  wc_cuda_error (*open)(const wc_backend_config *config);
   const char *(*error_name)(wc_cuda_error error);
   /* Tells the backend of a subject's dlopen handle, before any of its entry points is called. */
   wc_cuda_error (*attach)(void *module);

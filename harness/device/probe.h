@@ -3,10 +3,15 @@
 #define WC_DEVICE_PROBE_H
 
 #include "base/error.h"
-#include "device/backend.h"
 
-/* Fills in the name, the compute capability and the count. False, with the reason, if there is no
- * GPU of that number. */
+#include <stdint.h>
+
+typedef struct {
+  char name[128];
+  int32_t device_count, major, minor;
+} wc_device_info;
+
+/* False, with the reason, if there is no GPU of that number. */
 bool wc_probe_gpu(int32_t device, wc_device_info *info, wc_error *reason);
 
 #endif

@@ -82,8 +82,7 @@ static void open_backend(worker *self) {
                                     .plain_memory = plan->plain_memory,
                                     .threaded = self->options->lanes > 1,
                                     .hooks = wc_heap_hooks(self->backend, report)};
-  wc_device_info info;
-  require(self, self->backend->open(&config, &info), "open the device");
+  require(self, self->backend->open(&config), "open the device");
 }
 
 static const wc_code *load_code(worker *self, size_t index) {

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ROUNDS = 4, EXHAUSTIVE_SIZE = 300 };
+enum { ROUNDS = 4, EXHAUSTIVE_SIZE = 64 };
 
 bool wc_shrink_may_go_on(const wc_shrinker *s) {
   return wc_now() < s->deadline && !wc_interrupted();

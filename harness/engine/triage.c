@@ -152,7 +152,7 @@ static rate shrink(wc_failure *failure, wc_worker *worker, rate before, double s
 }
 
 void wc_triage(wc_failure *failure, wc_worker *worker, const wc_history *history, double seconds) {
-  rate r = reproduce(failure, worker, history);
+  rate r = seconds > 0 ? reproduce(failure, worker, history) : (rate){1, 1, true, false};
   if (r.seen && seconds > 0)
     r = shrink(failure, worker, r, seconds);
   wc_worker_stop(worker);

@@ -15,7 +15,8 @@ typedef struct {
 
 void wc_history_add(wc_history *history, size_t entry, uint64_t index);
 
-/* Shrinks for at most `seconds`. A failure that never shows again stays a failure. */
+/* Shrinks for at most `seconds`; with 0 it runs nothing. A failure that never shows again stays a
+ * failure. */
 void wc_triage(wc_failure *failure, wc_worker *worker, const wc_history *history, double seconds);
 
 #endif

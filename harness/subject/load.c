@@ -178,10 +178,18 @@ static bool keep_matches(loading *state, const char *obstacle, wc_entries *entri
   return true;
 }
 
+static bool any_wanted(const loading *state) {
+  for (size_t i = 0; i < state->found.count; i++)
+    if (is_wanted(state->options, &state->found.items[i]))
+      return true;
+  return false;
+}
+
 static bool load(loading state, const char *obstacle, wc_entries *entries, wc_error *error) {
   bool ok = true;
   if (state.library)
-    ok = read_library(&state, error) && (obstacle || read_traits(&state, error));
+    ok = read_library(&state, error) &&
+         (obstacle || !any_wanted(&state) || read_traits(&state, error));
   else
     guess_entries(&state);
   if (ok && state.found.count == 0) { /* shown, so that it cannot pass beside other subjects */

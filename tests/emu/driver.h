@@ -85,7 +85,7 @@ static inline void *open_fixtures(bool strict) {
   device = dlsym(runtime, WC_BACKEND_SYMBOL);
   const wc_backend_config config = {.strict = strict,
                                     .hooks = {print_finding, allocate_guarded, release_guarded}};
-  REQUIRE_OK(device->open(&config, &(wc_device_info){0}));
+  REQUIRE_OK(device->open(&config));
   void *module = dlopen(fixture_library, RTLD_NOW);
   require(module, "loading the fixtures");
   REQUIRE_OK(device->attach(module));

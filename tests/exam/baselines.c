@@ -19,15 +19,14 @@ typedef struct {
 
 static verdict *verdicts; /* shared with the tasks */
 
-static bool applies(const question *q) {
+static bool applies(const exam *e, size_t task) {
+  const question *q = &e->questions[task % e->count];
   return !is_correct(q) && (!strncmp(q->entry, "scan_", 5) || !strncmp(q->entry, "select_", 7));
 }
 
 static void diff_once(const exam *e, size_t task) {
   question *q = &e->questions[task % e->count];
   const bool sanitized = task >= e->count;
-  if (!applies(q))
-    return;
   char *argv[] = {
       "compute-sanitizer", "--error-exitcode", "1", wc_format("%s/tests/exam/plain_diff", e->build),
       subject_of(e, q),    q->entry,           NULL};
@@ -50,14 +49,14 @@ bool take_baselines(const exam *e) {
                   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (verdicts == MAP_FAILED)
     wc_die("no planted fault matches, or there is no memory");
-  in_parallel(e, METHODS * e->count, diff_once);
+  in_parallel(e, METHODS * e->count, applies, diff_once);
   bool all_ran = true;
   double *times = wc_zalloc(e->count, sizeof *times);
   for (size_t method = 0; method < METHODS; method++) {
     uint32_t faults = 0, caught = 0;
     for (size_t i = 0; i < e->count; i++) {
       const verdict *v = &verdicts[method * e->count + i];
-      if (!applies(&e->questions[i]))
+      if (!applies(e, i))
         continue;
       all_ran &= v->ran;
       caught += v->caught;

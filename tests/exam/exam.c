@@ -1,4 +1,5 @@
-/* Usage: exam BUILD emu|gpu|baselines FIRST_SEED SEEDS JOBS GLOB */
+/* Usage: exam BUILD emu|gpu|baselines FIRST_SEED SEEDS JOBS GLOB
+ * The glob is on an entry, a file, or FILE:ROW:ENTRY. */
 #include "tests/exam/exam.h"
 
 #include "base/files.h"
@@ -32,9 +33,12 @@ double median(double *values, size_t count) {
   return count ? values[count / 2] : 0;
 }
 
-void in_parallel(const exam *e, size_t count, void (*task)(const exam *, size_t)) {
-  for (size_t i = 0; i < count; i++) {
-    if (i >= e->jobs)
+void in_parallel(const exam *e, size_t count, bool (*chosen)(const exam *, size_t),
+                 void (*task)(const exam *, size_t)) {
+  for (size_t i = 0, started = 0; i < count; i++) {
+    if (!chosen(e, i))
+      continue;
+    if (started++ >= e->jobs)
       wait(NULL);
     if (wc_fork() == 0) {
       task(e, i);
@@ -59,7 +63,10 @@ static void read_table(exam *e, const char *path) {
       wc_die("%s: this line does not have six columns: %s", path, line);
     if (strcmp(e->backend, "emu") != 0)
       memcpy(q.expected, on_gpu, sizeof on_gpu);
-    if (fnmatch(e->only, q.entry, FNM_EXTMATCH) == 0 ||
+    char *name = wc_format("%s:%s:%s", q.file, q.row, q.entry);
+    const bool chosen = fnmatch(e->only, name, FNM_EXTMATCH) == 0;
+    free(name);
+    if (chosen || fnmatch(e->only, q.entry, FNM_EXTMATCH) == 0 ||
         fnmatch(e->only, q.file, FNM_EXTMATCH) == 0) {
       e->questions = wc_resize(e->questions, e->count + 1, sizeof q);
       e->questions[e->count++] = q;
@@ -68,11 +75,26 @@ static void read_table(exam *e, const char *path) {
   fclose(file);
 }
 
-/* A task is a seed and a question; that of a file's first question runs the whole file. Correct
+/* On a GPU a crash or a hang costs a new context for every step of shrinking, and has its kind
+ * without any. So past the first seed these are not shrunk, and hangs never are. */
+typedef enum { SHRUNK, DEADLY, HANGING, CORRECT } group;
+
+static group group_of(const exam *e, const question *q) {
+  if (is_correct(q))
+    return CORRECT;
+  if (strcmp(e->backend, "gpu") != 0)
+    return SHRUNK;
+  if (fnmatch("@(out-of-bounds|misaligned|crash)", q->expected, FNM_EXTMATCH) == 0)
+    return DEADLY;
+  return strcmp(q->expected, "hang") == 0 ? HANGING : SHRUNK;
+}
+
+/* A task is a seed and a question; the first question of a file and group runs them all. Correct
  * subjects run to the end, which takes long, so only the first seed has them. */
 static bool sits(const exam *e, size_t task, const question *q) {
-  return is_asked(q) && strcmp(q->file, e->questions[task % e->count].file) == 0 &&
-         (!is_correct(q) || task < e->count);
+  const question *leader = &e->questions[task % e->count];
+  return is_asked(q) && strcmp(q->file, leader->file) == 0 &&
+         group_of(e, q) == group_of(e, leader) && (!is_correct(q) || task < e->count);
 }
 
 static bool leads(const exam *e, size_t task) {
@@ -83,12 +105,12 @@ static bool leads(const exam *e, size_t task) {
 }
 
 static void sit(const exam *e, size_t task) {
-  if (!leads(e, task))
-    return;
   wc_text only = {0}, output = {0};
   for (const question *q = e->questions; q < e->questions + e->count; q++)
     if (sits(e, task, q))
       wc_text_printf(&only, "%s%s", only.length ? "|" : "", q->entry);
+  const group kind = group_of(e, &e->questions[task % e->count]);
+  const bool unshrunk = kind == HANGING || (kind == DEADLY && task >= e->count);
   const bool gpu = strcmp(e->backend, "gpu") == 0;
   /* A planted hang gives up by itself after a few seconds on a GPU, so as never to block one. The
    * default number of cases is that of a file with many entries, however few are chosen. */
@@ -99,7 +121,9 @@ static void sit(const exam *e, size_t task) {
                   wc_format("--only=@(%s)", only.data),
                   wc_format("--seed=%zu", e->first_seed + task / e->count),
                   wc_format("--out=%s/%zu", e->scratch, task),
-                  gpu ? "--timeout=2.5" : "--jobs=1",
+                  unshrunk ? "--shrink=0" : "--shrink=10",
+                  kind == HANGING ? "--timeout=1.5" : "--tier=quick",
+                  "--jobs=1",
                   gpu ? NULL : "--cases=400",
                   NULL};
   const wc_process_result result = wc_run_program(argv, 0, &output, &output);
@@ -205,7 +229,7 @@ int main(int argc, char **argv) {
   if (strcmp(e.backend, "baselines") == 0)
     passed = take_baselines(&e);
   else {
-    in_parallel(&e, e.seeds * e.count, sit);
+    in_parallel(&e, e.seeds * e.count, leads, sit);
     mark_all(&e);
     passed = print_marks(&e);
   }

@@ -34,8 +34,10 @@ bool is_correct(const question *q);
 char *subject_of(const exam *e, const question *q);
 double median(double *values, size_t count);
 
-/* Calls `task` with 0 to count - 1, each in a process of its own, `e->jobs` at a time. */
-void in_parallel(const exam *e, size_t count, void (*task)(const exam *, size_t));
+/* Calls `task` with each chosen number below `count`, in a process of its own, `e->jobs` at a time.
+ */
+void in_parallel(const exam *e, size_t count, bool (*chosen)(const exam *, size_t),
+                 void (*task)(const exam *, size_t));
 
 /* The same faults, against one random diff with and without compute-sanitizer. */
 bool take_baselines(const exam *e);

@@ -7,7 +7,6 @@ extern "C" {
 
 #include <dlfcn.h>
 
-#include <cstdio>
 #include <cstdlib>
 
 namespace wc_gpu {
@@ -16,22 +15,14 @@ namespace {
 wc_backend_config config;
 thread_local bool capturing;
 
-wc_cuda_error open(const wc_backend_config *chosen, wc_device_info *info) {
+wc_cuda_error open(const wc_backend_config *chosen) {
   config = *chosen;
   // With the default of 8, one lane's slow producer holds up the streams of others.
   if (config.threaded)
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
-  cudaDeviceProp properties;
-  WC_TRY(cudaGetDeviceCount(&info->device_count));
   WC_TRY(cudaSetDevice(config.device));
-  WC_TRY(cudaGetDeviceProperties(&properties, config.device));
-  snprintf(info->name, sizeof info->name, "%.127s", properties.name);
-  info->major = properties.major;
-  info->minor = properties.minor;
-  info->memory_bytes = properties.totalGlobalMem;
-  info->cache_bytes = static_cast<uint64_t>(properties.l2CacheSize);
   WC_TRY(open_memory(config.device, config.plain_memory));
-  return open_disturbances(properties);
+  return open_disturbances(config.device);
 }
 
 // A library from the user's own build has no shim.

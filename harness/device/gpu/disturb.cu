@@ -9,7 +9,7 @@ constexpr long long kStallCycles = 500'000; // about 0.25 ms: time to queue a wh
 constexpr long long kHoldCycles = 6'000;
 constexpr long long kLoadCycles = 100'000;
 constexpr unsigned kThreads = 1024;
-constexpr uint32_t kLoadWords = 1U << 22;
+constexpr uint32_t kLoadWords = 1U << 18;
 
 unsigned multiprocessors, shared_bytes;
 __device__ uint32_t load_words[kLoadWords];
@@ -39,9 +39,12 @@ __global__ void hammer_memory() {
 
 } // namespace
 
-wc_cuda_error open_disturbances(const cudaDeviceProp &properties) {
-  multiprocessors = static_cast<unsigned>(properties.multiProcessorCount);
-  shared_bytes = static_cast<unsigned>(properties.sharedMemPerBlockOptin);
+wc_cuda_error open_disturbances(int device) {
+  int count = 0, bytes = 0;
+  WC_TRY(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
+  WC_TRY(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+  multiprocessors = static_cast<unsigned>(count);
+  shared_bytes = static_cast<unsigned>(bytes);
   cudaFuncAttributes loaded; // now, since loading a kernel later may wait for the device
   WC_TRY(cudaFuncGetAttributes(&loaded, wait_a_while));
   return cudaFuncSetAttribute(fill_shared, cudaFuncAttributeMaxDynamicSharedMemorySize,

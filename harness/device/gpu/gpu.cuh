@@ -29,7 +29,7 @@ wc_cuda_error generate(wc_stream stream, void *to, const wc_recipe *recipe);
 wc_cuda_error random_access(wc_stream stream, const wc_region *region, size_t count, bool swap);
 
 // disturb.cu
-wc_cuda_error open_disturbances(const cudaDeviceProp &properties);
+wc_cuda_error open_disturbances(int device);
 wc_cuda_error stall(wc_stream stream);
 wc_cuda_error prepare(wc_stream stream, const wc_conditions *conditions);
 

@@ -21,7 +21,7 @@ enum { GUARD_BYTES = 1 << 20 };
     (wc_cuda_error) result;                                                                        \
   })
 
-static wc_cuda_error open_device(const wc_backend_config *config, wc_device_info *info) {
+static wc_cuda_error open_device(const wc_backend_config *config) {
   struct cudaDeviceProp device;
   const wc_cuda_error error = QUIETLY(cudaGetDeviceProperties(&device, config->device));
   if (error || !wc_catch_signals())
@@ -31,12 +31,6 @@ static wc_cuda_error open_device(const wc_backend_config *config, wc_device_info
   wc_choose_policy(0);
   if (!wc_area_at((uintptr_t)&wc_emu_here))
     wc_area_add(WC_AREA_READ_ONLY, &wc_emu_here, sizeof wc_emu_here, 0, "the built-in variables");
-  *info = (wc_device_info){.device_count = 1,
-                           .major = device.major,
-                           .minor = device.minor,
-                           .memory_bytes = device.totalGlobalMem,
-                           .cache_bytes = (uint64_t)device.l2CacheSize};
-  snprintf(info->name, sizeof info->name, "%.100s", device.name);
   return cudaSuccess;
 }
 
