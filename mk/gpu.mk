@@ -1,8 +1,8 @@
-# The GPU backend, and the shim that GPU subjects are linked with.
+#The GPU backend, and the shim that GPU subjects are linked with.
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc))
 HAVE_GPU := $(and $(NVCC),$(shell nvidia-smi -L 2>/dev/null | grep -m 1 -o '^GPU'))
 
-# Machine code for each, and PTX of the last for newer GPUs.
+#Machine code for each, and PTX of the last for newer GPUs.
 GPU_ARCHS ?= 80 90
 GENCODE := $(foreach arch,$(GPU_ARCHS),-gencode=arch=compute_$(arch),code=sm_$(arch)) \
            -gencode=arch=compute_$(lastword $(GPU_ARCHS)),code=compute_$(lastword $(GPU_ARCHS))

@@ -1,0 +1,205 @@
+// An ordered set as a lock-free skip list, in three variants that differ in what the sample is used
+// for: where a search starts (the default), how tall a node is (`ranked`), or nothing (`random`).
+//
+// All state is in one device allocation, so the calls on a set only queue work.
+#include "../common/launch.cuh"
+#include "apply.cuh"
+#include "listing.cuh"
+
+#include <algorithm>
+#include <new>
+#include <numeric>
+
+extern "C" const char wck_traits[] = "graph survives-oom";
+
+namespace {
+using namespace wck;
+using namespace wck::set;
+
+constexpr size_t MAX_CAPACITY = size_t(1) << 29; // so that a link fits 32 bits
+constexpr size_t MAX_BATCH = size_t(GROUP) << 32;
+
+struct Set {
+  void *memory;
+  List list;
+  Cuts cuts;
+  uint64_t *picks;
+  uint32_t pick_count;
+};
+
+template <class... Parameters, class... Arguments>
+cudaError_t launch(void (*kernel)(Parameters...), size_t threads, cudaStream_t stream,
+                   Arguments... arguments) {
+  kernel<<<unsigned((threads + THREADS - 1) / THREADS), THREADS, 0, stream>>>(arguments...);
+  return cudaGetLastError();
+}
+
+void choose_sizes(Set &set, Variant variant, uint32_t capacity, size_t sample_n) {
+  List &list = set.list;
+  list.variant = variant;
+  if (variant != Variant::random && sample_n > 1) {
+    set.pick_count = uint32_t(std::min<size_t>(sample_n, MAX_PICKS));
+    list.guide.cells = std::clamp(set.pick_count / PICKS_PER_CELL, 1u, MAX_CELLS);
+    list.guide.ranks_per_cell = std::max(capacity / list.guide.cells, 1u);
+  }
+  list.buckets = variant == Variant::guided ? std::max(list.guide.ranks(), 1u) : 1;
+  list.levels = SHORT_LEVELS + 1;
+  while (list.levels < MAX_LEVELS && capacity >> (list.levels * PROMOTION_BITS) > 1)
+    list.levels++;
+  // Twice the tall nodes that the coin asks for. If they run out, a short one stands in.
+  const uint32_t tall = capacity >> (SHORT_LEVELS * PROMOTION_BITS - 1);
+  const uint32_t first_tall = (capacity / TALL_UNITS + 1) * TALL_UNITS;
+  list.short_nodes.size = capacity;
+  list.short_nodes.first = list.short_nodes.stride = 2;
+  list.tall_nodes.size = tall;
+  list.tall_nodes.first = 2 * first_tall;
+  list.tall_nodes.stride = 2 * TALL_UNITS;
+  set.cuts.count = std::clamp(capacity / KEYS_PER_CUT, 1u, MAX_CUTS);
+}
+
+// Returns the bytes needed. What lies from `express` up to `units` must start as zeros.
+size_t lay_out(Set &set) {
+  List &list = set.list;
+  Scratch memory(set.memory);
+  list.express = memory.take<Link>(MAX_LEVELS);
+  list.batches = memory.take<uint64_t>(1);
+  list.heads = memory.take<Link>(size_t(list.buckets) * SHORT_LEVELS);
+  const size_t units = list.tall_nodes.first / 2 + size_t(list.tall_nodes.size) * TALL_UNITS;
+  list.units = memory.take<Link>(units * UNIT_WORDS);
+  for (Pool *pool : {&list.short_nodes, &list.tall_nodes}) {
+    pool->stack = memory.take<Link>(pool->size);
+    pool->retired = memory.take<Link>(pool->size);
+    pool->counts = memory.take<PoolCounts>(1);
+  }
+  list.guide.knots = memory.take<uint64_t>(list.guide.cells + 1);
+  set.picks = memory.take<uint64_t>(set.pick_count);
+  set.cuts.by_buckets = memory.take<uint64_t>(set.cuts.count);
+  set.cuts.by_express = memory.take<uint64_t>(set.cuts.count);
+  set.cuts.pieces = memory.take<Piece>(2 * size_t(set.cuts.count));
+  size_t bytes = SIZE_MAX;
+  memory.settle(&bytes);
+  return bytes;
+}
+
+__global__ void fill_pools(const List list) {
+  list.short_nodes.fill(thread_index());
+  list.tall_nodes.fill(thread_index());
+}
+
+cudaError_t initialise(Set &set, const uint64_t *sample, size_t sample_n, cudaStream_t stream) {
+  WCK_TRY(cudaMalloc(&set.memory, lay_out(set)));
+  lay_out(set);
+  const List &list = set.list;
+  WCK_TRY(
+      cudaMemsetAsync(list.express, 0, size_t(list.units - list.express) * sizeof(Link), stream));
+  WCK_TRY(launch(fill_pools, size_t(list.short_nodes.size) + 1, stream, list));
+  if (set.pick_count == 0)
+    return cudaSuccess;
+  WCK_TRY(launch(pick_keys, set.pick_count, stream, sample, sample_n, set.picks, set.pick_count));
+  return launch(place_knots, set.pick_count, stream, set.picks, set.pick_count, list.guide);
+}
+
+cudaError_t destroy(Set *set) {
+  const cudaError_t error = set ? cudaFree(set->memory) : cudaSuccess;
+  delete set;
+  return error;
+}
+
+cudaError_t create(void **handle, Variant variant, size_t capacity, const uint64_t *sample,
+                   size_t sample_n, cudaStream_t stream) {
+  if (handle == nullptr)
+    return cudaErrorInvalidValue;
+  *handle = nullptr;
+  if (capacity > MAX_CAPACITY)
+    return cudaErrorNotSupported;
+  Set *set = new (std::nothrow) Set{};
+  if (set == nullptr)
+    return cudaErrorMemoryAllocation;
+  choose_sizes(*set, variant, uint32_t(capacity), sample_n);
+  const cudaError_t error = initialise(*set, sample, sample_n, stream);
+  if (error == cudaSuccess)
+    *handle = set;
+  else {
+    destroy(set);
+    cudaGetLastError(); // or the next launch would report it again
+  }
+  return error;
+}
+
+// Near the golden section, so that any run of turns is spread evenly.
+uint64_t spreading_stride(uint64_t groups) {
+  auto stride = uint64_t(double(groups) * 0.6180339887498949);
+  while (std::gcd(stride, groups) != 1)
+    stride++;
+  return stride;
+}
+
+// Threads fight over the same links when they outnumber the keys around them: at the start of a
+// batch that fills a stretch of the list, and at the end of one that empties it. So stages grow
+// from the start, and shrink toward the end.
+uint64_t stage_end(uint64_t first_turn, uint64_t groups) {
+  constexpr uint64_t first = FIRST_STAGE / GROUP, last = LAST_STAGE / GROUP;
+  const uint64_t left = groups - first_turn;
+  const uint64_t grown = first_turn >= last ? groups : std::max(first, first_turn * STAGE_GROWTH);
+  const uint64_t kept_back = left <= first ? 0 : std::min(left / STAGE_GROWTH, last);
+  return std::min(grown, groups - kept_back);
+}
+
+cudaError_t apply(const Set *set, const Batch &batch, cudaStream_t stream) {
+  if (set == nullptr || batch.n > MAX_BATCH)
+    return cudaErrorInvalidValue;
+  if (batch.n == 0)
+    return cudaSuccess;
+  WCK_TRY(launch(look_up, batch.n, stream, set->list, batch));
+  const uint64_t groups = (batch.n + GROUP - 1) / GROUP;
+  for (Stage stage = {groups, spreading_stride(groups), 0, 0}; stage.end_turn < groups;) {
+    stage.first_turn = stage.end_turn;
+    stage.end_turn = stage_end(stage.first_turn, groups);
+    WCK_TRY(launch(update, (stage.end_turn - stage.first_turn) * GROUP, stream, set->list, batch,
+                   stage));
+  }
+  return launch(sweep, std::min(batch.n, MAX_SWEEPERS), stream, set->list);
+}
+
+cudaError_t write_listing(const Set *set, const Listing &job, cudaStream_t stream) {
+  if (set == nullptr || job.level >= set->list.levels)
+    return cudaErrorInvalidValue;
+  if (job.first > job.last)
+    return cudaMemsetAsync(job.counts, 0, sizeof *job.counts, stream);
+  const size_t cuts = set->cuts.count;
+  WCK_TRY(launch(choose_cuts, cuts, stream, set->list, job, set->cuts));
+  WCK_TRY(launch(count_pieces, 2 * cuts, stream, set->list, job, set->cuts));
+  return launch(write_pieces, 2 * cuts, stream, set->list, job, set->cuts);
+}
+
+} // namespace
+
+#define WCK_SET_ENTRIES(suffix, variant)                                                           \
+  extern "C" cudaError_t wck_set_create##suffix(                                                   \
+      void **set, size_t capacity, const uint64_t *sample, size_t sample_n, cudaStream_t stream) { \
+    return create(set, variant, capacity, sample, sample_n, stream);                               \
+  }                                                                                                \
+  extern "C" cudaError_t wck_set_apply##suffix(void *set, const uint8_t *ops,                      \
+                                               const uint64_t *keys, size_t n, uint8_t *results,   \
+                                               cudaStream_t stream) {                              \
+    return apply(static_cast<Set *>(set), {ops, keys, results, n}, stream);                        \
+  }                                                                                                \
+  extern "C" cudaError_t wck_set_range##suffix(void *set, uint64_t first, uint64_t last,           \
+                                               uint64_t *out, size_t room, uint64_t *count,        \
+                                               cudaStream_t stream) {                              \
+    return write_listing(static_cast<Set *>(set), {first, last, 0, out, nullptr, room, count},     \
+                         stream);                                                                  \
+  }                                                                                                \
+  extern "C" cudaError_t wck_set_level##suffix(void *set, unsigned level, uint64_t *keys,          \
+                                               uint8_t *heights, size_t room, uint64_t *counts,    \
+                                               cudaStream_t stream) {                              \
+    return write_listing(static_cast<Set *>(set),                                                  \
+                         {0, UINT64_MAX, level, keys, heights, room, counts}, stream);             \
+  }                                                                                                \
+  extern "C" cudaError_t wck_set_destroy##suffix(void *set) {                                      \
+    return destroy(static_cast<Set *>(set));                                                       \
+  }
+
+WCK_SET_ENTRIES(, Variant::guided)
+WCK_SET_ENTRIES(_ranked, Variant::ranked)
+WCK_SET_ENTRIES(_random, Variant::random)

@@ -1,0 +1,36 @@
+// The skip list's constants. Under WCK_SMALL_TILES, a few dozen keys reach every path.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace wck::set {
+
+#ifdef WCK_SMALL_TILES
+constexpr unsigned THREADS = 32;
+constexpr unsigned PROMOTION_BITS = 1;
+constexpr unsigned PATIENCE = 2, CROWD = 1;
+constexpr unsigned MAX_PICKS = 24, PICKS_PER_CELL = 4, MAX_CELLS = 5;
+constexpr unsigned GROUP = 4;
+constexpr size_t FIRST_STAGE = 32, LAST_STAGE = 512;
+constexpr unsigned KEYS_PER_CUT = 16, MAX_CUTS = 24;
+constexpr size_t MAX_SWEEPERS = 64;
+#else
+constexpr unsigned THREADS = 256;
+constexpr unsigned PROMOTION_BITS = 2; // one node in 2^this goes on to the next level
+// A search leaves a bucket for the express levels after PATIENCE steps on level 1. A bucket is
+// crowded, and its new nodes may be tall, once it has CROWD nodes on that level.
+constexpr unsigned PATIENCE = 6, CROWD = 4;
+// How much of the sample is read, and how finely its distribution is tabulated.
+constexpr unsigned MAX_PICKS = 16384, PICKS_PER_CELL = 16, MAX_CELLS = 512;
+constexpr unsigned GROUP = 32; // neighbouring operations that stay together when a batch is spread
+// In operations. Past LAST_STAGE, the device runs too few at once for them to crowd each other.
+constexpr size_t FIRST_STAGE = 256, LAST_STAGE = 1 << 18;
+constexpr unsigned KEYS_PER_CUT = 16, MAX_CUTS = 4096; // how finely a range is divided
+constexpr size_t MAX_SWEEPERS = 1 << 18;
+#endif
+
+constexpr unsigned STAGE_GROWTH = 4;
+constexpr unsigned COIN_ODDS = 8; // `ranked` leaves one height in so many to the coin
+
+} // namespace wck::set
