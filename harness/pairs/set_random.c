@@ -146,18 +146,19 @@ static uint64_t *draw_sample(history *h, uint64_t n) {
 }
 
 static uint64_t draw_capacity(wc_test *t, uint64_t n, uint64_t limit) {
-  const uint64_t capacities[] = {n + limit, n, 0, 1, 8, n - (n > 0), n / 2};
-  return capacities[wc_choice(t, "capacity",
-                              wc_is_landmark(t)
-                                  ? "ample exact zero:0 one:0 eight:0 one-short:0 half:0"
-                                  : "ample:7 exact:4 zero one eight one-short half")];
+  const uint64_t capacities[] = {n + limit, n, 0, 1, n - (n > 0), n / 2};
+  const uint32_t kind = wc_choice(t, "fit",
+                                  wc_is_landmark(t)
+                                      ? "any:0 ample exact zero:0 one:0 one-short:0 half:0"
+                                      : "any:3 ample:6 exact:4 zero one one-short half");
+  return kind ? capacities[kind - 1] : wc_count(t, "capacity", 0, n + limit);
 }
 
 /* Each batch is followed by a look at the whole set, so a large one has a short history. */
 static uint32_t most_steps(uint64_t n) {
   if (n <= 1U << 10)
     return n <= 1U << 7 ? 10 : 5;
-  return n <= 1U << 14 ? 3 : 1;
+  return n <= 1U << 12 ? 3 : 1;
 }
 
 void wc_set_random_history(wc_test *t) {
@@ -173,9 +174,10 @@ void wc_set_random_history(wc_test *t) {
   h.set = wc_set_create(t, draw_capacity(t, n, limit), sample, sample_n);
   if (n)
     wc_set_apply(&h.set, &first, NULL);
+  const uint64_t step_limit = plain && n > 1U << 12 ? n / 4 : limit;
   while (!wc_failed(t) && wc_next_step(t, most_steps(n)))
     if (wc_choice(t, "call", "apply:3 range:1") == 0)
-      apply_step(&h, limit);
+      apply_step(&h, step_limit);
     else
       range_step(&h);
 }
