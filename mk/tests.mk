@@ -19,4 +19,4 @@ $(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/%
 unit: $(TEST_NAMES:%=test-%) ## Run the Check suites
 
 test-subject/test_build_emu test-subject/test_build_gpu: $(EMU_RUNTIME)
-$(filter test-cli/%,$(TEST_NAMES:%=test-%)): all
+$(filter test-cli/%,$(TEST_NAMES:%=test-%)) test-set/test_histories: all

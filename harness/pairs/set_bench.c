@@ -18,8 +18,8 @@ static uint64_t normal_key(uint64_t index) {
 static uint64_t key_at(uint32_t distribution, uint64_t index, uint64_t n) {
   if (distribution == UNIFORM || distribution == NORMAL)
     return distribution == UNIFORM ? wc_scramble(index) : normal_key(index);
-  const uint64_t place = index < n ? index : wc_scramble(index) % n;
-  return distribution == ASCENDING ? place : n - 1 - place;
+  const uint64_t place = index < n ? index : wc_scramble(index) % (n + 1);
+  return distribution == ASCENDING ? place : n - place;
 }
 
 static void generate(wc_test *t, wc_set_workload *w, uint32_t distribution) {

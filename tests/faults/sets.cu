@@ -59,7 +59,7 @@ template <Fault F> __device__ Gap find_gap(List list, uint64_t key, unsigned bot
 
 template <Fault F> __device__ bool link(List list, Gap gap, u32 node, unsigned level) {
   volatile u32 *next = list.nodes[node].next;
-  next[level] = F == UPPER_SKIP && level > 1 ? NOWHERE : gap.after;
+  next[level] = gap.after;
   if (F != NO_FENCE)
     __threadfence();
   return atomicCAS(&list.nodes[gap.before].next[level], gap.after, node) == gap.after;
@@ -79,7 +79,7 @@ __device__ u32 take_node(List list, uint64_t key) {
   if (left <= 0)
     return NOWHERE;
   const u32 node = list.spare[left - 1];
-  const u32 coin = u32((key + node) * 0x9e3779b97f4a7c15u >> 40) | 1u << (LEVELS - 1);
+  const u32 coin = u32(key * 0x9e3779b97f4a7c15u >> 40) | 1u << (LEVELS - 1);
   list.nodes[node] = {key, 1, u32(__ffs(int(coin))), {}};
   return node;
 }
@@ -100,7 +100,8 @@ template <Fault F> __device__ uint8_t insert(List list, uint64_t key) {
     if (link<F>(list, gap, node, 0))
       break;
   }
-  for (unsigned level = 1; level < list.nodes[node].height; level++)
+  for (unsigned level = 1; level < min(list.nodes[node].height, LEVELS - (F == UPPER_SKIP));
+       level++)
     while (!link<F>(list, find_gap<F>(list, key, level), node, level) && F != UPPER_GIVES_UP) {
     }
   return 1;
