@@ -131,6 +131,9 @@ WC_INLINE uint64_t wc_pattern_bits(wc_pattern pattern, wc_type type, uint64_t i,
       return wc_from_order_key(type, random & 1 ? wc_all_bits(type) : 0);
     return wc_infinity(type) | (random & 1 ? wc_sign_bit(type) : 0) |
            (random & 2 ? wc_least_normal(type) / 2 : 0);
+  case WC_PATTERN_NEGATED: /* 0 to -3; a float's zero is always -0 */
+    return real ? wc_float_bits(type, -(double)(random & 3))
+                : wc_whole_bits(type, -(int64_t)(random & 3));
   default:
     return 0;
   }

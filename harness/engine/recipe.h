@@ -32,7 +32,8 @@
   X(BUCKET_KILLER, "bucket-killer", 2)                                                             \
   X(BITS, "bits", 3)                                                                               \
   X(EXTREMES, "extremes", 3)                                                                       \
-  X(MOSTLY_NAN, "mostly-nan", 1)
+  X(MOSTLY_NAN, "mostly-nan", 1)                                                                   \
+  X(NEGATED, "negated", 0)
 
 #define WC_PATTERN_ENUMERATOR(id, name, weight) WC_PATTERN_##id,
 typedef enum { WC_PATTERNS(WC_PATTERN_ENUMERATOR) WC_PATTERN_COUNT } wc_pattern;

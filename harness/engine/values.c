@@ -24,7 +24,7 @@ static uint32_t random_pattern(wc_test *t, const wc_domain *domain) {
   static const wc_pattern hard_to_rank[] = {
       WC_PATTERN_ASCENDING,     WC_PATTERN_DESCENDING, WC_PATTERN_ASCENDING, WC_PATTERN_DESCENDING,
       WC_PATTERN_CLUSTER,       WC_PATTERN_CLUSTER,    WC_PATTERN_PERIODIC,  WC_PATTERN_FEW,
-      WC_PATTERN_BUCKET_KILLER, WC_PATTERN_MOSTLY_NAN};
+      WC_PATTERN_BUCKET_KILLER, WC_PATTERN_MOSTLY_NAN, WC_PATTERN_NEGATED};
   if (domain->ranked && wc_one_in(t, 2))
     return hard_to_rank[wc_random_between(t, 0, WC_COUNT(hard_to_rank) - 1)];
   return wc_random_label(t, pattern_labels);
