@@ -12,15 +12,16 @@ campaign-shipped: $(WARPCHECK) $(EMU_RUNTIME)
 	@$(RUN)/shipped --backend emu --cases 100 --only '!(*_@(i32|u32|i64|u64)*)' $(EMU_KERNEL_SOURCES)
 
 campaign-gpu: $(WARPCHECK) gpu
-	@$(RUN)/gpu --backend gpu
+	@$(RUN)/gpu --backend gpu --cases 300
 
 EXAM_FIRST_SEED ?= 1
 EXAM_SEEDS ?= 1
-EXAM_JOBS ?= $(shell nproc)
 EXAM_ONLY ?= *
 EXAM := $(BUILD)/tests/exam/exam
 PLAIN_DIFF := $(BUILD)/tests/exam/plain_diff
 FAULT_LIBRARIES := $(patsubst tests/%.cu,$(BUILD)/%.so,$(wildcard tests/faults/*.cu))
+# Processes take turns on a GPU, so more than a few gain nothing there.
+EXAM_JOBS ?= $(if $(filter exam-emu,$@),$(shell nproc),3)
 sit = WARPCHECK_CACHE=$(CACHE) $(EXAM) $(BUILD) $(1) $(EXAM_FIRST_SEED) $(EXAM_SEEDS) $(EXAM_JOBS) \
       '$(EXAM_ONLY)'
 

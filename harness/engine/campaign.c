@@ -141,17 +141,17 @@ static bool blame_alone(campaign *c, const wc_worker *worker, const wc_span *res
       found = true;
     }
   }
-  wc_worker_stop(&c->solo);
+  wc_worker_refresh(&c->solo);
   return found;
 }
 
-/* After any fault the process may be damaged, so it is replaced. */
+/* After any fault the subject's state is in doubt, so no later case meets it. */
 static void dismiss(campaign *c, wc_event event) {
   wc_worker *worker = event.worker;
   wc_history *history = &c->histories[worker - c->workers];
   wc_span rest[WC_MAX_JOBS] = {{0}};
   uint32_t in_flight = 0;
-  wc_worker_stop(worker);
+  wc_worker_refresh(worker);
   for (uint32_t lane = 0; lane < worker->options.lanes; lane++)
     if (worker->lines[lane].busy) {
       rest[lane] = close_line(c, worker, lane);

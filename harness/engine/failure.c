@@ -36,7 +36,7 @@ void wc_failure_free(wc_failure *failure) {
 const wc_board *wc_failure_run(wc_failure *failure, wc_worker *worker, wc_mode mode,
                                const wc_case *c) {
   if (failure->before_count)
-    wc_worker_stop(worker);
+    wc_worker_refresh(worker);
   for (size_t i = 0; i < failure->before_count; i++)
     wc_worker_run(worker, failure->before[i].entry, WC_MODE_SHRINK, 0, &failure->before[i].c);
   failure->runs++;

@@ -1,9 +1,8 @@
 #include "engine/serve.h"
 
 #include "base/files.h"
-#include "base/memory.h"
 #include "device/heap.h"
-#include "engine/test.h"
+#include "engine/modules.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -19,8 +18,7 @@ typedef struct {
   const wc_plan *plan;
   const wc_worker_options *options;
   const wc_backend *backend;
-  wc_code *codes; /* for each entry */
-  pthread_mutex_t loading;
+  wc_modules modules;
   int output;
 } worker;
 
@@ -59,7 +57,7 @@ static void report(const wc_finding *finding) {
 _Noreturn static void give_up(const char *doing, const char *cause) {
   wc_outcome *outcome = &own_board->outcome;
   *outcome = (wc_outcome){.verdict = WC_UNABLE};
-  snprintf(outcome->message, sizeof outcome->message, "cannot %s: %s", doing, cause);
+  snprintf(outcome->message, sizeof outcome->message, "cannot %s: %.400s", doing, cause);
   leave(own_board);
 }
 
@@ -85,26 +83,19 @@ static void open_backend(worker *self) {
   require(self, self->backend->open(&config), "open the device");
 }
 
-static const wc_code *load_code(worker *self, size_t index) {
-  const wc_entry *entry = &self->plan->entries.items[index];
-  wc_code *code = &self->codes[index];
-  pthread_mutex_lock(&self->loading);
-  if (!code->module) {
-    code->module = dlopen(entry->library, RTLD_NOW | RTLD_NOLOAD);
-    if (!code->module) {
-      code->module = dlopen(entry->library, RTLD_NOW);
-      if (!code->module)
-        give_up("load the subject", dlerror());
-      require(self, self->backend->attach(code->module), "attach the subject");
-    }
-    for (size_t i = 0; i < wc_function_count(entry->pair); i++) {
-      char *symbol = wc_entry_symbol(entry, i);
-      code->functions[i] = (wc_function)dlsym(code->module, symbol);
-      free(symbol);
-    }
-  }
-  pthread_mutex_unlock(&self->loading);
+static const wc_code *load_code(worker *self, size_t entry) {
+  wc_error error;
+  const wc_code *code = wc_modules_get(&self->modules, entry, &error);
+  if (!code)
+    give_up("load the subject", error.text);
   return code;
+}
+
+/* A stray write or a leak may have left more behind than the subject's own variables. */
+static bool does_damage(const wc_outcome *outcome) {
+  return outcome->verdict > WC_REJECTED ||
+         (outcome->verdict == WC_FAILED &&
+          (outcome->kind == WC_FAULT_OUT_OF_BOUNDS || outcome->kind == WC_FAULT_LEAK));
 }
 
 static bool run_job(const server *self, wc_lane *lane, const wc_job *job, const wc_case *told) {
@@ -139,9 +130,18 @@ _Noreturn static void *serve_port(void *argument) {
   require(self->worker, wc_lane_open(&lane, backend), "make a stream");
   wc_job job;
   wc_case told;
+  bool damaged = false;
   while (wc_read_all(self->port->socket, &job, sizeof job) &&
          wc_case_receive(self->port->socket, &told)) {
+    if (own_board->renew) {
+      own_board->renew = false;
+      require(self->worker, backend->wait_all(), "finish the work of earlier cases");
+      wc_modules_renew(&self->worker->modules);
+    }
     const bool passed = run_job(self, &lane, &job, &told);
+    damaged |= does_damage(&own_board->outcome);
+    own_board->renewable = self->worker->options->lanes == 1 && !damaged &&
+                           wc_modules_can_renew(&self->worker->modules);
     wc_case_free(&told);
     wc_board_enter(own_board, WC_PHASE_IDLE);
     fflush(stdout);
@@ -162,14 +162,11 @@ static int redirect_streams(bool quiet) {
 }
 
 void wc_serve(const wc_plan *plan, const wc_worker_options *options, const wc_port *ports) {
-  worker self = {.plan = plan,
-                 .options = options,
-                 .codes = wc_zalloc(plan->entries.count, sizeof(wc_code)),
-                 .loading = PTHREAD_MUTEX_INITIALIZER,
-                 .output = redirect_streams(options->quiet)};
+  worker self = {.plan = plan, .options = options, .output = redirect_streams(options->quiet)};
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); /* crashes are routine here */
   first_board = own_board = ports[0].board;
   open_backend(&self);
+  wc_modules_open(&self.modules, &plan->entries, self.backend);
   server servers[WC_MAX_JOBS] = {{&self, &ports[0]}};
   for (uint32_t i = 1; i < options->lanes; i++) {
     pthread_t thread;

@@ -18,7 +18,7 @@ bool wc_shrink_try(wc_shrinker *s, wc_case *candidate) {
   bool fails = false;
   for (uint32_t i = 0; !fails && i < s->repeats && wc_shrink_may_go_on(s); i++) {
     if (s->fresh)
-      wc_worker_stop(s->worker);
+      wc_worker_refresh(s->worker);
     const wc_board *board = wc_failure_run(s->failure, s->worker, WC_MODE_SHRINK, candidate);
     fails = board->outcome.verdict == WC_FAILED && board->outcome.kind == s->failure->outcome.kind;
     if (fails)

@@ -28,7 +28,7 @@ typedef struct {
 /* Runs the case in a new process, then a few times more, and many times if the results vary. */
 static rate measure(wc_failure *failure, wc_worker *worker, const wc_case *c) {
   rate result = {0};
-  wc_worker_stop(worker);
+  wc_worker_refresh(worker);
   double start = 0;
   while (!wc_interrupted()) {
     const wc_board *board = wc_failure_run(failure, worker, WC_MODE_SHRINK, c);
@@ -71,7 +71,7 @@ static bool fails_after(wc_failure *failure, wc_worker *worker, const wc_before_
                         size_t count) {
   memcpy(failure->before, cases, count * sizeof *cases); /* borrowed */
   failure->before_count = count;
-  wc_worker_stop(worker);
+  wc_worker_refresh(worker);
   const bool fails =
       wc_failure_run(failure, worker, WC_MODE_SHRINK, &failure->c)->outcome.verdict == WC_FAILED;
   failure->before_count = 0;
@@ -155,7 +155,7 @@ void wc_triage(wc_failure *failure, wc_worker *worker, const wc_history *history
   rate r = seconds > 0 ? reproduce(failure, worker, history) : (rate){1, 1, true, false};
   if (r.seen && seconds > 0)
     r = shrink(failure, worker, r, seconds);
-  wc_worker_stop(worker);
+  wc_worker_refresh(worker);
   failure->seen = r.seen;
   failure->tries = r.tries;
   wc_case_freeze(&failure->c, &failure->record);

@@ -52,6 +52,13 @@ void wc_worker_stop(wc_worker *worker) {
     stop(worker);
 }
 
+void wc_worker_refresh(wc_worker *worker) {
+  wc_board *board = worker->lines[0].board;
+  board->renew = board->renewable;
+  if (!board->renew)
+    wc_worker_stop(worker);
+}
+
 void wc_worker_free(wc_worker *worker) {
   wc_worker_stop(worker);
   for (uint32_t i = 0; i < worker->options.lanes; i++)
@@ -69,7 +76,7 @@ static void start(wc_worker *worker) {
       wc_die("cannot connect to a worker: %s", strerror(errno));
     worker->lines[i].socket = ends[0];
     ports[i] = (wc_port){ends[1], worker->lines[i].board, false};
-    ports[i].board->reported = false;
+    ports[i].board->reported = ports[i].board->renewable = ports[i].board->renew = false;
     wc_board_enter(ports[i].board, WC_PHASE_STARTING);
   }
   worker->pid = wc_fork();

@@ -30,6 +30,9 @@ void wc_worker_free(wc_worker *worker);
 /* Kills it. Its lines stay as they are, so that the caller sees which were busy and how far. */
 void wc_worker_stop(wc_worker *worker);
 
+/* Makes the next job meet subjects that have never been called, if need be in a new process. */
+void wc_worker_refresh(wc_worker *worker);
+
 void wc_worker_send(wc_worker *worker, uint32_t lane, const wc_job *job, const wc_case *told);
 
 typedef struct {

@@ -147,10 +147,10 @@ static uint64_t *draw_sample(history *h, uint64_t n) {
 
 static uint64_t draw_capacity(wc_test *t, uint64_t n, uint64_t limit) {
   const uint64_t capacities[] = {n + limit, n, 0, 1, n - (n > 0), n / 2};
-  const uint32_t kind = wc_choice(t, "fit",
-                                  wc_is_landmark(t)
-                                      ? "any:0 ample exact zero:0 one:0 one-short:0 half:0"
-                                      : "any:3 ample:6 exact:4 zero one one-short half");
+  const uint32_t kind =
+      wc_choice(t, "fit",
+                wc_is_landmark(t) ? "any:0 ample exact zero:0 one:0 one-short:0 half:0"
+                                  : "any:3 ample:6 exact:4 zero one one-short half");
   return kind ? capacities[kind - 1] : wc_count(t, "capacity", 0, n + limit);
 }
 

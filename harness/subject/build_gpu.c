@@ -59,6 +59,17 @@ static bool check_text(const wc_job *job) {
   return true;
 }
 
+#define HAS_FLAG(job, ...) has_flag(job, (const char *const[]){__VA_ARGS__, NULL})
+static bool has_flag(const wc_job *job, const char *const patterns[]) {
+  for (; *patterns; patterns++)
+    for (size_t i = 0; i < job->nvcc_flags.count; i++)
+      if (wc_flag_forwards_next(job->nvcc_flags.items[i]))
+        i++;
+      else if (fnmatch(*patterns, job->nvcc_flags.items[i], 0) == 0)
+        return true;
+  return false;
+}
+
 static bool write_inputs(const wc_job *job) {
   wc_strings paths = {0};
   wc_text source = {0}, flags = {0};
@@ -69,7 +80,8 @@ static bool write_inputs(const wc_job *job) {
       wc_text_printf(&flags, "%s%c", strchr(" \t\n\v\f\r'\"\\", *at) ? "\\" : "", *at);
     wc_text_add(&flags, "\n", 1);
   }
-  wc_text_printf(&flags, "-fPIC\n");
+  /* gcc would share the statics of templates among the copies of a library that a worker loads. */
+  wc_text_printf(&flags, "-fPIC\n%s", HAS_FLAG(job, "*clang*") ? "" : "-fno-gnu-unique\n");
   const bool written =
       wc_write_file(wc_job_add_path(job, &paths, STAND_IN), source.data, source.length,
                     job->error) &&
@@ -78,17 +90,6 @@ static bool write_inputs(const wc_job *job) {
   wc_text_free(&flags);
   wc_strings_free(&paths);
   return written;
-}
-
-#define HAS_FLAG(job, ...) has_flag(job, (const char *const[]){__VA_ARGS__, NULL})
-static bool has_flag(const wc_job *job, const char *const patterns[]) {
-  for (; *patterns; patterns++)
-    for (size_t i = 0; i < job->nvcc_flags.count; i++)
-      if (wc_flag_forwards_next(job->nvcc_flags.items[i]))
-        i++;
-      else if (fnmatch(*patterns, job->nvcc_flags.items[i], 0) == 0)
-        return true;
-  return false;
 }
 
 static void add_flags(const wc_job *job, int32_t architecture, wc_strings *argv) {

@@ -89,11 +89,12 @@ static group group_of(const exam *e, const question *q) {
   return strcmp(q->expected, "hang") == 0 ? HANGING : SHRUNK;
 }
 
-/* A task is a seed and a question; the first question of a file and group runs them all. Correct
+/* A task is a seed and a question; the first of a group runs all of it, file by file
+ * on the emulator. Correct
  * subjects run to the end, which takes long, so only the first seed has them. */
 static bool sits(const exam *e, size_t task, const question *q) {
   const question *leader = &e->questions[task % e->count];
-  return is_asked(q) && strcmp(q->file, leader->file) == 0 &&
+  return is_asked(q) && (strcmp(e->backend, "gpu") == 0 || strcmp(q->file, leader->file) == 0) &&
          group_of(e, q) == group_of(e, leader) && (!is_correct(q) || task < e->count);
 }
 
@@ -104,29 +105,39 @@ static bool leads(const exam *e, size_t task) {
   return q == &e->questions[task % e->count];
 }
 
+static void add_taken(wc_strings *argv, char *word) {
+  wc_strings_add(argv, word);
+  free(word);
+}
+
 static void sit(const exam *e, size_t task) {
+  wc_strings argv = {0};
   wc_text only = {0}, output = {0};
-  for (const question *q = e->questions; q < e->questions + e->count; q++)
-    if (sits(e, task, q))
-      wc_text_printf(&only, "%s%s", only.length ? "|" : "", q->entry);
+  add_taken(&argv, wc_format("%s/bin/warpcheck", e->build));
+  wc_strings_add(&argv, "run");
+  const char *file = "";
+  for (const question *q = e->questions; q < e->questions + e->count; q++) {
+    if (!sits(e, task, q))
+      continue;
+    wc_text_printf(&only, "%s%s", only.length ? "|" : "", q->entry);
+    if (strcmp(file, q->file) != 0)
+      add_taken(&argv, subject_of(e, q));
+    file = q->file;
+  }
+  add_taken(&argv, wc_format("--backend=%s", e->backend));
+  add_taken(&argv, wc_format("--only=@(%s)", only.data));
+  add_taken(&argv, wc_format("--seed=%zu", e->first_seed + task / e->count));
+  add_taken(&argv, wc_format("--out=%s/%zu", e->scratch, task));
+  wc_strings_add(&argv, "--jobs=1");
   const group kind = group_of(e, &e->questions[task % e->count]);
-  const bool unshrunk = kind == HANGING || (kind == DEADLY && task >= e->count);
-  const bool gpu = strcmp(e->backend, "gpu") == 0;
-  /* A planted hang gives up by itself after a few seconds on a GPU, so as never to block one. The
-   * default number of cases is that of a file with many entries, however few are chosen. */
-  char *argv[] = {wc_format("%s/bin/warpcheck", e->build),
-                  "run",
-                  subject_of(e, &e->questions[task % e->count]),
-                  wc_format("--backend=%s", e->backend),
-                  wc_format("--only=@(%s)", only.data),
-                  wc_format("--seed=%zu", e->first_seed + task / e->count),
-                  wc_format("--out=%s/%zu", e->scratch, task),
-                  unshrunk ? "--shrink=0" : "--shrink=10",
-                  kind == HANGING ? "--timeout=1.5" : "--tier=quick",
-                  "--jobs=1",
-                  gpu ? NULL : "--cases=400",
-                  NULL};
-  const wc_process_result result = wc_run_program(argv, 0, &output, &output);
+  if (kind == HANGING || (kind == DEADLY && task >= e->count))
+    wc_strings_add(&argv, "--shrink=0");
+  if (kind == HANGING) /* a planted one ends by itself soon after, so as never to block a GPU */
+    wc_strings_add(&argv, "--timeout=1");
+  /* The emulator's default for a file of many entries, however few of them are chosen. */
+  if (kind == CORRECT || strcmp(e->backend, "emu") == 0)
+    wc_strings_add(&argv, "--cases=400");
+  const wc_process_result result = wc_run_program(argv.items, 0, &output, &output);
   if (result.code > WC_EXIT_FAULT || getenv("EXAM_VERBOSE"))
     fputs(wc_text_str(&output), stderr);
 }
@@ -138,16 +149,19 @@ static bool lists_kind(const char *kinds, const char *kind) {
   return listed;
 }
 
-static void mark(question *q, json_t *results, size_t seed) {
-  const char *entry = "", *status = "missing", *kind = NULL;
+static void mark(const exam *e, question *q, json_t *results, size_t seed) {
+  char *own_subject = subject_of(e, q);
+  const char *entry = "", *subject = "", *status = "missing", *kind = NULL;
   json_int_t n = 0;
   double seconds = 0;
   for (size_t i = 0; i < json_array_size(results); i++) {
     json_t *result = json_array_get(results, i);
-    if (json_unpack(result, "{ss}", "entry", &entry) == 0 && strcmp(entry, q->entry) == 0)
+    if (json_unpack(result, "{ss ss}", "entry", &entry, "subject", &subject) == 0 &&
+        strcmp(entry, q->entry) == 0 && strcmp(subject, own_subject) == 0)
       json_unpack(result, "{ss sF s?{ss sI}}", "status", &status, "seconds", &seconds, "failure",
                   "kind", &kind, "n", &n);
   }
+  free(own_subject);
   q->runs++;
   if (kind) {
     q->seconds[q->flagged] = seconds;
@@ -169,7 +183,7 @@ static void mark_all(exam *e) {
     json_t *report = json_load_file(path, 0, NULL);
     for (question *q = e->questions; q < e->questions + e->count; q++)
       if (sits(e, task, q))
-        mark(q, json_object_get(report, "results"), e->first_seed + task / e->count);
+        mark(e, q, json_object_get(report, "results"), e->first_seed + task / e->count);
     json_decref(report);
     free(path);
   }
