@@ -17,6 +17,10 @@ enum class Variant { guided, ranked, random };
 constexpr unsigned SHORT_LEVELS = 2, MAX_LEVELS = 14;
 constexpr unsigned KEY_WORDS = 2, UNIT_WORDS = 4, TALL_UNITS = 4;
 
+__device__ inline Link *tower_in(Link *units, Link node) {
+  return units + size_t(node >> 1) * UNIT_WORDS + KEY_WORDS;
+}
+
 struct List {
   Link *units;   // the first is unused, as its link would be END
   Link *heads;   // SHORT_LEVELS for each bucket; these and `express` lie before `units`
@@ -27,9 +31,7 @@ struct List {
   Guide guide;
   Pool short_nodes, tall_nodes;
 
-  __device__ Link *tower(Link node) const {
-    return units + size_t(node >> 1) * UNIT_WORDS + KEY_WORDS;
-  }
+  __device__ Link *tower(Link node) const { return tower_in(units, node); }
   __device__ static uint64_t *key_in(Link *tower) {
     return reinterpret_cast<uint64_t *>(tower - KEY_WORDS);
   }

@@ -99,30 +99,34 @@ private:
   }
 
   __device__ Slide slide(unsigned level, unsigned patience) {
-    Link linked = read<LIVE>(before + level);
-    for (;;) {
+    const uint64_t sought = key;
+    Link *const units = list.units, *at = before;
+    for (Link linked = read<LIVE>(at + level);;) {
       if (LIVE && linked & MARK)
         return Slide::erased_underfoot;
-      uint64_t next_key = 0;
-      Link after = END;
-      for (next = linked & ~MARK; next != END; next = after & ~MARK) {
-        next_key = read<LIVE>(List::key_in(list.tower(next)));
-        after = read<LIVE>(list.tower(next) + level);
+      uint64_t node_key = 0;
+      Link node = linked & ~MARK, after = END;
+      for (; node != END; node = after & ~MARK) {
+        node_key = read<LIVE>(List::key_in(tower_in(units, node)));
+        after = read<LIVE>(tower_in(units, node) + level);
         if (!LIVE || !(after & MARK))
           break;
       }
-      // One swap unlinks a whole run of marked nodes. If it fails, `linked` is the newer link.
-      if (LIVE && next != linked &&
-          !Shared<Link>(before[level])
-               .compare_exchange_strong(linked, next, cuda::memory_order_relaxed))
-        continue;
-      if (next == END || next_key >= key) {
-        found = next != END && next_key == key;
+      if (LIVE && node != linked) { // one swap unlinks a whole run of marked nodes
+        const Link seen = atomicCAS(at + level, linked, node);
+        if (seen != linked) {
+          linked = seen;
+          continue;
+        }
+      }
+      if (node == END || node_key >= sought) {
+        before = at, next = node;
+        found = node != END && node_key == sought;
         return Slide::arrived;
       }
       if (patience-- == 0)
         return Slide::tired;
-      before = list.tower(next);
+      at = tower_in(units, node);
       linked = after;
     }
   }
