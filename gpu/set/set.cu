@@ -10,7 +10,7 @@
 #include <new>
 #include <numeric>
 
-extern "C" const char wck_traits[] = "graph survives-oom";
+extern "C" const char wck_traits[] = "graph reentrant survives-oom";
 
 namespace {
 using namespace wck;
