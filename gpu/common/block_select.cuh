@@ -22,29 +22,38 @@ template <class T> struct Least {
   __device__ static constexpr T combine(T a, T b) { return b < a ? b : a; }
 };
 
-// Holds a barrier, and may be called again at once.
+// For an operator that commutes. Ends in a barrier.
 template <class Op, unsigned THREADS, class T> __device__ inline T block_reduce(T value) {
-  const T total = scan_warps<Op, THREADS>(warp_inclusive_scan<Op>(value)).total;
+  constexpr unsigned WARPS = THREADS / WARP;
+  static_assert((WARPS & (WARPS - 1)) == 0, "the warps pair off");
+  __shared__ T totals[WARPS];
+  value = warp_inclusive_scan<Op>(value);
+  if (lane_id() == WARP - 1)
+    totals[warp_id()] = value;
   __syncthreads();
-  return total;
+  value = totals[lane_id() % WARPS];
+#pragma unroll
+  for (unsigned distance = 1; distance < WARPS; distance *= 2)
+    value = Op::combine(value, __shfl_xor_sync(ALL_LANES, value, int(distance)));
+  __syncthreads();
+  return value;
 }
 
 // Calls visit(keys[i], i) for each i in [first, end).
 template <unsigned THREADS, class Keys, class Visit>
 __device__ inline void for_each_key(const Keys &keys, size_t first, size_t end, Visit visit) {
-  size_t i = first + threadIdx.x;
-  for (; i + (LOADS_IN_FLIGHT - 1) * THREADS < end; i += LOADS_IN_FLIGHT * THREADS) {
+  constexpr unsigned STEP = LOADS_IN_FLIGHT * THREADS;
+  for (size_t i = first + threadIdx.x; i < end; i += STEP) {
+    const unsigned left = end - i < STEP ? unsigned(end - i) : STEP;
     std::decay_t<decltype(keys[0])> loaded[LOADS_IN_FLIGHT];
 #pragma unroll
     for (unsigned j = 0; j < LOADS_IN_FLIGHT; j++)
-      loaded[j] = keys[i + j * THREADS];
+      loaded[j] = j * THREADS < left ? keys[i + j * THREADS] : 0;
 #pragma unroll
     for (unsigned j = 0; j < LOADS_IN_FLIGHT; j++)
-      visit(loaded[j], i + j * THREADS);
+      if (j * THREADS < left)
+        visit(loaded[j], i + j * THREADS);
   }
-#pragma unroll 1
-  for (; i < end; i += THREADS)
-    visit(keys[i], i);
 }
 
 // The least and the greatest of the keys in `range`, of which there is at least one.

@@ -68,13 +68,13 @@ template <class K> struct CellMap {
     __syncthreads();
   }
 
-  // Even buckets give half as many pairs of samples that share one as there are samples. Heavy
-  // duplicates and clusters narrower than a cell give far more.
-  __device__ bool spreads(const K *sample, unsigned buckets, unsigned *counts) const {
+  // True if fewer than `too_many` pairs of samples share a bucket. Heavy duplicates, and clusters
+  // narrower than a cell, give many.
+  __device__ bool spreads(const K *sample, unsigned buckets, unsigned too_many,
+                          unsigned *counts) const {
     for (unsigned i = threadIdx.x; i < buckets; i += PLAN_THREADS)
       counts[i] = 0;
     __syncthreads();
-    const unsigned too_many = 2 * buckets;
     unsigned pairs = 0;
     for_each_key<PLAN_THREADS>(sample, 0, buckets, [&](K key, size_t) {
       const unsigned earlier = atomicAdd(&counts[bucket(key)], 1u);
@@ -149,15 +149,24 @@ template <class Map> __device__ inline void copy_map(Map *to, const Map *from) {
   __syncthreads();
 }
 
+// Even buckets give buckets / 2 pairs of samples that share one, and the pivots a quarter more. The
+// elements that each of k ranks keeps grow with the pairs, and the pivots' search costs as much as
+// keeping an eighth of the input. Beyond buckets / 4 ranks, both maps begin to keep everything.
+inline unsigned pairs_that_need_pivots(unsigned buckets, size_t k) {
+  const size_t ranks = k < buckets / 4 ? k : buckets / 4;
+  const size_t pairs = buckets * 5 / 8 + size_t(buckets) * buckets / 16 / ranks;
+  return pairs < 2 * buckets ? unsigned(pairs) : 2 * buckets;
+}
+
 // One block, with a counter for each bucket in dynamic shared memory.
 template <class K>
 __global__ void __launch_bounds__(PLAN_THREADS, 1)
-    choose_map(const K *sample, unsigned buckets, Maps<K> *maps) {
+    choose_map(const K *sample, unsigned buckets, unsigned too_many, Maps<K> *maps) {
   extern __shared__ uint4 bucket_memory[];
   __shared__ CellMap<K> cells;
   unsigned *counts = reinterpret_cast<unsigned *>(bucket_memory);
   cells.fit(sample, buckets, counts);
-  const bool by_pivots = !cells.spreads(sample, buckets, counts);
+  const bool by_pivots = !cells.spreads(sample, buckets, too_many, counts);
   if (threadIdx.x == 0)
     maps->by_pivots = by_pivots;
   if (by_pivots)

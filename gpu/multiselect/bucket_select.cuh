@@ -56,7 +56,7 @@ public:
     WCK_TRY(launch(take_sample<K>, per_bucket, stream, in, sample, buckets.count, buckets.sizes,
                    zeroed_words()));
     WCK_TRY(with_counters(choose_map<K>, {1, PLAN_THREADS}, stream, sample, buckets.count,
-                          buckets.maps));
+                          pairs_that_need_pivots(buckets.count, asked.k), buckets.maps));
     WCK_TRY(with_counters(count_buckets<K, CellMap<K>>, counting, stream, in, buckets, cells));
     WCK_TRY(with_counters(count_buckets<K, PivotMap<K>>, counting, stream, in, buckets, pivots));
     WCK_TRY(launch(sum_buckets<K>, {pieces(buckets.count, PLAN_THREADS), PLAN_THREADS}, stream,
