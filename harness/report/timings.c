@@ -45,13 +45,18 @@ void wc_print_timings(FILE *stream, const wc_timings *timings) {
             timing->spread * 100, rate_of(timing) * 1e-9,
             rate_of(timing) / timing->copy_rate * 100);
     free(label);
+    const char *comma = "";
     for (const wc_timing_row *peer = rows; peer < end; peer++) {
       label = wc_timing_label(timings, peer);
-      if (peer != row)
-        fprintf(stream, "%s %.2f, ", label, peer->timing.seconds / timing->seconds);
+      if (peer != row) {
+        fprintf(stream, "%s%s %.2f", comma, label, peer->timing.seconds / timing->seconds);
+        comma = ", ";
+      }
       free(label);
     }
-    fprintf(stream, "C model %.3g\n", timing->model_seconds / timing->seconds);
+    if (timing->model_seconds > 0) /* a pair may judge a long input without its model */
+      fprintf(stream, "%sC model %.3g", comma, timing->model_seconds / timing->seconds);
+    fputc('\n', stream);
   }
   fflush(stream);
 }
@@ -72,12 +77,14 @@ static json_t *ratios_json(const wc_timings *timings, const wc_timing_row *row) 
 
 static json_t *timing_json(const wc_timings *timings, const wc_timing_row *row) {
   const wc_timing *timing = &row->timing;
-  return json_pack(
-      "{so so so so so so so}", "median_ms", wc_json_real(timing->seconds * 1e3), "spread",
-      wc_json_real(timing->spread), "gb_per_s", wc_json_real(rate_of(timing) * 1e-9),
-      "ceiling_gb_per_s", wc_json_real(timing->copy_rate * 1e-9), "share_of_ceiling",
-      wc_json_real(rate_of(timing) / timing->copy_rate), "times_variant", ratios_json(timings, row),
-      "times_model", wc_json_real(timing->model_seconds / timing->seconds));
+  return json_pack("{so so so so so so so}", "median_ms", wc_json_real(timing->seconds * 1e3),
+                   "spread", wc_json_real(timing->spread), "gb_per_s",
+                   wc_json_real(rate_of(timing) * 1e-9), "ceiling_gb_per_s",
+                   wc_json_real(timing->copy_rate * 1e-9), "share_of_ceiling",
+                   wc_json_real(rate_of(timing) / timing->copy_rate), "times_variant",
+                   ratios_json(timings, row), "times_model",
+                   timing->model_seconds > 0 ? wc_json_real(timing->model_seconds / timing->seconds)
+                                             : json_null());
 }
 
 void wc_print_timings_json(FILE *stream, const wc_timings *timings) {
