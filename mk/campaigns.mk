@@ -9,7 +9,7 @@ campaign-emu: $(WARPCHECK) $(EMU_KERNELS)
 
 # The shipped tile sizes, on the widest and the narrowest types.
 campaign-shipped: $(WARPCHECK) $(EMU_RUNTIME)
-	@$(RUN)/shipped --backend emu --cases 100 --only '!(*_@(i32|u32|i64|u64)*)' $(EMU_KERNEL_SOURCES)
+	@$(RUN)/shipped --backend emu --cases 160 --only '!(*_@(i32|u32|i64|u64)*)' $(EMU_KERNEL_SOURCES)
 
 campaign-gpu: $(WARPCHECK) gpu
 	@$(RUN)/gpu --backend gpu --cases 300

@@ -49,7 +49,8 @@ void wc_name_cause(wc_failure *failure) {
   for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++)
     if (is_needed(failure, draw) && draw->role < first && roles[draw->role].symptoms >> symptom & 1)
       first = draw->role;
-  if (failure->before_count)
+  /* A library's first call also loads its kernels, which hides what these two would show. */
+  if (failure->before_count && first != WC_ROLE_STREAM && first != WC_ROLE_POISON)
     failure->kind = WC_FAULT_STALE_STATE;
   else
     failure->kind = first < WC_ROLE_CONTEXT_COUNT ? roles[first].cause : symptom;

@@ -109,7 +109,9 @@ static void meet(_Atomic uint32_t *absent) {
 
 static void *accompany(void *argument) {
   companion *self = argument;
-  self->result = self->frame->lane->backend->join();
+  const wc_backend *backend = self->frame->lane->backend;
+  self->result = backend->join();
+  backend->last_error(self->frame->test->setup->code->module); /* a thread's first call is slow */
   meet(self->absent);
   if (!self->result)
     self->result = wc_invoke(self->frame, self->spec, self->frame->scratch.n);
@@ -129,11 +131,18 @@ wc_cuda_error wc_issue_beside(wc_test *t, const wc_call_spec *spec, wc_frame *co
       absent--;
     }
   }
+  /* A small call is over before the next is queued, so all wait behind stalls that end together. */
+  wc_cuda_error stalled = WC_CUDA_SUCCESS;
+  while (absent > 1)
+    sched_yield();
+  for (uint32_t i = 0; count && wc_on_gpu(t) && !stalled && i <= count; i++)
+    stalled = t->lane->backend->stall(i < count ? others[i]->stream : t->frame->stream);
   meet(&absent);
   const wc_cuda_error result = wc_issue(t, spec);
   for (uint32_t i = 0; i < count; i++)
     if (companions[i].threaded)
       pthread_join(companions[i].thread, NULL);
+  wc_device_check(t, stalled, "stalling a stream");
   for (uint32_t i = 0; i < count; i++)
     wc_subject_check(t, companions[i].result, "a concurrent call");
   return result;

@@ -8,6 +8,9 @@ static const uint64_t edge_sizes[] = {0, 1, 1, 2, 2, 33, 33, 1000, 1000, 5000, 5
 static const uint64_t huge_sizes[] = {0, 1, (UINT64_C(1) << 32) + 1000003,
                                       (UINT64_C(1) << 31) + 1025};
 
+/* Some random cases come before the large sizes, so that a fault in the values shows soon. */
+enum { FIRST_DEAR_POWER = 13, EARLY_RANDOM_CASES = 64 };
+
 static uint32_t top_power(wc_backend_kind backend, wc_tier tier) {
   if (backend == WC_BACKEND_GPU)
     return tier == WC_TIER_QUICK ? 22 : 26;
@@ -27,9 +30,13 @@ bool wc_fixed_size(wc_backend_kind backend, wc_tier tier, uint64_t index, uint64
     NEXT(edge_sizes[i]);
   /* Near the top, where cases are dear, one past the power says the most. */
   const uint32_t top = top_power(backend, tier);
-  for (uint32_t power = 2; power <= top; power++)
+  for (uint32_t power = 2; power <= top; power++) {
+    if (power == FIRST_DEAR_POWER && index < EARLY_RANDOM_CASES)
+      return false;
+    index -= power == FIRST_DEAR_POWER ? EARLY_RANDOM_CASES : 0;
     for (uint64_t step = power + 3 > top ? 1 : 0; step < 3; step++)
       NEXT((UINT64_C(1) << power) - 1 + step);
+  }
   /* A tile is some items a thread times a power of two, so one of these is a multiple of it. */
   for (uint64_t items = 3; items <= (gpu ? 31 : 15); items += 2)
     for (uint64_t step = 0; step < 3; step++)

@@ -4,7 +4,8 @@
 
 #include "engine/plan.h"
 
-/* The first cases of a campaign have fixed sizes, so that no seed misses them. False past those. */
+/* Most early cases of a campaign have fixed sizes, so that no seed misses them. False for others.
+ */
 bool wc_fixed_size(wc_backend_kind backend, wc_tier tier, uint64_t index, uint64_t *size);
 
 /* The cases for each entry when the user names no number. */

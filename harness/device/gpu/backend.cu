@@ -20,6 +20,9 @@ wc_cuda_error open(const wc_backend_config *chosen) {
   // With the default of 8, one lane's slow producer holds up the streams of others.
   if (config.threaded)
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  // Loading a kernel at its first launch waits for the device and wipes shared memory, so a case
+  // would fail in a campaign and pass in a replay.
+  setenv("CUDA_MODULE_LOADING", "EAGER", 0);
   WC_TRY(cudaSetDevice(config.device));
   WC_TRY(open_memory(config.device, config.plain_memory));
   return open_disturbances(config.device);
@@ -29,12 +32,14 @@ wc_cuda_error open(const wc_backend_config *chosen) {
 wc_shim *shim_of(void *module) { return static_cast<wc_shim *>(dlsym(module, WC_SHIM_SYMBOL)); }
 
 wc_cuda_error attach(void *module) {
+  wc_shim *shim = shim_of(module);
+  if (!shim)
+    return cudaSuccess;
   // In a capture, CUDA itself must see an allocation, to record it or to refuse it.
-  if (wc_shim *shim = shim_of(module))
-    shim->heap = []() -> const wc_backend_hooks * {
-      return capturing || config.plain_memory ? nullptr : &config.hooks;
-    };
-  return cudaSuccess;
+  shim->heap = []() -> const wc_backend_hooks * {
+    return capturing || config.plain_memory ? nullptr : &config.hooks;
+  };
+  return shim->start();
 }
 
 wc_cuda_error last_error(void *module) {

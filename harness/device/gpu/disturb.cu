@@ -45,8 +45,6 @@ wc_cuda_error open_disturbances(int device) {
   WC_TRY(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
   multiprocessors = static_cast<unsigned>(count);
   shared_bytes = static_cast<unsigned>(bytes);
-  cudaFuncAttributes loaded; // now, since loading a kernel later may wait for the device
-  WC_TRY(cudaFuncGetAttributes(&loaded, wait_a_while));
   return cudaFuncSetAttribute(fill_shared, cudaFuncAttributeMaxDynamicSharedMemorySize,
                               static_cast<int>(shared_bytes));
 }

@@ -9,7 +9,8 @@ cudaError_t __real_cudaFree(void *);
 cudaError_t __real_cudaMallocAsync(void **, size_t, cudaStream_t);
 cudaError_t __real_cudaFreeAsync(void *, cudaStream_t);
 
-wc_shim wc_gpu_shim = {[]() -> wc_cuda_error { return cudaGetLastError(); }, nullptr};
+wc_shim wc_gpu_shim = {[]() -> wc_cuda_error { return __real_cudaFree(nullptr); },
+                       []() -> wc_cuda_error { return cudaGetLastError(); }, nullptr};
 }
 
 namespace {

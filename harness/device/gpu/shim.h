@@ -8,6 +8,7 @@
 #define WC_SHIM_SYMBOL "wc_gpu_shim" /* a wc_shim */
 
 typedef struct {
+  wc_cuda_error (*start)(void); /* starts that runtime, which loads the subject's kernels */
   wc_cuda_error (*last_error)(void);
   /* Set by the backend. Gives NULL when allocations are to go to CUDA itself. */
   const wc_backend_hooks *(*heap)(void);
