@@ -100,7 +100,7 @@ static __global__ void __launch_bounds__(THREADS) look_up(const List list, const
 }
 
 // Lanes without an update stay, as the pools serve whole warps.
-static __global__ void __launch_bounds__(THREADS)
+static __global__ void __launch_bounds__(THREADS, UPDATE_BLOCKS)
     update(const List list, const Batch batch, const Stage stage) {
   const uint64_t turn = stage.first_turn + thread_index() / GROUP;
   const size_t i = turn * stage.stride % stage.groups * GROUP + threadIdx.x % GROUP;

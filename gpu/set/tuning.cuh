@@ -30,6 +30,7 @@ constexpr unsigned KEYS_PER_CUT = 16, MAX_CUTS = 4096; // how finely a range is 
 constexpr size_t MAX_SWEEPERS = 1 << 18;
 #endif
 
+constexpr unsigned UPDATE_BLOCKS = 4; // on a multiprocessor: more leave too few registers
 constexpr unsigned STAGE_GROWTH = 4;
 constexpr unsigned COIN_ODDS = 8; // `ranked` leaves one height in so many to the coin
 
