@@ -39,7 +39,7 @@ __device__ inline bool link_upper_level(Search<true> &search, unsigned level, Li
     if (!own.compare_exchange_strong(link, search.next, cuda::memory_order_relaxed))
       return false;
     link = search.next;
-    // Another node with this key is an older one on its way out, or else this one is marked.
+    // Marks may become visible in any order, so an erased node with this key may still look alive.
     if (!search.found && publish(search, level, node))
       return true;
   }

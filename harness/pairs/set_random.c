@@ -50,7 +50,7 @@ static void draw_fresh(wc_test *t, const char *name, uint64_t *keys, uint64_t n)
 }
 
 static void draw_keys(history *h, const wc_set_batch *batch, const char *sources) {
-  enum { FRESH, HANDFUL, RECENT, HELD, UPWARD, DOWNWARD, BESIDE, MOST_IN_HAND = 32 };
+  enum { FRESH, HANDFUL, RIVALS, RECENT, HELD, UPWARD, DOWNWARD, BESIDE, MOST_IN_HAND = 32 };
   const uint32_t source = wc_choice(h->set.t, "source", sources);
   if (source == FRESH) {
     draw_fresh(h->set.t, "fresh", batch->keys, batch->n);
@@ -65,6 +65,8 @@ static void draw_keys(history *h, const wc_set_batch *batch, const char *sources
   for (uint64_t i = 0; i < batch->n; i++)
     if (source == HANDFUL)
       batch->keys[i] = any_of(h, hand, in_hand);
+    else if (source == RIVALS) /* two or three a key: more would tidy up after a race */
+      batch->keys[i] = wc_scramble(start + next_random(h) % (batch->n * 2 / 5 + 1));
     else if (source == RECENT && h->recent.n)
       batch->keys[i] = h->recent.keys[i % h->recent.n];
     else if ((source == UPWARD || source == DOWNWARD) && held->count)
@@ -95,7 +97,7 @@ static void apply_step(history *h, uint64_t limit) {
   const uint64_t n = wc_count(t, "count", traits->min_n, least(limit, traits->max_n));
   const wc_set_batch batch =
       draw_batch(h, n, "inserts:3 erases:3 lookups:1 updates:3 all:4",
-                 "fresh:4 handful:3 recent:4 held:2 upward:1 downward:1 beside:2");
+                 "fresh:4 handful:3 rivals:3 recent:4 held:2 upward:1 downward:1 beside:2");
   wc_set_apply(&h->set, &batch, NULL);
 }
 
@@ -165,10 +167,11 @@ void wc_set_random_history(wc_test *t) {
   history h = {.set.t = t};
   const uint64_t n = wc_size(t, "n", 0, WC_SET_MOST_KEYS), limit = most(n, LEAST_STEP_LIMIT);
   const bool plain = wc_is_landmark(t);
-  const wc_set_batch first = draw_batch(&h, n,
-                                        plain ? "inserts:3 erases:0 lookups:0 updates:0 all:1"
-                                              : "inserts:6 erases:0 lookups:0 updates:1 all:2",
-                                        plain ? "fresh handful:0" : "fresh:7 handful:1");
+  const wc_set_batch first =
+      draw_batch(&h, n,
+                 plain ? "inserts:3 erases:0 lookups:0 updates:0 all:1"
+                       : "inserts:6 erases:0 lookups:0 updates:1 all:2",
+                 plain ? "fresh handful:0 rivals:0" : "fresh:7 handful:1 rivals:2");
   const uint64_t sample_n = wc_count(t, "sample-size", 0, least(limit, 1U << 16));
   const uint64_t *sample = draw_sample(&h, sample_n);
   h.set = wc_set_create(t, draw_capacity(t, n, limit), sample, sample_n);
