@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ROUNDS = 4, EXHAUSTIVE_SIZE = 64 };
+enum { ROUNDS = 4, EXHAUSTIVE_SIZE = 64, OTHER_SCHEDULES = 48 };
 
 bool wc_shrink_may_go_on(const wc_shrinker *s) {
   return wc_now() < s->deadline && !wc_interrupted();
@@ -60,6 +60,22 @@ static bool try_with_other_data(wc_shrinker *s, wc_case *candidate) {
   return fails;
 }
 
+/* Any change of context also changes the order that a schedule gives. So a part of the context that
+ * would name the failure, where a race is the other suspect, must be needed under others too. */
+static bool try_other_schedules(wc_shrinker *s, const wc_draw *draw, uint64_t value) {
+  const wc_draw *schedule = wc_record_find(&s->failure->record, "schedule");
+  if (draw->role >= WC_ROLE_SCHEDULE || value != draw->least || !schedule || !schedule->value)
+    return false;
+  for (uint64_t other = 1; other <= OTHER_SCHEDULES && wc_shrink_may_go_on(s); other++) {
+    wc_case candidate = wc_case_copy(&s->failure->c);
+    set_draw(&candidate, *draw, value);
+    set_draw(&candidate, *schedule, other);
+    if (wc_shrink_try(s, &candidate))
+      return true;
+  }
+  return false;
+}
+
 /* Updates `draw` if the case fails with that value. */
 static bool try_value(wc_shrinker *s, wc_draw *draw, uint64_t value) {
   if (value == draw->value || !wc_shrink_may_go_on(s))
@@ -67,7 +83,8 @@ static bool try_value(wc_shrinker *s, wc_draw *draw, uint64_t value) {
   wc_case candidate = wc_case_copy(&s->failure->c);
   set_draw(&candidate, *draw, value);
   const bool hidden_by_data = draw->kind == WC_DRAW_SIZE || draw->role < WC_ROLE_CONTEXT_COUNT;
-  if (!(hidden_by_data ? try_with_other_data(s, &candidate) : wc_shrink_try(s, &candidate)))
+  if (!(hidden_by_data ? try_with_other_data(s, &candidate) : wc_shrink_try(s, &candidate)) &&
+      !try_other_schedules(s, draw, value))
     return false;
   draw->value = value;
   return true;

@@ -25,6 +25,14 @@ START_TEST(a_failing_history_shrinks_to_a_few_operations_and_replays) {
 }
 END_TEST
 
+START_TEST(a_race_is_not_blamed_on_a_stream_that_only_moved_the_schedule) {
+  const ran result = warpcheck("run", FAULTS, "--backend", "emu", "--seed", "6", "--only",
+                               "set_two_winners", "--out", scratch_path("out"));
+  assert_exit(result, 1);
+  ck_assert_msg(!strstr(result.out, "stream"), "%s", result.out);
+}
+END_TEST
+
 /* Runs one case of the logged set, after the trial that checks the settings: so it runs twice. */
 static const char *calls_made(int exit_code, const char *first, const char *second) {
   static wc_text calls;
@@ -99,6 +107,7 @@ Suite *test_suite(void) {
   TCase *tests;
   Suite *suite = new_suite("histories", &tests);
   tcase_add_test(tests, a_failing_history_shrinks_to_a_few_operations_and_replays);
+  tcase_add_test(tests, a_race_is_not_blamed_on_a_stream_that_only_moved_the_schedule);
   tcase_add_test(tests, each_call_is_made_once_whatever_the_traits_promise);
   tcase_add_test(tests, a_create_that_was_denied_memory_is_made_again);
   tcase_add_test(tests, the_object_is_destroyed_after_a_failure);
