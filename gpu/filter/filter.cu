@@ -7,7 +7,7 @@
 #include <mutex>
 #include <new>
 
-extern "C" const char wck_traits[] = "survives-oom";
+extern "C" const char wck_traits[] = "reentrant survives-oom";
 
 namespace {
 using namespace wck;
@@ -27,9 +27,8 @@ cudaError_t first_error(cudaError_t earlier, cudaError_t later) {
   return earlier != cudaSuccess ? earlier : later;
 }
 
-// Leaves no error behind for the next launch's check to find.
-cudaError_t allocate(void **pointer, size_t bytes) {
-  const cudaError_t error = cudaMalloc(pointer, bytes);
+// After a failed allocation, leaves no pointer to free and no error for the next launch to find.
+cudaError_t allocated(cudaError_t error, void **pointer) {
   if (error != cudaSuccess) {
     *pointer = nullptr;
     cudaGetLastError();
@@ -52,10 +51,11 @@ cudaError_t set_up(Filter &filter, cudaStream_t stream) {
   int device = 0, shared_bytes = 0;
   WCK_TRY(cudaGetDevice(&device));
   WCK_TRY(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-  filter.can_partition = unsigned(shared_bytes) > max(MAX_SORT_SHARED_BYTES, MAX_SEGMENT_BYTES);
+  filter.can_partition =
+      unsigned(shared_bytes) > max(MAX_SORT_SHARED_BYTES, MAX_APPLY_SHARED_BYTES);
   WCK_TRY(cudaEventCreateWithFlags(&filter.workspace_idle, cudaEventDisableTiming));
   void *words = nullptr;
-  WCK_TRY(allocate(&words, filter.table.bytes()));
+  WCK_TRY(allocated(cudaMalloc(&words, filter.table.bytes()), &words));
   filter.table.words = static_cast<uint32_t *>(words);
   return cudaMemsetAsync(words, 0, filter.table.bytes(), stream);
 }
@@ -93,7 +93,7 @@ cudaError_t grow_workspace(Filter &filter, size_t bytes) {
   WCK_TRY(cudaEventSynchronize(filter.workspace_idle));
   WCK_TRY(cudaFree(filter.workspace));
   filter.workspace_bytes = 0;
-  WCK_TRY(allocate(&filter.workspace, bytes));
+  WCK_TRY(allocated(cudaMalloc(&filter.workspace, bytes), &filter.workspace));
   filter.workspace_bytes = bytes;
   return cudaSuccess;
 }
@@ -144,15 +144,15 @@ cudaError_t insert_as_graph(void *handle, Batch batch) {
     return cudaSuccess;
   const Table &table = static_cast<Filter *>(handle)->table;
   void *memory = nullptr;
-  WCK_TRY(allocate(&memory, bytes_for<Graph>(table, batch.part(0, MAX_ORIENTED_KEYS).n)));
+  const size_t bytes = bytes_for<Graph>(table, batch.part(0, MAX_ORIENTED_KEYS).n);
+  WCK_TRY(allocated(cudaMallocAsync(&memory, bytes, batch.stream), &memory));
   cudaError_t error = cudaSuccess;
   for (size_t first = 0; error == cudaSuccess && first < batch.n; first += MAX_ORIENTED_KEYS) {
     const Batch part = batch.part(first, MAX_ORIENTED_KEYS);
     Scratch scratch(memory);
     error = insert_by_orienting(Graph(scratch, table, part.n), part);
   }
-  error = first_error(error, cudaStreamSynchronize(batch.stream));
-  return first_error(error, cudaFree(memory));
+  return first_error(error, cudaFreeAsync(memory, batch.stream));
 }
 
 __global__ void copy_out(Table table, uint64_t *shape, uint32_t *fingerprints, size_t count) {

@@ -65,7 +65,7 @@ template <class S> __device__ inline bool insert_by_moving(const S &segment, Ite
     path[depth] = bucket * table.bucket_bits + index * table.bits;
     // If the slot is empty or reserved by now, `next` means nothing, and shift_along will notice.
     const uint32_t next = table.other_bucket(bucket, segment.peek(path[depth]));
-    const uint32_t hole = segment.replace(next, EMPTY, table.reserved);
+    const uint32_t hole = segment.claim(next, table.reserved);
     if (hole == NO_SLOT && ++tried < breadth)
       continue;
     tried = 0;
@@ -77,7 +77,7 @@ template <class S> __device__ inline bool insert_by_moving(const S &segment, Ite
     // Start again from the item's other bucket, where a slot may also have come free.
     bucket = item.bucket = table.other_bucket(item.bucket, item.fingerprint);
     depth = 0;
-    if (segment.replace(bucket, EMPTY, item.fingerprint) != NO_SLOT)
+    if (segment.claim(bucket, item.fingerprint) != NO_SLOT)
       return true;
   }
   return false;
@@ -87,7 +87,7 @@ template <Op OP, class S> __device__ inline bool apply_in_bucket(const S &segmen
   if constexpr (OP == Op::CONTAINS)
     return segment.holds(item.bucket, item.fingerprint);
   else if constexpr (OP == Op::INSERT)
-    return segment.replace(item.bucket, EMPTY, item.fingerprint) != NO_SLOT;
+    return segment.claim(item.bucket, item.fingerprint) != NO_SLOT;
   else
     return segment.replace(item.bucket, item.fingerprint, EMPTY) != NO_SLOT;
 }

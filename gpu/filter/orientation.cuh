@@ -12,11 +12,12 @@
 
 namespace wck::filter {
 
+// The rounds also run out once PATIENCE of them have made no more edges fit.
 #ifdef WCK_SMALL_TILES
-constexpr unsigned MAX_ROUNDS = 16, ROUNDS_PER_SURVEY = 4;
+constexpr unsigned MAX_ROUNDS = 16, ROUNDS_PER_SURVEY = 4, PATIENCE = 8;
 constexpr size_t MAX_ORIENTED_KEYS = 9000;
 #else
-constexpr unsigned MAX_ROUNDS = 256, ROUNDS_PER_SURVEY = 8;
+constexpr unsigned MAX_ROUNDS = 256, ROUNDS_PER_SURVEY = 8, PATIENCE = 48;
 constexpr size_t MAX_ORIENTED_KEYS = 1 << 29; // at a time, so that a bucket's load fits an int
 #endif
 
@@ -26,7 +27,8 @@ struct alignas(8) Edge {
 };
 
 struct Survey {
-  uint32_t any_overfull, any_room;
+  uint32_t excess; // of all overfull buckets; at most the number of new edges
+  uint32_t any_room;
 };
 
 struct Graph {
@@ -100,9 +102,11 @@ static __global__ void send_back(Graph graph) {
 static __global__ void survey_loads(Graph graph) {
   const size_t i = each_index();
   const int excess = i < graph.table.all_buckets() ? graph.loads[i] - int(graph.table.slots) : 0;
-  const bool overfull = __syncthreads_or(excess > 0), room = __syncthreads_or(excess < 0);
-  if (threadIdx.x == 0 && overfull)
-    atomicOr(&graph.survey->any_overfull, 1u);
+  const uint32_t through = warp_inclusive_scan<Sum<uint32_t>>(uint32_t(max(excess, 0)));
+  const uint32_t total = scan_warps<Sum<uint32_t>, EACH_THREADS>(through).total;
+  const bool room = __syncthreads_or(excess < 0);
+  if (threadIdx.x == 0 && total > 0)
+    atomicAdd(&graph.survey->excess, total);
   if (threadIdx.x == 0 && room)
     atomicOr(&graph.survey->any_room, 1u);
 }
@@ -139,14 +143,18 @@ inline cudaError_t insert_by_orienting(const Graph &graph, Batch batch) {
   WCK_TRY(recount(graph, count, stream));
   Survey survey;
   WCK_TRY(take_survey(graph, &survey, stream));
-  for (uint64_t round = 0; survey.any_overfull && survey.any_room && round < MAX_ROUNDS;) {
-    WCK_TRY(launch_each(flip_at_random, count, stream, graph, count, round));
-    if (++round % ROUNDS_PER_SURVEY == 0)
-      WCK_TRY(take_survey(graph, &survey, stream));
+  for (uint64_t round = 0, gained = 0;
+       survey.excess > 0 && survey.any_room && round < MAX_ROUNDS && round - gained < PATIENCE;) {
+    const uint32_t before = survey.excess;
+    do
+      WCK_TRY(launch_each(flip_at_random, count, stream, graph, count, round));
+    while (++round % ROUNDS_PER_SURVEY != 0);
+    WCK_TRY(take_survey(graph, &survey, stream));
+    gained = survey.excess < before ? round : gained;
   }
-  if (survey.any_overfull)
+  if (survey.excess > 0)
     WCK_TRY(recount(graph, graph.held, stream));
-  while (survey.any_overfull) {
+  while (survey.excess > 0) {
     WCK_TRY(launch_each(send_back, graph.held, stream, graph));
     WCK_TRY(take_survey(graph, &survey, stream));
   }

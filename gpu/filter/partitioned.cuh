@@ -3,6 +3,7 @@
 // Device memory then sees short runs and whole segments, and no atomics.
 #pragma once
 
+#include "mapped_segment.cuh"
 #include "partition.cuh"
 
 namespace wck::filter {
@@ -13,7 +14,7 @@ constexpr unsigned SEGMENT_THREADS = 64, GATHERS = 2;
 constexpr size_t PARTITION_FROM_BYTES = 128, PARTITION_FROM_KEYS = 96, PARTITION_BYTES_PER_KEY = 32;
 constexpr size_t MAX_PARTITION_KEYS = 9000;
 #else
-constexpr unsigned SEGMENT_THREADS = 1024, GATHERS = 5;
+constexpr unsigned SEGMENT_THREADS = 1024, GATHERS = 3;
 constexpr size_t PARTITION_FROM_BYTES = 32 << 20, PARTITION_FROM_KEYS = 1 << 22;
 constexpr size_t PARTITION_BYTES_PER_KEY = 32;
 constexpr size_t MAX_PARTITION_KEYS = 1 << 28; // at a time, which bounds the workspace
@@ -68,13 +69,29 @@ __device__ inline void apply_runs(const S &segment, const Runs &runs, const Entr
     // The entries file past one copy of the operation's code.
 #pragma unroll 1
     for (unsigned turn = 0; turn < GATHERS && done < total; turn++, done += WARP) {
-      if (done + lane_id() < total && !apply<OP>(segment, to_item(entries[0])))
-        results[positions[0]] = 0;
+      if (done + lane_id() < total) {
+        Item item = to_item(entries[0]);
+        if constexpr (OP == Op::INSERT)
+          item.bucket = segment.better_bucket(item);
+        if (!apply<OP>(segment, item))
+          results[positions[0]] = 0;
+      }
       __syncwarp();
 #pragma unroll
       for (unsigned i = 1; i < GATHERS; i++)
         entries[i - 1] = entries[i], positions[i - 1] = positions[i];
     }
+  }
+}
+
+// The block calls this once it has stored the segment to `memory`. It ends with a barrier.
+template <Op OP, unsigned VECTORS>
+__device__ inline auto open_segment(const Table &table, uint4 *memory) {
+  if constexpr (OP == Op::INSERT)
+    return MappedSegment::build<SEGMENT_THREADS>(table, memory);
+  else {
+    __syncthreads();
+    return Segment<VECTORS, false>{table, reinterpret_cast<uint32_t *>(memory)};
   }
 }
 
@@ -97,9 +114,8 @@ __global__ void __launch_bounds__(SEGMENT_THREADS, 1)
 #pragma unroll 8
   for (unsigned i = threadIdx.x; i < vectors; i += SEGMENT_THREADS)
     block_memory[i] = __ldcs(home + i);
-  __syncthreads();
+  const auto segment = open_segment<OP, VECTORS>(table, block_memory);
 
-  const Segment<VECTORS, false> segment = {table, reinterpret_cast<uint32_t *>(block_memory)};
   for (uint32_t group = first; group < end; group += WARP) {
     const uint32_t tile = group + lane_id();
     const Runs runs(tile * Partition<Entry>::TILE + next.first, next.end - next.first);
@@ -119,12 +135,14 @@ template <class Kernel> cudaError_t allow_shared(Kernel *kernel, unsigned bytes)
 }
 
 constexpr unsigned MAX_SORT_SHARED_BYTES = SORT_TILE_BYTES + (MAX_SORTED_SEGMENTS + 1) * 4;
+constexpr unsigned MAX_APPLY_SHARED_BYTES = MAX_SEGMENT_BYTES + map_bytes(MAX_SEGMENT_BYTES, 8);
 
 template <Op OP, unsigned VECTORS, class Entry>
 cudaError_t apply_partitioned(const Table &table, Batch batch, const Partition<Entry> &partition) {
   const cudaStream_t stream = batch.stream;
   WCK_TRY(allow_shared(sort_tiles<Entry>, MAX_SORT_SHARED_BYTES));
-  WCK_TRY(allow_shared(apply_segments<OP, VECTORS, Entry>, MAX_SEGMENT_BYTES));
+  const auto apply_all = apply_segments < OP, OP == Op::INSERT ? 0 : VECTORS, Entry > ;
+  WCK_TRY(allow_shared(apply_all, MAX_APPLY_SHARED_BYTES));
   WCK_TRY(cudaMemsetAsync(batch.results, 1, batch.n, stream));
   sort_tiles<<<partition.tiles, SORT_THREADS, sort_shared_bytes(table), stream>>>(table, batch,
                                                                                   partition);
@@ -133,9 +151,10 @@ cudaError_t apply_partitioned(const Table &table, Batch batch, const Partition<E
   transpose<<<squares, TRANSPOSE_WARPS * WARP, 0, stream>>>(
       partition.ends_by_tile, partition.ends_by_segment, partition.tiles, table.segments);
   WCK_TRY(cudaGetLastError());
-  apply_segments<OP, VECTORS>
-      <<<table.segments, SEGMENT_THREADS, table.segment_words * sizeof(uint32_t), stream>>>(
-          table, partition, batch.results);
+  const unsigned bytes = table.segment_words * unsigned(sizeof(uint32_t));
+  apply_all<<<table.segments, SEGMENT_THREADS,
+              bytes + (OP == Op::INSERT ? map_bytes(bytes, table.bits) : 0), stream>>>(
+      table, partition, batch.results);
   WCK_TRY(cudaGetLastError());
   restore_order<Partition<Entry>::TILE>
       <<<partition.tiles, RESTORE_THREADS, 0, stream>>>(batch, partition.ranks);

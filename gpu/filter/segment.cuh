@@ -56,6 +56,11 @@ template <unsigned VECTORS, bool PAST_L1> struct Segment {
     return slot;
   }
 
+  // Puts the value in an empty slot of the bucket, and returns that slot.
+  __device__ uint32_t claim(uint32_t bucket, uint32_t value) const {
+    return replace(bucket, EMPTY, value);
+  }
+
   __device__ uint32_t peek(uint32_t slot) const {
     return load(words + slot / WORD_BITS) >> slot % WORD_BITS & table.reserved;
   }
@@ -72,11 +77,6 @@ template <unsigned VECTORS, bool PAST_L1> struct Segment {
     atomicAnd(words + slot / WORD_BITS, ~((value ^ table.reserved) << slot % WORD_BITS));
   }
 
-  // Not 0 if a slot is. The lowest bit set is the highest bit of the first such slot.
-  __device__ uint32_t zero_slots(uint32_t word) const {
-    return (word - table.lows) & ~word & table.highs;
-  }
-
 private:
   static constexpr unsigned PIECE_WORDS = (VECTORS ? VECTORS : 1) * VECTOR_WORDS;
 
@@ -85,6 +85,11 @@ private:
       return __ldcg(from);
     else
       return *from;
+  }
+
+  // Not 0 if a slot is. The lowest bit set is the highest bit of the first such slot.
+  __device__ uint32_t zero_slots(uint32_t word) const {
+    return (word - table.lows) & ~word & table.highs;
   }
 
   // The bits of a word that are not in [first, end), which must overlap it.
