@@ -8,7 +8,8 @@
 enum {
   MOST_IN_HISTORY = 1 << 16, /* a history is judged on one thread */
   LOOKUPS_PER_BUCKET = 8,
-  MOST_FILLED = 1 << 28 /* larger sizes go to the lookups alone */
+  MOST_LOOKUPS = 1 << 22, /* of absent keys, each a cache miss for the model */
+  MOST_FILLED = 1 << 28   /* larger sizes go to the lookups alone */
 };
 
 static uint64_t buckets_for(const wc_filter *f, uint64_t keys, uint64_t percent) {
@@ -61,8 +62,10 @@ static void test_fill(wc_filter *f, uint64_t n) {
   const uint64_t percent = percents[wc_choice(f->t, "fill", "promised:5 50 100 150")];
   const uint64_t least = UINT64_C(1)
                          << 2 * wc_choice(f->t, "least-buckets", "1:0 4:0 16:0 64:0 256");
-  wc_filter_fill fill = {.keys = lesser(n, MOST_FILLED),
-                         .lookups = greater(n, least * LOOKUPS_PER_BUCKET)};
+  wc_filter_fill fill = {
+      .keys = lesser(n, MOST_FILLED),
+      .lookups =
+          n > MOST_FILLED ? n : greater(lesser(n, MOST_LOOKUPS), least * LOOKUPS_PER_BUCKET)};
   const uint64_t needed = lesser(buckets_for(f, fill.keys, percent), WC_FILTER_MAX_BUCKETS / 2);
   f->buckets = round_buckets(f->t, greater(needed, least));
   if (needed < least)
