@@ -14,3 +14,34 @@ $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(filter %.h,$(SOURCES)) | $(TEST_DEPS)
 	@mkdir -p $(@D)
 	$(Q)clang-tidy --quiet $< -- $(C_LANGUAGE) $(WARNINGS) 2>$@.log || { cat $@.log; false; }
 	@touch $@
+
+# clang-tidy does not parse the toolkit's headers, so CUDA is tidied as C++ against the emulator's,
+# in a copy without the <<<>>>. Files that need the toolkit itself have only nvcc's warnings.
+CUDA_SOURCES := $(filter %.cu %.cuh,$(SOURCES))
+NEEDS_TOOLKIT := harness/device/gpu/% $(GPU_ONLY_SOURCES)
+CUDA_MARKERS := global device shared managed
+CUDA_LANGUAGE := -x c++ -std=gnu++17 -I. -isystem harness/emu/include -include cuda_runtime.h \
+                 -D__WARPCHECK_EMU__ $(CUDA_MARKERS:%=-D__wc_%__=) '-D__wc_launch_bounds__(...)='
+
+lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter-out $(NEEDS_TOOLKIT) %.cuh,$(CUDA_SOURCES)))
+
+$(BUILD)/lint/cuda/copied: $(CUDA_SOURCES)
+	@mkdir -p $(@D)
+	$(Q)cp --parents $(filter gpu/% tests/% examples/%,$(SOURCES)) $(@D)
+	$(Q)cd $(@D) && perl -0pi -e 's/<<<.*?>>>(?!>)/"\n" x ($$& =~ tr,\n,,)/gse' \
+	  $(filter-out harness/%,$(CUDA_SOURCES))
+	@touch $@
+
+# Left out for CUDA: the analyzer, which follows one thread; three checks that the missing launches
+# and qualifiers mislead; and two against idioms, 32-bit offsets in a tile and types as macro arguments.
+CUDA_UNCHECKED := clang-analyzer-* misc-unused-parameters readability-non-const-parameter \
+                  readability-redundant-declaration bugprone-macro-parentheses \
+                  bugprone-implicit-widening-of-multiplication-result
+
+$(BUILD)/lint/%.cu.ok: $(BUILD)/lint/cuda/copied .clang-tidy
+	$(call say,TIDY)
+	@mkdir -p $(@D)
+	$(Q)clang-tidy --quiet --config-file=.clang-tidy --checks='$(subst $() ,,$(CUDA_UNCHECKED:%=-%,))' \
+	  --header-filter='/lint/cuda/' $(BUILD)/lint/cuda/$*.cu -- $(CUDA_LANGUAGE) 2>$@.log || \
+	  { cat $@.log; false; }
+	@touch $@

@@ -87,13 +87,14 @@ void wc_case_set_number(wc_case *c, const char *name, uint64_t value) {
 void wc_case_take_data(wc_case *c, const char *name, wc_type type, uint64_t n, void *values) {
   wc_data data = {.type = type, .n = n, .values = values}, *place = wc_case_data(c, name);
   snprintf(data.name, sizeof data.name, "%s", name);
-  if (place)
-    free(place->values);
-  else {
+  if (!place) {
     c->data = wc_resize(c->data, c->data_count + 1, sizeof *c->data);
     place = &c->data[c->data_count++];
+    place->values = NULL;
   }
+  void *replaced = place->values;
   *place = data;
+  free(replaced);
 }
 
 /* Cut to `n` values, or padded with zeros. */

@@ -20,8 +20,10 @@ typedef enum {
   WC_ROLE_FAILED_ALLOCATION,
   WC_ROLE_IN_PLACE,
   WC_ROLE_STREAM,
+  /* Those from here on also change the timing, so they explain no failure that comes and goes. */
   WC_ROLE_OLD_SCRATCH,
   WC_ROLE_EARLIER_CALLS,
+  WC_ROLE_REPEATS,
   WC_ROLE_POISON,
   WC_ROLE_SCRATCH_OFFSET,
   WC_ROLE_OFFSET,

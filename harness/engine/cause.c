@@ -24,6 +24,8 @@ static const struct {
     [WC_ROLE_OLD_SCRATCH] = {"scratch as the last call left it", NULL, WC_FAULT_DIRTY_MEMORY,
                              KIND(WRONG_RESULT)},
     [WC_ROLE_EARLIER_CALLS] = {"an earlier call", NULL, WC_FAULT_STALE_STATE, KIND(WRONG_RESULT)},
+    [WC_ROLE_REPEATS] = {"the same call made again", NULL, WC_FAULT_STALE_STATE,
+                         KIND(WRONG_RESULT)},
     [WC_ROLE_POISON] = {"memory that does not start as zeros", NULL, WC_FAULT_DIRTY_MEMORY,
                         KIND(WRONG_RESULT)},
     [WC_ROLE_SCRATCH_OFFSET] = {"misaligned scratch", "dropping the trait any-scratch",
@@ -38,8 +40,11 @@ static const struct {
 };
 
 static bool is_needed(const wc_failure *failure, const wc_draw *draw) {
-  return failure->context_is_least && draw->role < WC_ROLE_CONTEXT_COUNT &&
-         draw->value != draw->least && roles[draw->role].need;
+  if (draw->role >= WC_ROLE_CONTEXT_COUNT || draw->value == draw->least || !roles[draw->role].need)
+    return false;
+  if (draw->role > WC_ROLE_STREAM)
+    return failure->context_is_least && failure->seen == failure->tries;
+  return failure->context_is_least || failure->needed_roles >> draw->role & 1;
 }
 
 void wc_name_cause(wc_failure *failure) {
@@ -85,11 +90,11 @@ static bool holds(const wc_failure *failure, bool (*is)(wc_type, uint64_t)) {
 
 void wc_list_needs(const wc_failure *failure, wc_strings *needs) {
   const wc_record *record = &failure->record;
-  if (!failure->context_is_least)
-    return;
   for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++)
     if (is_needed(failure, draw))
       add_need(needs, roles[draw->role].need, draw, roles[draw->role].remedy);
+  if (!failure->context_is_least)
+    return;
   if (holds(failure, wc_is_nan))
     add_need(needs, "a NaN", NULL, "the trait no-nan");
   if (holds(failure, wc_is_inf))

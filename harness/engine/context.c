@@ -64,7 +64,7 @@ static void draw_other_calls(wc_test *t, wc_context *context) {
   context->earlier_calls = settle_count(t, "earlier-calls", WC_ROLE_EARLIER_CALLS, 2,
                                         context->graph ? !wc_one_in(t, 4) : costly(t, 12));
   context->repeats =
-      settle_count(t, "repeats", WC_ROLE_EXTRA_CHECK, 3,
+      settle_count(t, "repeats", WC_ROLE_REPEATS, 3,
                    context->conditions.busy || (traits->deterministic && costly(t, 3)));
   if (traits->reentrant)
     context->concurrent =

@@ -131,12 +131,16 @@ wc_cuda_error wc_issue_beside(wc_test *t, const wc_call_spec *spec, wc_frame *co
       absent--;
     }
   }
-  /* A small call is over before the next is queued, so all wait behind stalls that end together. */
+  /* A small call is over before the next is queued, so all wait behind stalls that end one just
+   * after another. The call that is judged goes first, so that the others cut into it. */
   wc_cuda_error stalled = WC_CUDA_SUCCESS;
   while (absent > 1)
     sched_yield();
-  for (uint32_t i = 0; count && wc_on_gpu(t) && !stalled && i <= count; i++)
-    stalled = t->lane->backend->stall(i < count ? others[i]->stream : t->frame->stream);
+  if (count && wc_on_gpu(t)) {
+    stalled = t->lane->backend->wait(t->frame->stream);
+    for (uint32_t i = 0; !stalled && i <= count; i++)
+      stalled = t->lane->backend->stall(i ? others[i - 1]->stream : t->frame->stream);
+  }
   meet(&absent);
   const wc_cuda_error result = wc_issue(t, spec);
   for (uint32_t i = 0; i < count; i++)

@@ -20,7 +20,9 @@ WC_INLINE uint32_t wc_bit_width(uint64_t x) {
 #endif
 }
 
-WC_INLINE uint64_t wc_low_bits(uint32_t count) { return count ? ~UINT64_C(0) >> (64 - count) : 0; }
+WC_INLINE uint64_t wc_low_bits(uint32_t count) {
+  return count < 64 ? (UINT64_C(1) << count) - 1 : ~UINT64_C(0);
+}
 WC_INLINE uint64_t wc_min(uint64_t a, uint64_t b) { return a < b ? a : b; }
 WC_INLINE uint64_t wc_max(uint64_t a, uint64_t b) { return a > b ? a : b; }
 

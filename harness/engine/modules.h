@@ -18,7 +18,7 @@ typedef struct {
 void wc_modules_open(wc_modules *modules, const wc_entries *entries, const wc_backend *backend);
 
 /* Loads the entry's library on first use. NULL, with the cause, if that fails. */
-const wc_code *wc_modules_get(wc_modules *modules, size_t entry, wc_error *error);
+const wc_code *wc_modules_get(wc_modules *modules, size_t index, wc_error *error);
 
 /* A GPU context takes a large part of a second to make, and a machine makes one at a time. So where
  * all that is wanted of a new process is a subject without a past, a worker loads a new copy of its

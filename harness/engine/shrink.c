@@ -142,8 +142,10 @@ static void shrink_draw(wc_shrinker *s, wc_draw draw) {
   else if (draw.kind == WC_DRAW_SCALAR) {
     if (draw.value && !try_value(s, &draw, 0))
       try_value(s, &draw, wc_whole_bits(draw.type, 1));
-  } else if (!try_lower(s, &draw, draw.least) && !try_lower(s, &draw, draw.least + 1) &&
-             draw.role == WC_ROLE_OWN) {
+  } else if (draw.role == WC_ROLE_STREAM) /* a stream that is not busy leaves it to luck */
+    try_lower(s, &draw, draw.least);
+  else if (!try_lower(s, &draw, draw.least) && !try_lower(s, &draw, draw.least + 1) &&
+           draw.role == WC_ROLE_OWN) {
     if (draw.kind == WC_DRAW_INTEGER)
       bisect(s, &draw, draw.least);
     for (uint64_t label = 2; draw.kind == WC_DRAW_CHOICE && label < draw.value; label++)
@@ -189,6 +191,18 @@ static void shrink_context(wc_shrinker *s) {
   s->failure->context_is_least |= wc_shrink_may_go_on(s);
 }
 
+/* Shrinking a failure that comes and goes may lose it or run out of time, so first of all this
+ * finds out which of the conditions that could explain it are needed. */
+static void find_needed_roles(wc_shrinker *s) {
+  const wc_record *record = &s->failure->record;
+  for (uint32_t i = 0; i < record->draw_count; i++) {
+    wc_draw draw = record->draws[i];
+    if (draw.role <= WC_ROLE_STREAM && draw.value != draw.least &&
+        !try_lower(s, &draw, draw.least) && wc_shrink_may_go_on(s))
+      s->failure->needed_roles |= UINT32_C(1) << draw.role;
+  }
+}
+
 static void until_stable(wc_shrinker *s, void (*round)(wc_shrinker *)) {
   for (uint32_t i = 0; i < ROUNDS; i++) {
     const uint64_t before = s->adopted;
@@ -215,6 +229,8 @@ static void data_round(wc_shrinker *s) {
 
 void wc_shrink(wc_shrinker *s) {
   const wc_record *record = &s->failure->record;
+  if (s->repeats > 1)
+    find_needed_roles(s);
   if (record->size > 1U << 14) /* or every other run would be slow */
     shrink_each(s, is_size);
   until_stable(s, draws_round);

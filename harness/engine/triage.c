@@ -104,7 +104,29 @@ static void find_earlier_cases(wc_failure *failure, wc_worker *worker, const wc_
       wc_case_free(&all[i].c);
 }
 
+/* After the case was made harsher, so that the record and the outcome are its own. */
+static rate adopt_again(wc_failure *failure, wc_worker *worker, rate r) {
+  for (uint32_t i = 0; r.seen && i < FLAKY_RUNS && !wc_interrupted(); i++) {
+    const wc_board *board = wc_failure_run(failure, worker, WC_MODE_SHRINK, &failure->c);
+    if (board->outcome.verdict == WC_FAILED) {
+      wc_failure_adopt(failure, board, &failure->c);
+      break;
+    }
+  }
+  return r;
+}
+
 static rate reproduce(wc_failure *failure, wc_worker *worker, const wc_history *history) {
+  /* On a stream that is not busy, work on the wrong one fails by luck, even if always so far. */
+  const char *stream = wc_case_setting(&failure->c, "stream");
+  if (worker->plan->backend == WC_BACKEND_GPU && !failure->outcome.fatal && stream &&
+      strcmp(stream, "own") == 0) {
+    wc_case_set(&failure->c, "stream", "busy");
+    const rate busy = measure(failure, worker, &failure->c);
+    if (always(busy))
+      return adopt_again(failure, worker, busy);
+    wc_case_set(&failure->c, "stream", "own");
+  }
   const rate alone = measure(failure, worker, &failure->c);
   if (always(alone))
     return alone;
@@ -113,7 +135,7 @@ static rate reproduce(wc_failure *failure, wc_worker *worker, const wc_history *
     if (failure->before_count)
       return (rate){.seen = 1, .tries = 1, .first = true};
   }
-  return provoke(failure, worker, alone);
+  return adopt_again(failure, worker, provoke(failure, worker, alone));
 }
 
 static void restore(wc_failure *failure, const wc_failure *earlier) {
@@ -132,7 +154,7 @@ static rate shrink(wc_failure *failure, wc_worker *worker, rate before, double s
   rate after = {0};
   /* If the result needs what earlier runs left in the process, once more with a new one each time.
    */
-  for (uint32_t pass = 0; pass < 2 && after.seen == 0; pass++) {
+  for (uint32_t pass = 0; pass < 1U + always(before) && after.seen == 0; pass++) {
     s.fresh = pass == 1;
     s.deadline = wc_now() + seconds;
     if (failure->outcome.kind == WC_FAULT_HANG && pass == 0)

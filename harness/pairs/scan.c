@@ -29,8 +29,9 @@ struct scan {
 
 #define DEFINE_TYPE(name, T, combine)                                                              \
   static wc_cuda_error launch_##name(const wc_launch *l, const void *args) {                       \
-    typedef wc_cuda_error exclusive(void *, size_t *, const T[], T[], size_t, T, wc_stream);       \
-    typedef wc_cuda_error inclusive(void *, size_t *, const T[], T[], size_t, wc_stream);          \
+    typedef wc_cuda_error exclusive(void *, size_t *, const T in[], T out[], size_t, T,            \
+                                    wc_stream);                                                    \
+    typedef wc_cuda_error inclusive(void *, size_t *, const T in[], T out[], size_t, wc_stream);   \
     const scan *s = args;                                                                          \
     void *in = wc_device(l, s->in), *out = wc_device(l, s->out);                                   \
     T init;                                                                                        \

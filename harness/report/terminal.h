@@ -8,7 +8,7 @@
 
 /* One line for an entry that passed or did not run; the whole story for a failure. `replay` may be
  * NULL. */
-void wc_print_result(FILE *stream, const wc_plan *plan, size_t entry, const wc_result *result,
+void wc_print_result(FILE *stream, const wc_plan *plan, size_t index, const wc_result *result,
                      const char *replay);
 
 void wc_print_summary(const wc_plan *plan, const wc_result *results, double seconds);

@@ -48,7 +48,7 @@ bool take_baselines(const exam *e) {
   verdicts = mmap(NULL, METHODS * e->count * sizeof *verdicts, PROT_READ | PROT_WRITE,
                   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (verdicts == MAP_FAILED)
-    wc_die("no planted fault matches, or there is no memory");
+    wc_die("out of host memory");
   in_parallel(e, METHODS * e->count, applies, diff_once);
   bool all_ran = true;
   double *times = wc_zalloc(e->count, sizeof *times);

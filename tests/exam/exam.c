@@ -238,6 +238,8 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < tables.gl_pathc; i++)
     read_table(&e, tables.gl_pathv[i]);
   globfree(&tables);
+  if (!e.questions)
+    wc_die("no planted fault matches %s", e.only);
 
   bool passed = false;
   if (strcmp(e.backend, "baselines") == 0)
