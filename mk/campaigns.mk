@@ -7,9 +7,11 @@ campaigns: campaign-emu campaign-shipped $(if $(HAVE_GPU),campaign-gpu)
 campaign-emu: $(WARPCHECK) $(EMU_KERNELS)
 	@$(RUN)/emu --backend emu
 
-# The shipped tile sizes, on the widest and the narrowest types.
+# The shipped tile sizes of scan and select. The other kernels' shipped thresholds lie at sizes that
+# only a GPU reaches in time.
 campaign-shipped: $(WARPCHECK) $(EMU_RUNTIME)
-	@$(RUN)/shipped --backend emu --cases 160 --only '!(*_@(i32|u32|i64|u64)*)' $(EMU_KERNEL_SOURCES)
+	@$(RUN)/shipped --backend emu --cases 160 --only '!(*_@(i32|u32|i64|u64)*)' \
+	  $(filter gpu/scan/% gpu/select/%,$(EMU_KERNEL_SOURCES))
 
 campaign-gpu: $(WARPCHECK) gpu
 	@$(RUN)/gpu --backend gpu --cases 300

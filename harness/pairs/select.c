@@ -25,8 +25,8 @@ struct selection {
 
 #define DEFINE_TYPE(name, T)                                                                       \
   static wc_cuda_error launch_##name(const wc_launch *l, const void *args) {                       \
-    typedef wc_cuda_error less(void *, size_t *, const T[], const T in[], T out[], uint64_t *,     \
-                               size_t, T, wc_stream);                                              \
+    typedef wc_cuda_error less(void *, size_t *, const T keys[], const T in[], T out[],            \
+                               uint64_t *, size_t, T, wc_stream);                                  \
     typedef wc_cuda_error flagged(void *, size_t *, const int32_t *, const T in[], T out[],        \
                                   uint64_t *, size_t, wc_stream);                                  \
     const selection *s = args;                                                                     \

@@ -76,7 +76,7 @@ static void read_table(exam *e, const char *path) {
 }
 
 /* On a GPU a crash or a hang costs a new context for every step of shrinking, and has its kind
- * without any. So past the first seed these are not shrunk, and hangs never are. */
+ * without any. So these are not shrunk. */
 typedef enum { SHRUNK, DEADLY, HANGING, CORRECT } group;
 
 static group group_of(const exam *e, const question *q) {
@@ -130,13 +130,15 @@ static void sit(const exam *e, size_t task) {
   add_taken(&argv, wc_format("--out=%s/%zu", e->scratch, task));
   wc_strings_add(&argv, "--jobs=1");
   const group kind = group_of(e, &e->questions[task % e->count]);
-  if (kind == HANGING || (kind == DEADLY && task >= e->count))
+  if (kind == HANGING || kind == DEADLY)
     wc_strings_add(&argv, "--shrink=0");
   if (kind == HANGING) /* a planted one ends by itself soon after, so as never to block a GPU */
     wc_strings_add(&argv, "--timeout=1");
   /* The emulator's default for a file of many entries, however few of them are chosen. */
   if (kind == CORRECT || strcmp(e->backend, "emu") == 0)
     wc_strings_add(&argv, "--cases=400");
+  if (kind == CORRECT && strcmp(e->backend, "gpu") == 0) /* they are slow, and have no later path */
+    wc_strings_add(&argv, "--traits=max-n=131073");
   const wc_process_result result = wc_run_program(argv.items, 0, &output, &output);
   if (result.code > WC_EXIT_FAULT || getenv("EXAM_VERBOSE"))
     fputs(wc_text_str(&output), stderr);
