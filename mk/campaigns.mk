@@ -22,8 +22,12 @@ EXAM_ONLY ?= *
 EXAM := $(BUILD)/tests/exam/exam
 PLAIN_DIFF := $(BUILD)/tests/exam/plain_diff
 FAULT_LIBRARIES := $(patsubst tests/%.cu,$(BUILD)/%.so,$(wildcard tests/faults/*.cu))
-# Processes take turns on a GPU, so more than a few gain nothing there.
-EXAM_JOBS ?= $(if $(filter exam-emu,$@),$(shell nproc),3)
+# Processes take turns on a GPU, which keeps concurrent calls from overlapping. So the exam has the
+# GPU to itself: one process at a time, and in `make check` after all else that uses it.
+EXAM_JOBS ?= $(if $(filter exam-emu,$@),$(shell nproc),1)
+ifneq ($(filter check,$(MAKECMDGOALS)),)
+exam-gpu: | unit campaign-gpu
+endif
 sit = WARPCHECK_CACHE=$(CACHE) $(EXAM) $(BUILD) $(1) $(EXAM_FIRST_SEED) $(EXAM_SEEDS) $(EXAM_JOBS) \
       '$(EXAM_ONLY)'
 

@@ -101,11 +101,12 @@ void wc_worker_send(wc_worker *worker, uint32_t lane, const wc_job *job, const w
     wc_case_send(line->socket, told);
 }
 
-/* The default leaves room for a kernel that does all its work in one thread. */
+/* The default leaves room for a kernel that does all its work in one thread. The emulator finds
+ * nearly every hang by itself, so there it also leaves room for a slow and busy machine. */
 static double time_limit(const wc_worker *worker, const wc_board *board, wc_phase phase) {
   const double size = (double)board->record.size;
   const double usual =
-      worker->plan->backend == WC_BACKEND_GPU ? 10 + fmin(size * 5e-7, 110) : 10 + size * 3e-4;
+      worker->plan->backend == WC_BACKEND_GPU ? 10 + fmin(size * 5e-7, 110) : 10 + size * 2e-3;
   const double limit = worker->timeout > 0 ? worker->timeout : usual;
   if (phase == WC_PHASE_IDLE || phase == WC_PHASE_PRINTING)
     return INFINITY;
