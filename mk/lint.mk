@@ -19,9 +19,12 @@ $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(filter %.h,$(SOURCES)) | $(TEST_DEPS)
 # in a copy without the <<<>>>. Files that need the toolkit itself have only nvcc's warnings.
 CUDA_SOURCES := $(filter %.cu %.cuh,$(SOURCES))
 NEEDS_TOOLKIT := harness/device/gpu/% $(GPU_ONLY_SOURCES)
-CUDA_MARKERS := global device shared managed
-CUDA_LANGUAGE := -x c++ -std=gnu++17 -I. -isystem harness/emu/include -include cuda_runtime.h \
-                 -D__WARPCHECK_EMU__ $(CUDA_MARKERS:%=-D__wc_%__=) '-D__wc_launch_bounds__(...)='
+# It spells launches in ways that only the emulator's rewriter takes apart.
+NEEDS_TOOLKIT += tests/emu/language.cu
+CUDA_MARKERS := __wc_global__ __wc_device__ __wc_managed__ __noinline__
+CUDA_LANGUAGE := -x c++ -std=gnu++17 -I. -Iharness -isystem $(BUILD)/deps/include -isystem harness/emu/include \
+                 -Wno-undefined-internal -D__wc_shared__=thread_local -include cuda_runtime.h \
+                 -D__WARPCHECK_EMU__ $(CUDA_MARKERS:%=-D%=) '-D__wc_launch_bounds__(...)='
 
 lint: $(patsubst %,$(BUILD)/lint/%.ok,$(filter-out $(NEEDS_TOOLKIT) %.cuh,$(CUDA_SOURCES)))
 
@@ -38,7 +41,7 @@ CUDA_UNCHECKED := clang-analyzer-* misc-unused-parameters readability-non-const-
                   readability-redundant-declaration bugprone-macro-parentheses \
                   bugprone-implicit-widening-of-multiplication-result
 
-$(BUILD)/lint/%.cu.ok: $(BUILD)/lint/cuda/copied .clang-tidy
+$(BUILD)/lint/%.cu.ok: $(BUILD)/lint/cuda/copied .clang-tidy | $(TEST_DEPS)
 	$(call say,TIDY)
 	@mkdir -p $(@D)
 	$(Q)clang-tidy --quiet --config-file=.clang-tidy --checks='$(subst $() ,,$(CUDA_UNCHECKED:%=-%,))' \

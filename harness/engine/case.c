@@ -87,14 +87,13 @@ void wc_case_set_number(wc_case *c, const char *name, uint64_t value) {
 void wc_case_take_data(wc_case *c, const char *name, wc_type type, uint64_t n, void *values) {
   wc_data data = {.type = type, .n = n, .values = values}, *place = wc_case_data(c, name);
   snprintf(data.name, sizeof data.name, "%s", name);
-  if (!place) {
+  if (place)
+    free(place->values);
+  else {
     c->data = wc_resize(c->data, c->data_count + 1, sizeof *c->data);
     place = &c->data[c->data_count++];
-    place->values = NULL;
   }
-  void *replaced = place->values;
   *place = data;
-  free(replaced);
 }
 
 /* Cut to `n` values, or padded with zeros. */
@@ -151,6 +150,7 @@ bool wc_case_receive(int fd, wc_case *c) {
   if (!wc_read_all(fd, counts, sizeof counts))
     return false;
   *c = (wc_case){.setting_count = counts[0], .settings = wc_zalloc(counts[0], sizeof(wc_setting))};
+  c->data = wc_zalloc(counts[1], sizeof(wc_data));
   bool received = wc_read_all(fd, c->settings, counts[0] * sizeof *c->settings);
   for (size_t i = 0; received && i < counts[1]; i++) {
     wc_data data;
@@ -158,7 +158,8 @@ bool wc_case_receive(int fd, wc_case *c) {
       return false;
     void *values = wc_zalloc(data.n, wc_type_size(data.type));
     received = wc_read_all(fd, values, data.n * wc_type_size(data.type));
-    wc_case_take_data(c, data.name, data.type, data.n, values);
+    data.values = values;
+    c->data[c->data_count++] = data;
   }
   return received;
 }

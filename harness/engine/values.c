@@ -131,8 +131,11 @@ void wc_draw_values(wc_test *t, wc_array *array, const wc_domain *domain) {
   const size_t size = wc_type_size(array->type);
   if (given)
     array->data = given_values(t, array, given);
-  else if (!wc_is_large(t, array->n * size))
-    array->data = wc_before(t, array, 0, array->n);
+  else if (!wc_is_large(t, array->n * size)) {
+    void *values = wc_take(t, &t->lane->memory, array->n, size);
+    wc_recipe_make(&array->recipe, 0, array->n, values);
+    array->data = values;
+  }
   if (avoids_keys(t, &array->recipe))
     array->data = usable_keys(t, wc_take(t, &t->lane->memory, array->n, size),
                               wc_before(t, array, 0, array->n), array->n);

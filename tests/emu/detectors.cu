@@ -6,15 +6,15 @@
 
 KERNEL(neighbours, 2, 64) {
   __shared__ int ring[64];
-  const int rank = threadIdx.x;
+  const int rank = int(threadIdx.x);
   ring[rank] = rank; // the store
   if (fault != 1)
     __syncthreads();
   const int next = ring[(rank + 1) % 64]; // the load
   if (fault != 2)
     __syncthreads();
-  ring[rank] = next;                                             // the reuse
-  memory[fault == 3 ? rank : global_rank()] = next + blockIdx.x; // the result
+  ring[rank] = next;                                                  // the reuse
+  memory[fault == 3 ? rank : global_rank()] = next + int(blockIdx.x); // the result
 }
 
 KERNEL(lanes, 1, 32) {
@@ -48,7 +48,7 @@ KERNEL(scopes, 4, 32) {
 
 // Each block waits for the one before it.
 template <class Payload> __device__ void pass_on(int *memory, int fault) {
-  const int block = blockIdx.x;
+  const int block = int(blockIdx.x);
   Payload *payload = memory + 8192;
   int before = 0;
   if (block > 0) {
@@ -151,12 +151,12 @@ KERNEL(counted_spin, 1, 1) {
   unsigned tries = 0;
   while (flag(memory[0]) != fault)
     tries++;
-  memory[1] = tries;
+  memory[1] = int(tries);
 }
 
 KERNEL(bounds, 1, 32) {
   __shared__ int first[32], second[32];
-  const int rank = threadIdx.x;
+  const int rank = int(threadIdx.x);
   first[rank + (fault == 1)] = second[rank] = 0;
   __syncthreads();
   memory[rank] = fault == 2 ? memory[rank - 1 - rank % 2 * 64] : first[rank] + second[rank];
@@ -248,7 +248,7 @@ KERNEL(idioms, 200, 1) {
   if (fault == 1)
     memory[0] = 1;
   if (fault == 2)
-    atomicCAS(memory, memory[0], blockIdx.x);
+    atomicCAS(memory, memory[0], int(blockIdx.x));
   memory[1000 + blockIdx.x] = padding[fault == 3] * 0 + flag(padding[fault == 3]) * 0;
   if (fault == 4)
     pass_on<int>(memory + 2000, 0);
@@ -266,7 +266,7 @@ FIXTURE(fresh_memory) {
 
 // A value in two words that each carry a tag, with no fence.
 KERNEL(tagged_halves, 40, 1) {
-  const int block = blockIdx.x;
+  const int block = int(blockIdx.x);
   int low = 1, high = 1;
   if (block > 0)
     do {

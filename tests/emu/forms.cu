@@ -61,7 +61,7 @@ __launch_bounds__(32) __global__
     __shared__ int in_lambda;
     return &in_lambda;
   };
-  changed.first += threadIdx.x; // each thread has its own copy
+  changed.first += int(threadIdx.x); // each thread has its own copy
   assert(changed.first == int(1 + threadIdx.x) && given.second == 2);
   if (threadIdx.x)
     return;

@@ -225,7 +225,7 @@ static bool print_marks(exam *e) {
 int main(int argc, char **argv) {
   if (argc != 7)
     wc_die("usage: exam BUILD emu|gpu|baselines FIRST_SEED SEEDS JOBS GLOB");
-  static exam e = {.scratch = "/tmp/warpcheck-exam-XXXXXX"};
+  exam e = {.scratch = "/tmp/warpcheck-exam-XXXXXX"};
   e.build = argv[1];
   e.backend = argv[2];
   e.first_seed = (uint32_t)strtoul(argv[3], NULL, 10);

@@ -41,7 +41,7 @@ template <Fault F, class T> __device__ u64 key_of(T value) {
   constexpr u64 SIGN = u64(1) << 63;
   if constexpr (std::is_floating_point<T>::value) {
     const u64 bits = u64(wck::bit_cast<Bits<T>>(value)) << (64 - 8 * sizeof(T));
-    if (value != value)
+    if (isnan(double(value)))
       return F == NEGATIVE_NAN_LAST && (bits & SIGN) ? ~u64(0) : 0;
     if (value == 0 || (F == SUBNORMAL_FLUSHED && fabs(value) < 0x1p-126))
       return SIGN;
@@ -53,7 +53,7 @@ template <Fault F, class T> __device__ u64 key_of(T value) {
 
 template <Fault F, class T> __device__ T result_of(T value) {
   if constexpr (F == NAN_PAYLOAD_LOST)
-    return value != value ? NAN : value;
+    return isnan(double(value)) ? NAN : value;
   return F == MINUS_ZERO_LOST && value == 0 ? 0 : value;
 }
 
