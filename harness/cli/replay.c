@@ -75,6 +75,9 @@ static wc_exit replay(wc_options *options, const wc_saved_case *saved) {
       (code = wc_load_entries(options, named ? &options->operands.items[1] : &saved->subject,
                               named || saved->subject[0])) ||
       (code = keep_entries(options, saved, failure))) {
+    if (code == WC_EXIT_USAGE && (!named || saved->preprocessor.count))
+      wc_warn("paths in a case file start from the folder where it was found; elsewhere, name the "
+              "subject and any -I");
     wc_failure_free(failure);
     return code;
   }

@@ -93,7 +93,7 @@ void wc_list_needs(const wc_failure *failure, wc_strings *needs) {
   for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++)
     if (is_needed(failure, draw))
       add_need(needs, roles[draw->role].need, draw, roles[draw->role].remedy);
-  if (!failure->context_is_least)
+  if (!failure->data_is_least)
     return;
   if (holds(failure, wc_is_nan))
     add_need(needs, "a NaN", NULL, "the trait no-nan");

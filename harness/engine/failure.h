@@ -23,7 +23,8 @@ typedef struct {
   wc_record record;
   wc_fault_kind kind;    /* the outcome's, or the cause that shrinking laid bare */
   bool context_is_least; /* so what is left of it is needed */
-  uint32_t needed_roles; /* a bit for each that is known to be needed even so */
+  bool data_is_least;
+  uint32_t needed_roles; /* a bit for each that is needed, though the context is not least */
   uint64_t index, first_size, runs;
   uint32_t seen, tries; /* of the final case, run again; `seen` may be 0 */
 } wc_failure;

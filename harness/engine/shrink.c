@@ -140,8 +140,10 @@ static void shrink_draw(wc_shrinker *s, wc_draw draw) {
   if (draw.kind == WC_DRAW_SIZE)
     shrink_size(s, draw);
   else if (draw.kind == WC_DRAW_SCALAR) {
-    if (draw.value && !try_value(s, &draw, 0))
-      try_value(s, &draw, wc_whole_bits(draw.type, 1));
+    const uint64_t one = wc_whole_bits(draw.type, 1);
+    if (draw.value && !try_value(s, &draw, 0) && draw.value != one && !try_value(s, &draw, one) &&
+        wc_type_is_float(draw.type))
+      try_value(s, &draw, one | wc_sign_bit(draw.type));
   } else if (draw.role == WC_ROLE_STREAM) /* a stream that is not busy leaves it to luck */
     try_lower(s, &draw, draw.least);
   else if (!try_lower(s, &draw, draw.least) && !try_lower(s, &draw, draw.least + 1) &&
@@ -245,4 +247,5 @@ void wc_shrink(wc_shrinker *s) {
       try_lower(s, &draw, draw.least);
   }
   until_stable(s, data_round);
+  s->failure->data_is_least = wc_shrink_may_go_on(s);
 }

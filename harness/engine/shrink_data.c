@@ -6,9 +6,27 @@
 /* A pass stops after this many misses in a row: the rest of the array is then needed too. */
 enum { PATIENCE = 96 };
 
-typedef enum { TO_ZERO, TO_ONE, DELETE } edit;
+typedef enum { TO_ZERO, TO_ONE, TO_ORDINARY, DELETE } edit;
+
+/* A report says that a case needs the special floats that are left, so each must have been tried
+ * as an ordinary number of its sign. */
+static bool make_ordinary(wc_data *data, uint64_t first, uint64_t end) {
+  const wc_type type = data->type;
+  bool changed = false;
+  for (uint64_t i = first; i < end; i++) {
+    const uint64_t bits = wc_element(type, data->values, i).bits;
+    if (wc_is_nan(type, bits) || wc_is_inf(type, bits) || wc_is_subnormal(type, bits)) {
+      wc_set_element(type, data->values, i,
+                     (wc_scalar){wc_whole_bits(type, 1) | (bits & wc_sign_bit(type))});
+      changed = true;
+    }
+  }
+  return changed;
+}
 
 static bool overwrite(wc_data *data, uint64_t first, uint64_t end, edit how) {
+  if (how == TO_ORDINARY)
+    return make_ordinary(data, first, end);
   const wc_scalar simple = {wc_whole_bits(data->type, how == TO_ONE)};
   bool changed = false;
   for (uint64_t i = first; i < end; i++) {
@@ -77,7 +95,7 @@ static void edit_array(wc_shrinker *s, size_t index, edit how) {
 }
 
 void wc_shrink_data(wc_shrinker *s) {
-  static const edit order[] = {DELETE, TO_ZERO, TO_ONE};
+  static const edit order[] = {DELETE, TO_ZERO, TO_ONE, TO_ORDINARY};
   for (size_t how = 0; how < WC_COUNT(order); how++)
     for (size_t i = 0; i < s->failure->c.data_count; i++)
       edit_array(s, i, order[how]);

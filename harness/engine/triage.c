@@ -143,7 +143,7 @@ static void restore(wc_failure *failure, const wc_failure *earlier) {
   failure->c = wc_case_copy(&earlier->c);
   failure->record = earlier->record;
   failure->outcome = earlier->outcome;
-  failure->context_is_least = false;
+  failure->context_is_least = failure->data_is_least = false;
 }
 
 static rate shrink(wc_failure *failure, wc_worker *worker, rate before, double seconds) {

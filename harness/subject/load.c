@@ -28,6 +28,11 @@ typedef struct {
   wc_entries found;
 } loading;
 
+static bool ends_with(const char *text, const char *end) {
+  const size_t length = strlen(text), tail = strlen(end);
+  return length >= tail && strcmp(text + length - tail, end) == 0;
+}
+
 static bool is_traits_symbol(const char *symbol) {
   return strcmp(symbol, TRAITS) == 0 || strncmp(symbol, TRAITS "_", sizeof TRAITS) == 0;
 }
@@ -133,6 +138,24 @@ static bool read_library(loading *state, wc_error *error) {
   return ok;
 }
 
+/* Without extern "C" a const array is not exported, and its promises would go unchecked. This is no
+ * error, because the preprocessor may have left the name out on purpose. */
+static void warn_of_hidden_traits(const loading *state) {
+  wc_strings names = {0};
+  wc_guess_names(state->subject, &names);
+  for (size_t i = 0; i < names.count; i++) {
+    const char *name = names.items[i];
+    bool hidden = is_traits_symbol(name) && (!name[sizeof TRAITS - 1] ||
+                                             wc_entries_find(&state->found, name + sizeof TRAITS));
+    for (size_t s = 0; s < state->trait_symbols.count; s++)
+      hidden &= strcmp(name, state->trait_symbols.items[s]) != 0;
+    if (hidden)
+      wc_warn("%s: %s is not exported, so it has no effect; declare it extern \"C\"",
+              state->subject, name);
+  }
+  wc_strings_free(&names);
+}
+
 /* For a source that was not compiled: the entries that its text seems to hold. */
 static void guess_entries(loading *state) {
   wc_strings names = {0};
@@ -192,6 +215,8 @@ static bool load(loading state, const char *obstacle, wc_entries *entries, wc_er
          (obstacle || !any_wanted(&state) || read_traits(&state, error));
   else
     guess_entries(&state);
+  if (ok && state.library && ends_with(state.subject, ".cu"))
+    warn_of_hidden_traits(&state);
   if (ok && state.found.count == 0) { /* shown, so that it cannot pass beside other subjects */
     wc_entries_add(&state.found, &(wc_entry){.name = "*", .traits = wc_default_traits()});
     obstacle = "it exports no entry point, such as extern \"C\" wck_scan_exclusive_u32";
@@ -200,11 +225,6 @@ static bool load(loading state, const char *obstacle, wc_entries *entries, wc_er
   wc_strings_free(&state.trait_symbols);
   wc_entries_free(&state.found);
   return ok || wc_refuse(error, "%s: %s", state.subject, error->text);
-}
-
-static bool ends_with(const char *text, const char *end) {
-  const size_t length = strlen(text), tail = strlen(end);
-  return length >= tail && strcmp(text + length - tail, end) == 0;
 }
 
 static int is_library_file(const struct dirent *file) { return ends_with(file->d_name, ".so"); }

@@ -88,7 +88,12 @@ static bool add_word(wc_traits *traits, char *word, wc_error *error) {
       return add_known(traits, &known[i], value, error);
     wc_suggest(&suggestion, known[i].name);
   }
-  return wc_refuse(error, "unknown trait \"%s\"%s", word, suggestion.text);
+  if (suggestion.text[0])
+    return wc_refuse(error, "unknown trait \"%s\"%s", word, suggestion.text);
+  wc_error_set(error, "unknown trait \"%s\"; separate traits by blanks, and choose from", word);
+  for (size_t i = 0; i < WC_COUNT(known); i++)
+    wc_error_set(error, "%s %s%s", error->text, known[i].name, known[i].form == FLAG ? "" : "=N");
+  return false;
 }
 
 bool wc_traits_add(wc_traits *traits, const char *text, wc_error *error) {

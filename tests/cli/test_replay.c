@@ -71,6 +71,16 @@ START_TEST(a_replay_tells_the_same_story) {
 }
 END_TEST
 
+START_TEST(a_special_float_is_blamed_only_if_an_ordinary_one_will_not_do) {
+  const ran r = warpcheck("run", "tests/faults/values.cu", "--only=*_minus_zero_lost", "--seed=1",
+                          "--backend=emu", "cut=0", "values=apart", "keys.pattern=extremes",
+                          "selectivity=1", "--traits=no-inf", "--out", scratch_path("out"));
+  assert_exit(r, 1);
+  assert_contains(r.out, "keys = [-1");
+  ck_assert(!strstr(r.out, "subnormal"));
+}
+END_TEST
+
 START_TEST(a_case_keeps_its_defines) {
   const char *out = scratch_path("out");
   warpcheck("run", "tests/cli/misbehaving.cu", "-DBAD_FROM=9", "--only=*_wrong", "--backend=emu",
@@ -127,6 +137,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, the_example_shrinks_to_its_tile_edge_and_replays);
   tcase_add_test(tests, a_case_file_of_format_1_still_opens);
   tcase_add_loop_test(tests, a_replay_tells_the_same_story, 0, WC_COUNT(stories));
+  tcase_add_test(tests, a_special_float_is_blamed_only_if_an_ordinary_one_will_not_do);
   tcase_add_test(tests, a_case_keeps_its_defines);
   tcase_add_test(tests, odd_file_names_stay_text);
   tcase_add_loop_test(tests, a_damaged_case_file_is_refused_with_the_cause, 0, WC_COUNT(damaged));

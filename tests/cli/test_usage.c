@@ -18,6 +18,7 @@ static const struct {
     {{"run", "--shard=0/2"}, 2, "needs --seed"},
     {{"run", "--shard=2/2", "--seed=1"}, 2, "0 <= I < N"},
     {{"run", "--traits=graf"}, 2, "did you mean graph?"},
+    {{"run", "--traits=inplace,graph,reentrant"}, 2, "by blanks, and choose from inplace graph"},
     {{"run", "--json"}, 2, "run takes no --json"},
     {{"run", "absent.cu"}, 2, "cannot read absent.cu"},
     {{"run", "Makefile"}, 2, "a .cu file or a .so"},
@@ -81,6 +82,15 @@ START_TEST(a_subject_that_cannot_be_checked_says_why) {
 }
 END_TEST
 
+START_TEST(traits_that_are_not_exported_draw_a_warning) {
+  const char *file = scratch_file("k.cu", ENTRY "const char wck_traits[] = \"inplace\";");
+  ran r = warpcheck("list", "--backend=emu", file);
+  assert_contains(r.err, "wck_traits is not exported");
+  r = warpcheck("list", "--backend=emu", "tests/cli/misbehaving.cu");
+  ck_assert_str_eq(r.err, "");
+}
+END_TEST
+
 START_TEST(a_fault_outranks_a_subject_that_does_not_compile) {
   const ran r = warpcheck("run", "--backend=emu", scratch_file("k.cu", "int x = ;"),
                           "examples/scan_tile_bug.cu", "--out", scratch_path("out"));
@@ -118,6 +128,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, list_prints_only_names);
   tcase_add_loop_test(tests, a_subject_that_cannot_be_checked_says_why, 0, WC_COUNT(subjects));
   tcase_add_test(tests, a_fault_outranks_a_subject_that_does_not_compile);
+  tcase_add_test(tests, traits_that_are_not_exported_draw_a_warning);
   tcase_add_test(tests, a_shared_library_needs_a_gpu);
   tcase_add_test(tests, bench_times_every_variant_at_every_point_or_refuses);
   return suite;
