@@ -117,6 +117,11 @@ static bool tier(const char *text, wc_plan *plan, wc_error *error) {
   return true;
 }
 
+static const char *add_up(wc_text *all, const char *separator, const char *more) {
+  wc_text_printf(all, "%s%s", all->length ? separator : "", more);
+  return all->data;
+}
+
 static bool apply(option_id id, const char *text, wc_options *options, wc_error *error) {
   wc_plan *plan = &options->plan;
   wc_traits traits = wc_default_traits();
@@ -126,7 +131,8 @@ static bool apply(option_id id, const char *text, wc_options *options, wc_error 
     return !strcmp(text, "auto") || !strcmp(text, "gpu") || !strcmp(text, "emu") ||
            wc_refuse(error, "\"%s\" is none of auto, gpu and emu", text);
   case OPTION_ONLY:
-    return options->load.only = text, true;
+    options->load.only = add_up(&options->only, "|", text);
+    return true;
   case OPTION_SEED:
     return options->has_seed = true, number(text, 0, UINT64_MAX, &plan->seed, error);
   case OPTION_CASES:
@@ -144,9 +150,10 @@ static bool apply(option_id id, const char *text, wc_options *options, wc_error 
   case OPTION_DEVICE:
     return devices(text, options, error);
   case OPTION_SHARD:
-    return shard(text, plan, error);
+    return options->has_shard = true, shard(text, plan, error);
   case OPTION_TRAITS:
-    return options->load.traits = text, wc_traits_add(&traits, text, error);
+    options->load.traits = add_up(&options->traits, " ", text);
+    return wc_traits_add(&traits, options->load.traits, error);
   case OPTION_OUT:
     return options->out = text, *text || wc_refuse(error, "the path is empty");
   case OPTION_SANITIZE:
@@ -160,8 +167,8 @@ static bool apply(option_id id, const char *text, wc_options *options, wc_error 
   case OPTION_JSON:
     return options->json = true;
   case OPTION_NVCC_FLAGS:
-    wc_strings_free(&options->load.build.nvcc_flags);
-    return options->nvcc_flags = text, wc_split_words(text, &options->load.build.nvcc_flags, error);
+    options->nvcc_flags = add_up(&options->flags, " ", text);
+    return wc_split_words(text, &options->load.build.nvcc_flags, error);
   default:
     return options->help = true;
   }
@@ -224,7 +231,7 @@ bool wc_options_parse(wc_command_bit command, int argc, char **argv, wc_options 
   for (int i = optind; i < argc; i++)
     wc_strings_add(assigns && is_assignment(argv[i]) ? &options->assignments : &options->operands,
                    argv[i]);
-  if (options->plan.shards > 1 && !options->has_seed)
+  if (options->has_shard && !options->has_seed)
     return wc_refuse(error, "--shard needs --seed, so that all shards make the same cases");
   uint32_t fresh = 0;
   if (!options->has_seed)
@@ -237,6 +244,9 @@ void wc_options_free(wc_options *options) {
   wc_entries_free(&options->plan.entries);
   wc_strings_free(&options->load.build.preprocessor);
   wc_strings_free(&options->load.build.nvcc_flags);
+  wc_text_free(&options->only);
+  wc_text_free(&options->traits);
+  wc_text_free(&options->flags);
   wc_strings_free(&options->operands);
   wc_strings_free(&options->assignments);
 }

@@ -21,7 +21,8 @@ typedef struct {
   wc_plan plan; /* all but its backend and entries; `cases` is 0 if it was not given */
   wc_load_options load;
   const char *backend, *out, *nvcc_flags;
-  bool has_seed, all_devices, sanitize, json, help;
+  wc_text only, traits, flags; /* these options add up when they are repeated */
+  bool has_seed, has_shard, all_devices, sanitize, json, help;
   wc_strings operands;
   wc_strings assignments; /* NAME=VALUE */
 } wc_options;

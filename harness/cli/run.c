@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
   const wc_options *options;
@@ -94,6 +95,10 @@ wc_exit wc_run_command(wc_options *options) {
   wc_plan *plan = &options->plan;
   run r = {.options = options};
   r.code = prepare(options, &r.machine);
+  if (r.code == WC_EXIT_NOT_PROVEN) { /* or an earlier report would stand for this run */
+    plan->backend = strcmp(options->backend, "gpu") == 0 ? WC_BACKEND_GPU : plan->backend;
+    return wc_exit_worst(r.code, wc_conclude(options, &(wc_machine){.name = "none"}, NULL, 0));
+  }
   if (r.code)
     return r.code;
   wc_print_machine(stdout, options, &r.machine);

@@ -172,12 +172,19 @@ static int by_name(const void *a, const void *b) {
   return strcmp(((const wc_entry *)a)->name, ((const wc_entry *)b)->name);
 }
 
+static bool matches(const char *globs, const char *name) {
+  char *any = wc_format("@(%s)", globs);
+  const bool found = fnmatch(any, name, FNM_EXTMATCH) == 0;
+  free(any);
+  return found;
+}
+
 static bool is_wanted(const wc_load_options *options, const wc_entry *entry) {
-  if (!options->only || !entry->pair || fnmatch(options->only, entry->name, FNM_EXTMATCH) == 0)
+  if (!options->only || !entry->pair || matches(options->only, entry->name))
     return true;
   for (const wc_pair *const *pair = options->pairs; options->with_peers && *pair; pair++)
     if ((*pair)->peer && strcmp((*pair)->peer, entry->pair->name) == 0 &&
-        fnmatch(options->only, (*pair)->name, FNM_EXTMATCH) == 0)
+        matches(options->only, (*pair)->name))
       return true;
   return false;
 }

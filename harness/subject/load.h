@@ -10,7 +10,7 @@
 typedef struct {
   const wc_pair *const *pairs;
   wc_build_options build;
-  const char *only;   /* a glob on entry names, or NULL */
+  const char *only;   /* globs on entry names with | between them, or NULL */
   bool with_peers;    /* a glob that matches a pair's name also keeps its peer's entries */
   const char *traits; /* added to every entry's, or NULL */
 } wc_load_options;

@@ -50,6 +50,28 @@ START_TEST(every_command_has_help) {
 }
 END_TEST
 
+START_TEST(repeated_options_add_up) {
+  const char *out = scratch_path("out");
+  const ran r =
+      warpcheck("run", "--backend=emu", "--only=scan_inclusive_u32", "--only=scan_inclusive_u64",
+                "--traits=max-n=9", "--traits=min-n=2", "--cases=20", "--out", out);
+  assert_exit(r, 0);
+  ck_assert_int_eq(number_at(result_of(read_report(out), "scan_inclusive_u32"), "largest_n"), 9);
+  ck_assert_int_eq(number_at(result_of(read_report(out), "scan_inclusive_u64"), "cases"), 20);
+}
+END_TEST
+
+START_TEST(a_run_that_cannot_start_leaves_no_earlier_pass_standing) {
+  const char *out = scratch_path("out");
+  setenv("CUDA_VISIBLE_DEVICES", "", 1);
+  ran r = warpcheck("run", "--only=scan_inclusive_u32", "--cases=5", "--out", out);
+  assert_exit(r, 0);
+  r = warpcheck("run", "--backend=gpu", "--out", out);
+  assert_exit(r, 3);
+  ck_assert_uint_eq(json_array_size(json_object_get(read_report(out), "results")), 0);
+}
+END_TEST
+
 START_TEST(list_prints_only_names) {
   const ran r = warpcheck("list", "--backend=emu", "--only=scan_*_affine");
   assert_exit(r, 0);
@@ -125,6 +147,8 @@ Suite *test_suite(void) {
   Suite *suite = new_suite("usage", &tests);
   tcase_add_loop_test(tests, misuse_gets_its_exit_code_and_its_cause, 0, WC_COUNT(misuses));
   tcase_add_loop_test(tests, every_command_has_help, 0, WC_COUNT(commands));
+  tcase_add_test(tests, repeated_options_add_up);
+  tcase_add_test(tests, a_run_that_cannot_start_leaves_no_earlier_pass_standing);
   tcase_add_test(tests, list_prints_only_names);
   tcase_add_loop_test(tests, a_subject_that_cannot_be_checked_says_why, 0, WC_COUNT(subjects));
   tcase_add_test(tests, a_fault_outranks_a_subject_that_does_not_compile);
