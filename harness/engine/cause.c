@@ -55,7 +55,8 @@ void wc_name_cause(wc_failure *failure) {
     if (is_needed(failure, draw) && draw->role < first && roles[draw->role].symptoms >> symptom & 1)
       first = draw->role;
   /* A library's first call also loads its kernels, which hides what these two would show. */
-  if (failure->before_count && first != WC_ROLE_STREAM && first != WC_ROLE_POISON)
+  const wc_draw *shared = wc_record_find(record, "shared.poison");
+  if (failure->before_count && first != WC_ROLE_STREAM && !(shared && is_needed(failure, shared)))
     failure->kind = WC_FAULT_STALE_STATE;
   else
     failure->kind = first < WC_ROLE_CONTEXT_COUNT ? roles[first].cause : symptom;

@@ -8,9 +8,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { STEADY_RUNS = 6, FLAKY_RUNS = 100, MOST_REPEATS = 48 };
+enum { STEADY_RUNS = 6, FRESH_RUNS = 20, FLAKY_RUNS = 100, MOST_REPEATS = 48 };
 
-static const double rate_seconds = 0.6, quick_timeout = 1;
+static const double rate_seconds = 0.6, fresh_seconds = 5, quick_timeout = 1;
 
 void wc_history_add(wc_history *history, size_t entry, uint64_t index) {
   if (history->count == WC_MAX_BEFORE)
@@ -21,9 +21,24 @@ void wc_history_add(wc_history *history, size_t entry, uint64_t index) {
 
 typedef struct {
   uint32_t seen, tries;
-  bool first; /* it failed in a new process */
-  bool mixed; /* it passed after it had failed */
+  bool first;       /* it failed in a new process */
+  bool mixed;       /* it passed after it had failed */
+  bool needs_fresh; /* the rate is that on fresh subjects; on a used one the results vary */
 } rate;
+
+static bool always(rate r) { return r.seen > 0 && r.seen == r.tries; }
+
+/* Results that vary may follow from the subject's state, and be no matter of luck at all. */
+static bool fails_whenever_fresh(wc_failure *failure, wc_worker *worker, const wc_case *c) {
+  const double deadline = wc_now() + fresh_seconds;
+  for (uint32_t i = 0; i < FRESH_RUNS; i++) {
+    wc_worker_refresh(worker);
+    if (wc_now() > deadline ||
+        wc_failure_run(failure, worker, WC_MODE_SHRINK, c)->outcome.verdict != WC_FAILED)
+      return false;
+  }
+  return true;
+}
 
 /* Runs the case in a new process, then a few times more, and many times if the results vary. */
 static rate measure(wc_failure *failure, wc_worker *worker, const wc_case *c) {
@@ -42,10 +57,10 @@ static rate measure(wc_failure *failure, wc_worker *worker, const wc_case *c) {
         wc_now() - start > rate_seconds)
       break;
   }
+  if (result.first && !always(result) && fails_whenever_fresh(failure, worker, c))
+    return (rate){.seen = FRESH_RUNS, .tries = FRESH_RUNS, .first = true, .needs_fresh = true};
   return result;
 }
-
-static bool always(rate r) { return r.seen > 0 && r.seen == r.tries; }
 
 /* Harsher conditions may turn a matter of luck into a certainty. */
 static rate provoke(wc_failure *failure, wc_worker *worker, rate best) {
@@ -155,7 +170,7 @@ static rate shrink(wc_failure *failure, wc_worker *worker, rate before, double s
   /* If the result needs what earlier runs left in the process, once more with a new one each time.
    */
   for (uint32_t pass = 0; pass < 1U + always(before) && after.seen == 0; pass++) {
-    s.fresh = pass == 1;
+    s.fresh = pass == 1 || before.needs_fresh;
     s.deadline = wc_now() + seconds;
     if (failure->outcome.kind == WC_FAULT_HANG && pass == 0)
       worker->timeout = worker->timeout > 0 ? fmin(worker->timeout, quick_timeout) : quick_timeout;
@@ -174,7 +189,7 @@ static rate shrink(wc_failure *failure, wc_worker *worker, rate before, double s
 }
 
 void wc_triage(wc_failure *failure, wc_worker *worker, const wc_history *history, double seconds) {
-  rate r = seconds > 0 ? reproduce(failure, worker, history) : (rate){1, 1, true, false};
+  rate r = seconds > 0 ? reproduce(failure, worker, history) : (rate){.seen = 1, .tries = 1};
   if (r.seen && seconds > 0)
     r = shrink(failure, worker, r, seconds);
   wc_worker_refresh(worker);

@@ -72,6 +72,16 @@ START_TEST(a_failure_that_never_comes_back_is_still_one) {
 }
 END_TEST
 
+/* With this seed, the case fails on every other run in one process, but always in a new one. */
+START_TEST(results_that_follow_from_state_are_not_taken_for_luck) {
+  const ran r = warpcheck("run", "tests/faults/calls.cu", "--only=*_early_exit_keeps_tally",
+                          "--backend=emu", "--seed=2", "--out", scratch_path("out"));
+  assert_exit(r, 1);
+  assert_contains(r.out, "stale-state");
+  ck_assert(!strstr(r.out, "does not fail every time"));
+}
+END_TEST
+
 START_TEST(skips_are_shown_and_do_not_count) {
   ran r = run("*_declines", "--cases=80");
   assert_exit(r, 0);
@@ -157,6 +167,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, a_worker_killed_from_outside_proves_nothing);
   tcase_add_test(tests, a_failure_that_comes_and_goes_is_reported_with_its_rate);
   tcase_add_test(tests, a_failure_that_never_comes_back_is_still_one);
+  tcase_add_test(tests, results_that_follow_from_state_are_not_taken_for_luck);
   tcase_add_test(tests, skips_are_shown_and_do_not_count);
   tcase_add_test(tests, shards_add_up_to_the_whole);
   tcase_add_test(tests, the_failure_does_not_depend_on_the_jobs);
