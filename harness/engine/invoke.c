@@ -93,6 +93,20 @@ wc_cuda_error wc_issue(wc_test *t, const wc_call_spec *spec) {
 }
 
 typedef struct {
+  wc_test *t;
+  const wc_call_spec *spec;
+} timed_call;
+
+static wc_cuda_error call_once(void *argument) {
+  const timed_call *call = argument;
+  return wc_issue(call->t, call->spec);
+}
+
+wc_cuda_error wc_time_issue(wc_test *t, const wc_call_spec *spec, double *seconds) {
+  return t->lane->backend->time(t->frame->stream, call_once, &(timed_call){t, spec}, seconds);
+}
+
+typedef struct {
   const wc_frame *frame;
   const wc_call_spec *spec;
   _Atomic uint32_t *absent;

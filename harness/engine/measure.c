@@ -50,16 +50,6 @@ static double copy_rate(wc_test *t) {
   return rate = 2.0 * CEILING_BYTES / timing.seconds;
 }
 
-typedef struct {
-  wc_test *t;
-  const wc_call_spec *spec;
-} timed_call;
-
-static wc_cuda_error call_once(void *argument) {
-  const timed_call *call = argument;
-  return wc_issue(call->t, call->spec);
-}
-
 static bool consumes_input(const wc_test *t) {
   bool consumes = t->setup->entry->traits.clobbers_input;
   for (size_t i = 0; i < t->frame->count; i++)
@@ -71,13 +61,11 @@ void wc_time_call(wc_test *t, const wc_call_spec *spec) {
   const wc_plan *plan = t->setup->plan;
   const size_t runs = (size_t)plan->warmups + plan->repetitions;
   double *seconds = wc_alloc(t, runs, sizeof *seconds);
-  timed_call call = {t, spec};
   for (size_t i = 0; i < runs; i++) {
     wc_board_enter(t->setup->board, WC_PHASE_SUBJECT);
     if (i == 0 || consumes_input(t))
       wc_frame_fill(t->frame, WC_REAL_VALUES, false);
-    wc_subject_check(t, t->lane->backend->time(t->frame->stream, call_once, &call, &seconds[i]),
-                     "the call");
+    wc_subject_check(t, wc_time_issue(t, spec, &seconds[i]), "the call");
   }
   wc_summarize_times(seconds + plan->warmups, plan->repetitions, &t->outcome->timing);
   t->outcome->timing.copy_rate = copy_rate(t);

@@ -51,24 +51,13 @@ void wc_figure(wc_test *t, const char *name, double value) {
       value;
 }
 
-typedef struct {
-  wc_test *t;
-  const wc_call_spec *spec;
-} timed_call;
-
-static wc_cuda_error call_once(void *argument) {
-  const timed_call *call = argument;
-  return wc_issue(call->t, call->spec);
-}
-
 wc_cuda_error wc_issue_timed(wc_test *t, const wc_call_spec *spec) {
   if (!t->stopwatch)
     wc_end(t, WC_PAIR_ERROR, "\"%s\" is timed outside a loop of repetitions", spec->timing);
   wc_rates *all = &t->outcome->rates;
   const uint32_t at = find_or_add(t, all->rates, &all->rate_count, WC_MAX_TIMINGS, spec->timing);
   double seconds = 0;
-  const wc_cuda_error error =
-      t->lane->backend->time(t->frame->stream, call_once, &(timed_call){t, spec}, &seconds);
+  const wc_cuda_error error = wc_time_issue(t, spec, &seconds);
   lap *current = &t->stopwatch->laps[t->stopwatch->begun - 1][at];
   current->seconds += seconds;
   current->operations += spec->operations;
