@@ -108,7 +108,6 @@ typedef struct {
    * forgotten. */
   void (*expose)(const wc_region *region, void *pointer, size_t bytes, const char *name);
   wc_cuda_error (*host_allocate)(void **pointer, size_t bytes);
-  wc_cuda_error (*host_free)(void *pointer);
 
   /* A non-blocking stream. NULL is the legacy default stream wherever a stream is taken. */
   wc_cuda_error (*stream_create)(wc_stream *stream);

@@ -104,7 +104,6 @@ wc_backend make_table() {
   table.host_allocate = [](void **out, size_t bytes) -> Error {
     return cudaMallocHost(out, bytes);
   };
-  table.host_free = [](void *pointer) -> Error { return cudaFreeHost(pointer); };
   table.stream_create = [](wc_stream *out) -> Error {
     return cudaStreamCreateWithFlags(out, cudaStreamNonBlocking);
   };

@@ -89,11 +89,6 @@ static wc_cuda_error host_allocate(void **pointer, size_t bytes) {
   return posix_memalign(pointer, 256, bytes ? bytes : 1) ? cudaErrorMemoryAllocation : cudaSuccess;
 }
 
-static wc_cuda_error host_free(void *pointer) {
-  free(pointer);
-  return cudaSuccess;
-}
-
 static wc_cuda_error stream_create(wc_stream *stream) {
   *stream = wc_new_stream(false);
   return cudaSuccess;
@@ -158,7 +153,6 @@ WC_EXPORT const wc_backend wc_backend_table = {.open = open_device,
                                                .unmap = unmap,
                                                .expose = expose,
                                                .host_allocate = host_allocate,
-                                               .host_free = host_free,
                                                .stream_create = stream_create,
                                                .move = move,
                                                .copy = copy,
