@@ -1,5 +1,5 @@
 /* Linked into each program and library of the build that `make coverage` measures. */
-#include "cover/runtime/counters.h"
+#include "tools/cover/runtime/counters.h"
 
 #include <stdlib.h>
 #include <sys/auxv.h>

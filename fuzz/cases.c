@@ -1,9 +1,9 @@
 #include "cases.h"
 
 #include "base/files.h"
-#include "fuzz/inputs.h"
-#include "report/case_file.h"
-#include "report/json.h"
+#include "base/json.h"
+#include "case/case_file.h"
+#include "tools/fuzz/inputs.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -53,12 +53,12 @@ static bool lists_values(const wc_choices *choices, const wc_record *record) {
 bool export_case(const char *folder, const wc_plan *plan, const uint8_t *data, size_t size,
                  wc_error *error) {
   size_t entry = 0;
-  const wc_board *board = wc_fuzz_latest(&entry);
-  if (board->outcome.verdict != WC_PASSED)
+  const wc_shared_state *shared_state = wc_fuzz_latest(&entry);
+  if (shared_state->outcome.verdict != WC_PASSED)
     return true;
   wc_choices choices;
   wc_choices_read(&choices, data, size);
-  wc_failure *run = wc_failure_new(entry, board, &plan->settings);
+  wc_failure *run = wc_failure_new(entry, shared_state, &plan->settings);
   if (lists_values(&choices, &run->record))
     wc_case_freeze(&run->c, &run->record);
   char *name = NULL;

@@ -3,7 +3,7 @@
 #ifndef WC_FUZZ_CASES_H
 #define WC_FUZZ_CASES_H
 
-#include "engine/plan.h"
+#include "trial/plan.h"
 
 /* Saves the case that the input has just run, if it passed. */
 bool export_case(const char *folder, const wc_plan *plan, const uint8_t *data, size_t size,

@@ -3,9 +3,9 @@
 #include "cases.h"
 
 #include "base/files.h"
+#include "base/json.h"
 #include "base/process.h"
 #include "cli/fuzz.h"
-#include "report/json.h"
 
 #include <errno.h>
 #include <stdlib.h>

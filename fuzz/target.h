@@ -2,7 +2,7 @@
 #ifndef WC_FUZZ_TARGET_H
 #define WC_FUZZ_TARGET_H
 
-#include "fuzz/inputs.h"
+#include "tools/fuzz/inputs.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -28,7 +28,7 @@ coverage-reset:
 	@rm -rf $(OWN_COUNTS) $(COVERAGE)/kernels
 	@test ! -d $(COUNTED) || find $(COUNTED)/ -name '*.gcda' -delete
 
-$(OWN_COUNTERS): coverage/self.c harness/cover/runtime/counters.c harness/cover/runtime/counters.h
+$(OWN_COUNTERS): coverage/self.c harness/tools/cover/runtime/counters.c harness/tools/cover/runtime/counters.h
 	$(call say,CC)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(COUNTER_FLAGS) -DWC_OWN_COUNTS='"$(OWN_COUNTS)"' $(filter %.c,$^) -o $@
@@ -42,7 +42,7 @@ coverage-run: $(OWN_COUNTERS) all $(TEST_DEPS)
 # Unoptimised, the hooks that run on every access would make the tests many times slower.
 ifdef COUNTING
 $(EMU_OBJECTS): ALL_CFLAGS += -O2
-$(BUILD)/obj/harness/engine/recipe.o: ALL_CFLAGS += -O1
+$(BUILD)/obj/harness/case/recipe.o: ALL_CFLAGS += -O1
 endif
 
 campaign-short: $(WARPCHECK) $(EMU_KERNELS)

@@ -1,7 +1,7 @@
 # The emulator's runtime, and the CUDA headers that subjects are compiled against.
 EMU_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard harness/emu/runtime/*.c))
-EMU_HEADERS := $(shell find harness/emu/include -type f)
-EMU_RUNTIME := $(LIB)/libwarpcheck-emu.so $(EMU_HEADERS:harness/emu/include/%=$(LIB)/emu-include/%)
+EMU_HEADERS := $(shell find harness/emu/front/source/include -type f)
+EMU_RUNTIME := $(LIB)/libwarpcheck-emu.so $(EMU_HEADERS:harness/emu/front/source/include/%=$(LIB)/emu-include/%)
 
 # Its hooks run on every access of a subject, and need a return address inside that subject.
 $(EMU_OBJECTS): ALL_CFLAGS += -fvisibility=hidden -fno-semantic-interposition -fexceptions
@@ -12,7 +12,7 @@ $(LIB)/libwarpcheck-emu.so: $(EMU_OBJECTS)
 	$(Q)$(CXX) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs,-z,now,-Bsymbolic \
 	  -Wl,--exclude-libs,ALL $^ $(DEPS_LDFLAGS) -l:libboost_context.a -ldl -o $@
 
-$(LIB)/emu-include/%: harness/emu/include/%
+$(LIB)/emu-include/%: harness/emu/front/source/include/%
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
 
@@ -25,7 +25,7 @@ lint: $(BUILD)/lint/emu-include.ok
 $(BUILD)/lint/emu-include.ok: $(EMU_HEADERS) .clang-tidy
 	$(call say,TIDY)
 	@mkdir -p $(@D)
-	$(Q)clang-tidy --quiet harness/emu/include/cuda.h -- -x c++ -std=gnu++17 -Wall -Wextra \
+	$(Q)clang-tidy --quiet harness/emu/front/source/include/cuda.h -- -x c++ -std=gnu++17 -Wall -Wextra \
 	  -D__wc_shared__=thread_local \
-	  $(EMU_TIDY_HEADERS:%=-include harness/emu/include/%) 2>$@.log || { cat $@.log; false; }
+	  $(EMU_TIDY_HEADERS:%=-include harness/emu/front/source/include/%) 2>$@.log || { cat $@.log; false; }
 	@touch $@

@@ -35,8 +35,8 @@ $(FUZZ_KERNELS:%=$(FUZZ)/%): $(FUZZ)/%: $(BUILD)/obj/fuzz/%.o $(BUILD)/obj/fuzz/
 	$(Q)$(CXX) $(CFLAGS) $(LDFLAGS) $^ $(HARNESS_LIBS) -o $@
 
 PARSER_SUPPORT := fuzz/parsers/parser.c fuzz/parsers/numbers.c
-PARSER_SOURCES := $(wildcard harness/input/*.c harness/emu/translate/*.c) harness/subject/traits.c \
-                  harness/report/case_load.c harness/engine/case.c \
+PARSER_SOURCES := $(wildcard harness/tools/eval/*.c harness/emu/front/source/translate/*.c) harness/subject/traits.c \
+                  harness/case/case_load.c harness/case/case.c \
                   $(addprefix harness/base/,error.c files.c scalar.c suggest.c text.c)
 PARSER_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 

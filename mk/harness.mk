@@ -1,5 +1,6 @@
 # The program. All of it but main() is also an archive, which the tests link.
-HARNESS_DIRS := base cli cover device engine fuzz input merge mutate pairs report subject emu/translate
+HARNESS_DIRS := base case device subject trial trial/* worker shrink campaign report report/merge \
+                session tools/* cli pairs emu/front/source/translate
 HARNESS_SOURCES := $(wildcard ref/*.c $(HARNESS_DIRS:%=harness/%/*.c))
 HARNESS_OBJECTS := $(HARNESS_SOURCES:%.c=$(BUILD)/obj/%.o)
 MAIN_OBJECT := $(BUILD)/obj/harness/cli/main.o
@@ -12,7 +13,7 @@ $(BUILD)/obj/%.o: %.c mk/config.mk | $(DEPS)
 	$(Q)$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
 # Making inputs is most of what a large case costs; these two gain from vectorising and unswitching.
-$(BUILD)/obj/ref/philox.o $(BUILD)/obj/harness/engine/recipe.o: ALL_CFLAGS += -O3
+$(BUILD)/obj/ref/philox.o $(BUILD)/obj/harness/case/recipe.o: ALL_CFLAGS += -O3
 
 $(HARNESS_ARCHIVE): $(filter-out $(MAIN_OBJECT),$(HARNESS_OBJECTS))
 	$(call say,AR)

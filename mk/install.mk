@@ -2,7 +2,7 @@
 .PHONY: installable install uninstall dist check-install
 PREFIX ?= /usr/local
 STRIP ?= strip
-VERSION := $(shell sed -n 's/^.define WC_VERSION "\(.*\)"/\1/p' harness/engine/plan.h)
+VERSION := $(shell sed -n 's/^.define WC_VERSION "\(.*\)"/\1/p' harness/base/version.h)
 MANUAL := $(BUILD)/share/man/man1/warpcheck.1
 DIST := $(BUILD)/warpcheck-$(VERSION)-linux-$(shell uname -m).tar.gz
 

@@ -6,7 +6,7 @@ INTRINSIC_TESTS := $(patsubst tests/%.cu,%,$(wildcard tests/intrinsics/*.cu))
 $(BUILD)/obj/tests/intrinsics/%.o: tests/intrinsics/%.cu mk/config.mk | $(TEST_DEPS)
 	$(call say,CXX)
 	@mkdir -p $(@D)
-	$(Q)$(CXX) -x c++ $(filter-out -std=%,$(C_LANGUAGE)) -std=c++17 -Iharness/emu/include \
+	$(Q)$(CXX) -x c++ $(filter-out -std=%,$(C_LANGUAGE)) -std=c++17 -Iharness/emu/front/source/include \
 	  -D_Noreturn= $(WARNINGS) -fPIC $(CFLAGS) -fno-exceptions -MMD -MP -c $< -o $@
 
 $(INTRINSIC_TESTS:%=test-%): test-%: $(BUILD)/tests/%

@@ -1,6 +1,6 @@
 # clang-format on every source file, clang-tidy on every translation unit.
 SOURCES := $(shell find $(wildcard ref gpu harness tests examples fuzz) -type f \
-             \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -path '*/emu/include/*' \))
+             \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -path '*/source/include/*' \))
 TIDY_C := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(SOURCES)))
 
 lint: $(TIDY_C) ## Check formatting and run clang-tidy
@@ -22,7 +22,7 @@ NEEDS_TOOLKIT := harness/device/gpu/% $(GPU_ONLY_SOURCES)
 # It spells launches in ways that only the emulator's rewriter takes apart.
 NEEDS_TOOLKIT += tests/emu/language.cu
 CUDA_MARKERS := __wc_global__ __wc_device__ __wc_managed__ __noinline__
-CUDA_LANGUAGE := -x c++ -std=gnu++17 -I. -Iharness -isystem $(BUILD)/deps/include -isystem harness/emu/include \
+CUDA_LANGUAGE := -x c++ -std=gnu++17 -I. -Iharness -isystem $(BUILD)/deps/include -isystem harness/emu/front/source/include \
                  -Wno-undefined-internal -D__wc_shared__=thread_local -include cuda_runtime.h \
                  -D__WARPCHECK_EMU__ $(CUDA_MARKERS:%=-D%=) '-D__wc_launch_bounds__(...)='
 

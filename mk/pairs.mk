@@ -9,9 +9,9 @@ $(BUILD)/include/warpcheck/%.h: harness/include/warpcheck/%.h
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
 
-SKELETONS := $(patsubst harness/%,$(LIB)/%,$(wildcard harness/skeletons/*.in))
+SKELETONS := $(patsubst harness/tools/new/%,$(LIB)/%,$(wildcard harness/tools/new/skeletons/*.in))
 
-$(LIB)/skeletons/%: harness/skeletons/%
+$(LIB)/skeletons/%: harness/tools/new/skeletons/%
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
 

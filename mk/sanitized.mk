@@ -35,5 +35,5 @@ sanitizer-canary: tests/sanitizers/canary.c
 # level, recipe.c takes minutes to compile.
 ifdef SANITIZING
 $(EMU_OBJECTS): ALL_CFLAGS += -O2 -fsanitize-undefined-trap-on-error --param asan-stack=0
-$(BUILD)/obj/harness/engine/recipe.o: ALL_CFLAGS += -O1
+$(BUILD)/obj/harness/case/recipe.o: ALL_CFLAGS += -O1
 endif

@@ -1,6 +1,6 @@
 /* Case files. What a replay relies on must hold for any file that loads. */
+#include "case/case_file.h"
 #include "parser.h"
-#include "report/case_file.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #include "parser.h"
 
-#include "input/input.h"
+#include "tools/eval/input.h"
 
 /* Reads the bytes as a file of numbers. Those that it accepts must come back with the same bits
  * after they were printed as `eval` prints them. The selector's low four bits pick the type.

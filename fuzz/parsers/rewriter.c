@@ -1,5 +1,5 @@
 /* The emulator's rewriter of launches and qualifiers. It must keep every line where it was. */
-#include "emu/translate/translate.h"
+#include "emu/front/source/translate/translate.h"
 #include "parser.h"
 
 #include <stdlib.h>

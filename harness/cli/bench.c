@@ -1,4 +1,4 @@
-#include "cli/measure.h"
+#include "tools/bench/measure.h"
 
 #include "base/memory.h"
 #include "base/process.h"
@@ -37,8 +37,8 @@ static wc_exit bench(wc_options *options, const json_t *baseline) {
   plan->plain_memory = true;
   wc_result *results = wc_zalloc(plan->entries.count, sizeof *results);
   for (size_t i = 0; i < plan->entries.count; i++)
-    if (plan->entries.items[i].obstacle) {
-      results[i].reason = wc_strdup(plan->entries.items[i].obstacle);
+    if (plan->entries.items[i].skip_reason) {
+      results[i].reason = wc_strdup(plan->entries.items[i].skip_reason);
       code = wc_exit_worst(code, wc_announce(stderr, options, &machine, i, &results[i]));
     }
   collector all = {options->json, json_array()};

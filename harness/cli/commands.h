@@ -56,7 +56,8 @@ wc_exit wc_announce(FILE *stream, const wc_options *options, const wc_machine *m
 
 /* For a single case that did not pass: triages and announces a failure, or warns of the reason. */
 wc_exit wc_announce_case(const wc_options *options, const wc_machine *machine, size_t entry,
-                         const wc_board *board, const wc_case *told, wc_result *result);
+                         const wc_shared_state *shared_state, const wc_case *overrides,
+                         wc_result *result);
 
 /* Publishes the report, of which the caller gives the results (one for each entry), the seconds,
  * the exit code so far and any timings. Frees them, and returns the command's exit code. */

@@ -2,8 +2,7 @@
 
 #include "base/files.h"
 #include "base/process.h"
-#include "engine/triage.h"
-#include "report/case_file.h"
+#include "case/case_file.h"
 #include "report/escape.h"
 #include "report/folder.h"
 #include "report/gaps.h"
@@ -11,6 +10,7 @@
 #include "report/source.h"
 #include "report/terminal.h"
 #include "report/tree.h"
+#include "shrink/triage.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -100,14 +100,15 @@ wc_exit wc_announce(FILE *stream, const wc_options *options, const wc_machine *m
 }
 
 wc_exit wc_announce_case(const wc_options *options, const wc_machine *machine, size_t entry,
-                         const wc_board *board, const wc_case *told, wc_result *result) {
+                         const wc_shared_state *shared_state, const wc_case *overrides,
+                         wc_result *result) {
   const wc_plan *plan = &options->plan;
-  if (board->outcome.verdict != WC_FAILED) {
-    wc_result_give_up(result, &board->outcome);
-    wc_warn("%s: %s", plan->entries.items[entry].name, board->outcome.message);
+  if (shared_state->outcome.verdict != WC_FAILED) {
+    wc_result_give_up(result, &shared_state->outcome);
+    wc_warn("%s: %s", plan->entries.items[entry].name, shared_state->outcome.message);
     return wc_result_exit(result);
   }
-  result->failure = wc_failure_new(entry, board, told);
+  result->failure = wc_failure_new(entry, shared_state, overrides);
   result->tally.checked++;
   wc_worker worker = wc_worker_new(plan, plan->devices[0], 1, true);
   wc_triage(result->failure, &worker, &(wc_history){0}, plan->shrink_seconds);

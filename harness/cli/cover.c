@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/process.h"
-#include "cover/counting.h"
-#include "cover/listing.h"
+#include "tools/cover/counting.h"
+#include "tools/cover/listing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,8 +24,8 @@ static wc_exit collect(const wc_entries *entries, const char *folder, wc_coverag
     wc_error error;
     if (!is_first(entries, entry))
       continue;
-    if (entry->obstacle)
-      printf("%s: not measured: %s\n", entry->subject, entry->obstacle);
+    if (entry->skip_reason)
+      printf("%s: not measured: %s\n", entry->subject, entry->skip_reason);
     else if (!wc_counting_collect(folder, entry->library, coverage, &error)) {
       wc_warn("%s was not measured: %s", entry->subject, error.text);
       code = WC_EXIT_NOT_PROVEN;

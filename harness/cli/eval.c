@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/scalar.h"
-#include "input/input.h"
+#include "tools/eval/input.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -135,20 +135,20 @@ static wc_exit answer(const wc_options *options, const wc_machine *machine, cons
                       wc_result *result) {
   const wc_plan *plan = &options->plan;
   wc_worker worker = wc_worker_new(plan, plan->devices[0], 1, false);
-  const wc_board *board = NULL;
+  const wc_shared_state *shared_state = NULL;
   wc_exit code = WC_EXIT_PASS;
   if (q->settings.setting_count) {
-    board = wc_worker_run(&worker, 0, WC_MODE_EXACT, 0, &q->c);
-    if (board->outcome.verdict == WC_PASSED)
-      code = wc_check_settings(&q->settings, &board->record);
+    shared_state = wc_worker_run(&worker, 0, WC_MODE_EXACT, 0, &q->c);
+    if (shared_state->outcome.verdict == WC_PASSED)
+      code = wc_check_settings(&q->settings, &shared_state->record);
   }
-  if (!code && (!board || board->outcome.verdict == WC_PASSED))
-    board = wc_worker_run(&worker, 0, WC_MODE_SHOW, 0, &q->c);
+  if (!code && (!shared_state || shared_state->outcome.verdict == WC_PASSED))
+    shared_state = wc_worker_run(&worker, 0, WC_MODE_SHOW, 0, &q->c);
   wc_worker_stop(&worker);
-  if (!code && board->outcome.verdict == WC_PASSED)
-    wc_tally_single(&result->tally, &board->record);
+  if (!code && shared_state->outcome.verdict == WC_PASSED)
+    wc_tally_single(&result->tally, &shared_state->record);
   else if (!code)
-    code = wc_announce_case(options, machine, 0, board, &q->c, result);
+    code = wc_announce_case(options, machine, 0, shared_state, &q->c, result);
   wc_worker_free(&worker);
   return code;
 }

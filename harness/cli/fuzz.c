@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "cli/watcher.h"
-#include "fuzz/instrument.h"
-#include "fuzz/supervisor.h"
 #include "subject/paths.h"
+#include "tools/fuzz/instrument.h"
+#include "tools/fuzz/supervisor.h"
 
 #include <errno.h>
 #include <inttypes.h>

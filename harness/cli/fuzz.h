@@ -3,7 +3,7 @@
 #define WC_CLI_FUZZ_H
 
 #include "cli/commands.h"
-#include "fuzz/inputs.h"
+#include "tools/fuzz/inputs.h"
 
 wc_exit wc_fuzz_command(wc_options *options);
 

@@ -14,7 +14,7 @@ wc_exit wc_list_command(wc_options *options) {
     if (entry->pair && entry->library)
       continue;
     if (i == 0 || entry[-1].library || !entry->pair)
-      wc_warn("%s: the list may lack entries: %s", entry->subject, entry->obstacle);
+      wc_warn("%s: the list may lack entries: %s", entry->subject, entry->skip_reason);
     code = wc_exit_worst(code, WC_EXIT_NOT_PROVEN);
   }
   return code;

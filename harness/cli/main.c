@@ -1,13 +1,13 @@
 #include "cli/commands.h"
 
+#include "base/json.h"
 #include "base/process.h"
 #include "base/suggest.h"
 #include "cli/fuzz.h"
 #include "cli/new.h"
 #include "cli/version.h"
-#include "engine/sample.h"
 #include "pairs/pairs.h"
-#include "report/json.h"
+#include "worker/sample.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
-#include "merge/merge.h"
 #include "report/escape.h"
+#include "report/merge/merge.h"
 #include "report/terminal.h"
 
 #include <stdlib.h>

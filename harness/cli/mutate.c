@@ -1,9 +1,9 @@
 #include "cli/commands.h"
 
 #include "base/memory.h"
-#include "engine/sizes.h"
-#include "mutate/score.h"
 #include "subject/build_pair.h"
+#include "tools/mutate/score.h"
+#include "trial/draw/sizes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,8 +55,8 @@ static wc_exit load_entries(wc_options *options, wc_lab *lab) {
   const wc_entries *entries = &options->plan.entries;
   for (size_t i = 0; !code && i < entries->count; i++) {
     const wc_entry *entry = &entries->items[i];
-    if (entry->obstacle)
-      return wc_warn("%s cannot run: %s", entry->subject, entry->obstacle), WC_EXIT_NOT_PROVEN;
+    if (entry->skip_reason)
+      return wc_warn("%s cannot run: %s", entry->subject, entry->skip_reason), WC_EXIT_NOT_PROVEN;
     for (wc_subject_span *span = lab->subjects; span < lab->subjects + lab->subject_count; span++)
       if (strcmp(span->path, entry->subject) == 0 && span->entry_count++ == 0)
         span->first_entry = i;

@@ -1,4 +1,4 @@
-/* Writes the files of harness/skeletons/, in which @ENTRY@, @NAME@, @VARIANT@ and @T@ stand for
+/* Writes the files of tools/new/skeletons/, in which @ENTRY@, @NAME@, @VARIANT@ and @T@ stand for
  * parts of the entry. A line that starts with @if WORD@ is kept only for the pair or the type of
  * that name, and one with @if !WORD@ only for the others. */
 #include "cli/new.h"

@@ -2,9 +2,9 @@
 #ifndef WC_CLI_OPTIONS_H
 #define WC_CLI_OPTIONS_H
 
-#include "engine/plan.h"
-#include "mutate/mutation.h"
 #include "subject/load.h"
+#include "tools/mutate/mutation.h"
+#include "trial/plan.h"
 
 #include <stdio.h>
 

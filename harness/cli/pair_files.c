@@ -1,8 +1,8 @@
 #include "cli/pair_files.h"
 
-#include "engine/user_pairs.h"
 #include "pairs/pairs.h"
 #include "subject/build_pair.h"
+#include "subject/user_pairs.h"
 
 #include <stdlib.h>
 
@@ -37,7 +37,7 @@ wc_exit wc_load_pair_files(wc_options *options, char *const *paths, size_t count
 /* What a subject holds is only guessed if it cannot run, and that is reported anyway. */
 static bool may_be_used(const wc_pair_file *file, const wc_entries *entries) {
   for (size_t i = 0; i < entries->count; i++)
-    if (entries->items[i].obstacle || wc_pair_file_of(entries->items[i].pair) == file)
+    if (entries->items[i].skip_reason || wc_pair_file_of(entries->items[i].pair) == file)
       return true;
   return false;
 }

@@ -5,7 +5,7 @@
 #include "base/suggest.h"
 #include "cli/pair_files.h"
 #include "device/probe.h"
-#include "fuzz/instrument.h"
+#include "tools/fuzz/instrument.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -112,15 +112,15 @@ wc_exit wc_load_entries(wc_options *options, char *const *paths, size_t count) {
 wc_exit wc_find_entry(const wc_options *options, const char *name, size_t *index) {
   const wc_entries *entries = &options->plan.entries;
   const wc_entry *entry = wc_entries_find(entries, name), *first = entries->items;
-  if (entry && !entry->obstacle) {
+  if (entry && !entry->skip_reason) {
     *index = (size_t)(entry - first);
     return WC_EXIT_PASS;
   }
   wc_suggestion suggestion = {.typed = name};
   for (size_t i = 0; i < entries->count; i++)
     wc_suggest(&suggestion, entries->items[i].name);
-  if (first->obstacle)
-    wc_warn("%s cannot run: %s", first->subject, first->obstacle);
+  if (first->skip_reason)
+    wc_warn("%s cannot run: %s", first->subject, first->skip_reason);
   else
     wc_warn("%s has no entry %s on the backend %s%s", first->subject, name,
             wc_backend_name(options->plan.backend), suggestion.text);

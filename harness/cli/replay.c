@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 
 #include "base/memory.h"
-#include "cli/case_paths.h"
-#include "cli/rerun.h"
-#include "engine/sanitize.h"
-#include "report/case_file.h"
+#include "campaign/case_paths.h"
+#include "campaign/rerun.h"
+#include "campaign/sanitize.h"
+#include "case/case_file.h"
 #include "report/terminal.h"
 #include "subject/build_pair.h"
 

@@ -3,11 +3,11 @@
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/scalar.h"
-#include "cli/rerun.h"
+#include "campaign/campaign.h"
+#include "campaign/rerun.h"
+#include "campaign/sanitize.h"
 #include "cli/watcher.h"
-#include "engine/campaign.h"
-#include "engine/sanitize.h"
-#include "engine/sizes.h"
+#include "trial/draw/sizes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -52,11 +52,11 @@ static wc_exit check_settings(const wc_plan *plan) {
   wc_exit code = WC_EXIT_PASS;
   for (size_t i = 0; plan->settings.setting_count && !code && i < plan->entries.count; i++) {
     const wc_entry *entry = &plan->entries.items[i];
-    if (entry->obstacle || (i && entry->pair == entry[-1].pair))
+    if (entry->skip_reason || (i && entry->pair == entry[-1].pair))
       continue;
-    const wc_board *board = wc_worker_run(&worker, i, WC_MODE_SHRINK, 0, &small);
-    if (board->outcome.verdict == WC_PASSED)
-      code = wc_check_settings(&plan->settings, &board->record);
+    const wc_shared_state *shared_state = wc_worker_run(&worker, i, WC_MODE_SHRINK, 0, &small);
+    if (shared_state->outcome.verdict == WC_PASSED)
+      code = wc_check_settings(&plan->settings, &shared_state->record);
   }
   wc_case_free(&small);
   wc_worker_free(&worker);

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "device/probe.h"
-#include "engine/plan.h"
+#include "trial/plan.h"
 
 #include <stdio.h>
 #include <stdlib.h>

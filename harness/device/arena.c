@@ -32,7 +32,7 @@ void wc_arena_reset(wc_arena *arena) {
   for (size_t i = 0; i < arena->count; i++) {
     wc_arena_block block = arena->blocks[i];
     block.used = 0;
-    /* Pinned blocks stay: freeing one waits for the whole device, other lanes included. */
+    /* Pinned blocks stay: freeing one waits for the whole device, other slots included. */
     if (block.pinned || block.size == BLOCK_BYTES)
       arena->blocks[kept++] = block;
     else

@@ -1,5 +1,5 @@
 /* The subject's own device allocations: guarded, poisoned, counted, and made to fail on demand.
- * Settings and counts are the calling thread's, since each lane has a case of its own. */
+ * Settings and counts are the calling thread's, since each slot has a case of its own. */
 #ifndef WC_DEVICE_HEAP_H
 #define WC_DEVICE_HEAP_H
 

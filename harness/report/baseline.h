@@ -3,7 +3,7 @@
 #ifndef WC_REPORT_BASELINE_H
 #define WC_REPORT_BASELINE_H
 
-#include "report/json.h"
+#include "base/json.h"
 
 #include <stdio.h>
 

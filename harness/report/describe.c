@@ -1,9 +1,9 @@
 #include "report/describe.h"
 
+#include "base/mix.h"
 #include "base/scalar.h"
-#include "engine/cause.h"
-#include "engine/mix.h"
 #include "report/source.h"
+#include "shrink/cause.h"
 #include "subject/lines.h"
 
 #include <inttypes.h>
@@ -115,7 +115,7 @@ static void describe_data(const wc_data *data, wc_text *text) {
 static char *describe_case(const wc_entry *entry, const wc_failure *failure) {
   const wc_record *record = &failure->record;
   wc_text text = {0};
-  if (record->story[0] && wc_function_count(entry->pair) > 1) /* else it only adds to one call */
+  if (record->call_log[0] && wc_function_count(entry->pair) > 1) /* else it only adds to one call */
     return wc_format("this history");
   for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++) {
     const bool telling = draw->value != draw->least || draw->kind == WC_DRAW_SCALAR || !text.length;
@@ -162,7 +162,7 @@ wc_description wc_describe(const wc_plan *plan, const wc_failure *failure) {
   const wc_outcome *outcome = &failure->outcome;
   wc_description description = {.sources = json_array(), .smallest = describe_case(entry, failure)};
   add_lines(&description.what, outcome->message);
-  add_lines(&description.story, failure->record.story);
+  add_lines(&description.call_log, failure->record.call_log);
   describe_diff(&outcome->diff, &description.what);
   for (uint32_t i = 0; i < outcome->place_count; i++)
     describe_place(entry, &outcome->places[i], &description);
@@ -177,7 +177,7 @@ wc_description wc_describe(const wc_plan *plan, const wc_failure *failure) {
 void wc_description_free(wc_description *description) {
   wc_strings_free(&description->what);
   wc_strings_free(&description->places);
-  wc_strings_free(&description->story);
+  wc_strings_free(&description->call_log);
   wc_strings_free(&description->needs);
   free(description->smallest);
   json_decref(description->sources);

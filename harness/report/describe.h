@@ -3,16 +3,16 @@
 #define WC_REPORT_DESCRIBE_H
 
 #include "base/text.h"
-#include "engine/failure.h"
+#include "shrink/failure.h"
 
 #include <jansson.h>
 
 typedef struct {
-  wc_strings what;   /* lines: the message, then the differences */
-  wc_strings places; /* lines: "my.cu:31: block 0, thread 5 writes 4 bytes" */
-  json_t *sources;   /* the source around each place, or else around the entry point */
-  char *smallest;    /* the case */
-  wc_strings story;  /* lines: the calls of a history */
+  wc_strings what;     /* lines: the message, then the differences */
+  wc_strings places;   /* lines: "my.cu:31: block 0, thread 5 writes 4 bytes" */
+  json_t *sources;     /* the source around each place, or else around the entry point */
+  char *smallest;      /* the case */
+  wc_strings call_log; /* lines: the calls of a history */
   wc_strings needs;
 } wc_description;
 

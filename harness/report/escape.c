@@ -1,6 +1,6 @@
 #include "report/escape.h"
 
-#include "report/json.h"
+#include "base/json.h"
 
 #include <stdarg.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "report/folder.h"
 
 #include "base/files.h"
+#include "base/json.h"
 #include "report/forms.h"
-#include "report/json.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "report/gaps.h"
 
-#include "engine/mix.h"
+#include "base/mix.h"
 #include "report/tree.h"
 
 #include <inttypes.h>

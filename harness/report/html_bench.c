@@ -3,7 +3,7 @@
 #include "report/html.h"
 
 #include "base/memory.h"
-#include "engine/mix.h"
+#include "base/mix.h"
 #include "report/plot.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #include "report/html.h"
 
 #include "base/memory.h"
-#include "engine/mix.h"
+#include "base/mix.h"
 #include "report/tried.h"
 
 #include <stdlib.h>

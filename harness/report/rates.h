@@ -2,7 +2,7 @@
 #ifndef WC_REPORT_RATES_H
 #define WC_REPORT_RATES_H
 
-#include "report/json.h"
+#include "base/json.h"
 #include "report/timings.h"
 
 void wc_print_rates(FILE *stream, const wc_timings *timings);

@@ -1,13 +1,13 @@
 #include "report/report.h"
 
+#include "base/json.h"
 #include "base/scalar.h"
-#include "engine/user_pairs.h"
 #include "report/describe.h"
 #include "report/escape.h"
-#include "report/json.h"
 #include "report/source.h"
 #include "report/tried.h"
 #include "subject/traits.h"
+#include "subject/user_pairs.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -53,8 +53,8 @@ static json_t *failure_json(const wc_plan *plan, const wc_result *result) {
       wc_json_text(words.smallest), "needs", wc_json_texts(&words.needs), "failed_runs",
       (int)failure->seen, "runs", (int)failure->tries, "shrink_runs", wc_json_count(failure->runs),
       "shrunk", failure->context_is_least, "sources", words.sources);
-  if (words.story.count)
-    json_object_set_new(object, "history", wc_json_texts(&words.story));
+  if (words.call_log.count)
+    json_object_set_new(object, "history", wc_json_texts(&words.call_log));
   if (failure->tool[0])
     json_object_set_new(object, "sanitizer", json_string(failure->tool));
   if (failure->outcome.diff.count)

@@ -2,7 +2,7 @@
 #ifndef WC_REPORT_REPORT_H
 #define WC_REPORT_REPORT_H
 
-#include "engine/result.h"
+#include "campaign/result.h"
 #include "subject/build.h"
 
 #include <jansson.h>

@@ -1,7 +1,7 @@
 #include "report/source.h"
 
 #include "base/files.h"
-#include "report/json.h"
+#include "base/json.h"
 #include "subject/load.h"
 
 #include <inttypes.h>

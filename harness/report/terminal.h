@@ -2,7 +2,7 @@
 #ifndef WC_REPORT_TERMINAL_H
 #define WC_REPORT_TERMINAL_H
 
-#include "engine/result.h"
+#include "campaign/result.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "report/timings.h"
 
-#include "report/json.h"
+#include "base/json.h"
 #include "report/rates.h"
 #include "report/report.h"
 

@@ -2,7 +2,7 @@
 #ifndef WC_REPORT_TIMINGS_H
 #define WC_REPORT_TIMINGS_H
 
-#include "engine/outcome.h"
+#include "case/outcome.h"
 #include "subject/entry.h"
 
 #include <jansson.h>

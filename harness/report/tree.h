@@ -3,7 +3,7 @@
 #ifndef WC_REPORT_TREE_H
 #define WC_REPORT_TREE_H
 
-#include "report/json.h"
+#include "base/json.h"
 
 #include "base/scalar.h"
 

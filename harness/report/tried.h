@@ -2,7 +2,7 @@
 #ifndef WC_REPORT_TRIED_H
 #define WC_REPORT_TRIED_H
 
-#include "engine/tally.h"
+#include "case/tally.h"
 
 #include <jansson.h>
 

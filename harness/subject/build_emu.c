@@ -2,7 +2,7 @@
  *
  * The key is the text that gets compiled, so it covers every header, wherever it was found. */
 #include "base/files.h"
-#include "emu/translate/translate.h"
+#include "emu/front/source/translate/translate.h"
 #include "subject/cache.h"
 #include "subject/diagnosis.h"
 #include "subject/job.h"

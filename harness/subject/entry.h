@@ -17,7 +17,7 @@ typedef struct {
   wc_traits traits;
   char *subject; /* as the user named it */
   char *library;
-  char *obstacle; /* why it cannot run, or NULL */
+  char *skip_reason; /* why it cannot run, or NULL */
 } wc_entry;
 
 typedef struct {

@@ -189,7 +189,7 @@ static bool is_wanted(const wc_load_options *options, const wc_entry *entry) {
   return false;
 }
 
-static bool keep_matches(loading *state, const char *obstacle, wc_entries *entries,
+static bool keep_matches(loading *state, const char *skip_reason, wc_entries *entries,
                          wc_error *error) {
   const wc_load_options *options = state->options;
   if (state->found.count)
@@ -202,7 +202,7 @@ static bool keep_matches(loading *state, const char *obstacle, wc_entries *entri
       return false;
     entry.subject = wc_strdup(state->subject);
     entry.library = state->library ? wc_strdup(state->library) : NULL;
-    entry.obstacle = obstacle ? wc_strdup(obstacle) : NULL;
+    entry.skip_reason = skip_reason ? wc_strdup(skip_reason) : NULL;
     wc_entries_add(entries, &entry);
   }
   return true;
@@ -215,20 +215,20 @@ static bool any_wanted(const loading *state) {
   return false;
 }
 
-static bool load(loading state, const char *obstacle, wc_entries *entries, wc_error *error) {
+static bool load(loading state, const char *skip_reason, wc_entries *entries, wc_error *error) {
   bool ok = true;
   if (state.library)
     ok = read_library(&state, error) &&
-         (obstacle || !any_wanted(&state) || read_traits(&state, error));
+         (skip_reason || !any_wanted(&state) || read_traits(&state, error));
   else
     guess_entries(&state);
   if (ok && state.library && ends_with(state.subject, ".cu"))
     warn_of_hidden_traits(&state);
   if (ok && state.found.count == 0) { /* shown, so that it cannot pass beside other subjects */
     wc_entries_add(&state.found, &(wc_entry){.name = "*", .traits = wc_default_traits()});
-    obstacle = "it exports no entry point, such as extern \"C\" wck_scan_exclusive_u32";
+    skip_reason = "it exports no entry point, such as extern \"C\" wck_scan_exclusive_u32";
   }
-  ok = ok && keep_matches(&state, obstacle, entries, error);
+  ok = ok && keep_matches(&state, skip_reason, entries, error);
   wc_strings_free(&state.trait_symbols);
   wc_entries_free(&state.found);
   return ok || wc_refuse(error, "%s: %s", state.subject, error->text);
@@ -243,11 +243,12 @@ static bool load_builtin(const wc_load_options *options, wc_entries *entries, wc
   const int count = scandir(folder, &files, is_library_file, alphasort);
   bool ok = true;
   if (count <= 0)
-    wc_entries_add(entries, &(wc_entry){.name = "*",
-                                        .traits = wc_default_traits(),
-                                        .subject = wc_strdup(WC_BUILTIN),
-                                        .obstacle = wc_format("%s holds no kernels; run `make%s`",
-                                                              folder, gpu ? " gpu" : "")});
+    wc_entries_add(entries,
+                   &(wc_entry){.name = "*",
+                               .traits = wc_default_traits(),
+                               .subject = wc_strdup(WC_BUILTIN),
+                               .skip_reason = wc_format("%s holds no kernels; run `make%s`", folder,
+                                                        gpu ? " gpu" : "")});
   for (int i = 0; i < count; i++) {
     char *library = wc_format("%s/%s", folder, files[i]->d_name);
     ok = ok && load((loading){.subject = WC_BUILTIN, .library = library, .options = options}, NULL,
@@ -267,11 +268,12 @@ bool wc_load_subject(const char *path, const wc_load_options *options, wc_entrie
   char *library = realpath(path, NULL);
   if (!library)
     return wc_refuse(error, "cannot read %s: %s", path, strerror(errno));
-  wc_error obstacle = {""};
+  wc_error skip_reason = {""};
   bool ok = true;
   if (ends_with(path, ".so") || (strstr(path, ".so.") && !ends_with(path, ".cu"))) {
     if (options->build.backend != WC_BACKEND_GPU)
-      wc_error_set(&obstacle, "a shared library runs only on a GPU; the emulator needs the source");
+      wc_error_set(&skip_reason,
+                   "a shared library runs only on a GPU; the emulator needs the source");
   } else {
     free(library);
     library = NULL;
@@ -280,10 +282,10 @@ bool wc_load_subject(const char *path, const wc_load_options *options, wc_entrie
     const wc_build_status status = wc_build(path, &options->build, &library, error);
     ok = status != WC_BUILD_FAILED;
     if (status == WC_BUILD_NOT_RUN)
-      wc_error_set(&obstacle, "%.*s", (int)strcspn(error->text, "\n"), error->text);
+      wc_error_set(&skip_reason, "%.*s", (int)strcspn(error->text, "\n"), error->text);
   }
   ok = ok && load((loading){.subject = path, .library = library, .options = options},
-                  obstacle.text[0] ? obstacle.text : NULL, entries, error);
+                  skip_reason.text[0] ? skip_reason.text : NULL, entries, error);
   free(library);
   return ok;
 }

@@ -1,7 +1,7 @@
 #include "subject/pair_copy.h"
 
 #include "base/scalar.h"
-#include "engine/case.h"
+#include "case/case.h"
 #include "subject/entry.h"
 
 #include <string.h>

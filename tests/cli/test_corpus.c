@@ -1,10 +1,10 @@
 /* A case file's unknown names are ignored, so a change to a pair could turn a named edge of the
  * fuzzers' corpus into some other case that still passes. */
-#include "engine/worker.h"
+#include "case/case_file.h"
 #include "pairs/pairs.h"
-#include "report/case_file.h"
 #include "subject/load.h"
 #include "tests/support/support.h"
+#include "worker/worker.h"
 
 #include <glob.h>
 #include <string.h>
@@ -31,18 +31,19 @@ static const wc_record *run_whole(const char *path) {
   const wc_case *c = &saved.calls[0].c;
   const wc_entry *entry = wc_entries_find(&plan.entries, saved.calls[0].entry);
   ck_assert_msg(entry, "%s is of no built-in entry", path);
-  const wc_board *board =
+  const wc_shared_state *shared_state =
       wc_worker_run(&worker, (size_t)(entry - plan.entries.items), WC_MODE_EXACT, 0, c);
-  ck_assert_msg(board->outcome.verdict == WC_PASSED, "%s: %s", path, board->outcome.message);
+  ck_assert_msg(shared_state->outcome.verdict == WC_PASSED, "%s: %s", path,
+                shared_state->outcome.message);
   for (size_t i = 0; i < c->setting_count; i++)
-    ck_assert_msg(wc_record_find(&board->record, c->settings[i].name), "%s: nothing draws \"%s\"",
-                  path, c->settings[i].name);
+    ck_assert_msg(wc_record_find(&shared_state->record, c->settings[i].name),
+                  "%s: nothing draws \"%s\"", path, c->settings[i].name);
   size_t given = 0;
-  for (uint32_t i = 0; i < board->record.array_count; i++)
-    given += board->record.arrays[i].given;
+  for (uint32_t i = 0; i < shared_state->record.array_count; i++)
+    given += shared_state->record.arrays[i].given;
   ck_assert_msg(given == c->data_count, "%s has an array that the call does not take", path);
   wc_saved_case_free(&saved);
-  return &board->record;
+  return &shared_state->record;
 }
 
 /* The cases that a fuzzer found are called ENTRY-HASH. */
@@ -73,7 +74,7 @@ static const struct {
 };
 
 START_TEST(the_kernels_do_overflow_and_run_full) {
-  assert_contains(run_whole(stories[_i].path)->story, stories[_i].told);
+  assert_contains(run_whole(stories[_i].path)->call_log, stories[_i].told);
 }
 END_TEST
 

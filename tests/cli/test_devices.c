@@ -1,6 +1,6 @@
-#include "cli/measure.h"
 #include "tests/support/program.h"
 #include "tests/support/reading.h"
+#include "tools/bench/measure.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* `warpcheck fuzz`. The tests that need libFuzzer are left out where clang lacks it. */
 #include "base/text.h"
-#include "fuzz/libfuzzer.h"
 #include "tests/support/program.h"
 #include "tests/support/support.h"
+#include "tools/fuzz/libfuzzer.h"
 
 #include <glob.h>
 #include <stdio.h>

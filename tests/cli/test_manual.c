@@ -1,8 +1,8 @@
 /* The man page and the completion against --help, and --version against a stand-in driver. */
 #include "base/process.h"
-#include "engine/plan.h"
 #include "tests/support/program.h"
 #include "tests/support/reading.h"
+#include "trial/plan.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "cover/outline.h"
 #include "tests/support/support.h"
+#include "tools/cover/outline.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "emu/translate/rewrite.h"
+#include "emu/front/source/translate/rewrite.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "engine/mix.h"
+#include "base/mix.h"
 #include "pairs/filter.h"
 #include "tests/support/support.h"
 

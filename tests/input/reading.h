@@ -4,8 +4,8 @@
 
 #include "base/scalar.h"
 #include "base/text.h"
-#include "input/input.h"
 #include "tests/support/support.h"
+#include "tools/eval/input.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Which mutants a text has. Nothing is compiled here. */
 #include "base/memory.h"
-#include "mutate/mutants.h"
 #include "tests/support/support.h"
+#include "tools/mutate/mutants.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* What pair.h gives a user's pair, and whom it blames. */
-#include "engine/bits.h"
+#include "case/bits.h"
 #include "tests/pairs/rows.h"
 #include "tests/support/program.h"
 #include "tests/support/support.h"

@@ -1,9 +1,9 @@
 /* From a .c operand to a running pair, in each command. */
 #include "cli/commands.h"
-#include "engine/sample.h"
 #include "pairs/pairs.h"
 #include "tests/support/program.h"
 #include "tests/support/support.h"
+#include "worker/sample.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,7 +100,7 @@ __attribute__((constructor)) static void serve_if_asked(int argc, char **argv) {
 
 START_TEST(the_sanitizers_sample_process_finds_the_pair) {
   char *argv[] = {"run", "--backend=emu", "--seed=1", PAIR, RIGHT, WRONG, NULL};
-  static wc_board board;
+  static wc_shared_state shared_state;
   wc_options options;
   wc_machine machine;
   wc_error error;
@@ -113,10 +113,10 @@ START_TEST(the_sanitizers_sample_process_finds_the_pair) {
   for (size_t entry = 0; entry < 2; entry++) {
     const wc_job job = {entry, WC_MODE_RANDOM, 0, 12, 1};
     const wc_sample sample = {&options.plan, &job, 1, &options.plan.settings, 5000};
-    wc_sample_run(&sample, &(wc_strings){0}, 0, &board, &output);
-    ck_assert_msg(board.outcome.verdict == (entry ? WC_FAILED : WC_PASSED) &&
-                      board.done == (entry ? 7 : 12),
-                  "%s %s", board.outcome.message, wc_text_str(&output));
+    wc_sample_run(&sample, &(wc_strings){0}, 0, &shared_state, &output);
+    ck_assert_msg(shared_state.outcome.verdict == (entry ? WC_FAILED : WC_PASSED) &&
+                      shared_state.done == (entry ? 7 : 12),
+                  "%s %s", shared_state.outcome.message, wc_text_str(&output));
   }
   wc_text_free(&output);
   wc_options_free(&options);

@@ -1,6 +1,6 @@
 /* When the machine fails and not the kernel: a clear message, no false pass, no damaged file. */
+#include "campaign/campaign.h"
 #include "cli/commands.h"
-#include "engine/campaign.h"
 #include "tests/report/reading.h"
 
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 /* A fuzzer's inputs: what they decode to, and how they are mutated. Nothing here needs libFuzzer.
  */
-#include "engine/shape.h"
-#include "engine/test.h"
-#include "fuzz/mutator.h"
+#include "case/shape.h"
 #include "tests/support/support.h"
+#include "tools/fuzz/mutator.h"
+#include "trial/test.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,15 +11,17 @@
 enum { LENGTH = 8, MAGIC = 0x5eed1e55 };
 
 static wc_choices choices;
-static wc_board board;
+static wc_shared_state shared_state;
 
 /* A test at the start of `choices`. */
 static wc_test *begin(void) {
   static const wc_case nothing;
-  static const wc_setup setup = {
-      .told = &nothing, .choices = &choices, .mode = WC_MODE_EXACT, .board = &board};
+  static const wc_setup setup = {.overrides = &nothing,
+                                 .choices = &choices,
+                                 .mode = WC_MODE_EXACT,
+                                 .shared_state = &shared_state};
   static wc_test t;
-  board.record.draw_count = 0;
+  shared_state.record.draw_count = 0;
   t = (wc_test){.setup = &setup};
   return &t;
 }
@@ -57,7 +59,7 @@ END_TEST
 START_TEST(the_schedule_is_part_of_the_input) {
   choices.schedule = MAGIC;
   ck_assert_uint_eq(
-      wc_settle_number(begin(), "schedule", WC_DRAW_INTEGER, WC_ROLE_SCHEDULE, 0, UINT64_MAX, 1),
+      wc_resolve_number(begin(), "schedule", WC_DRAW_INTEGER, WC_ROLE_SCHEDULE, 0, UINT64_MAX, 1),
       MAGIC);
 }
 END_TEST

@@ -1,8 +1,8 @@
 #include "base/scalar.h"
-#include "engine/bits.h"
-#include "engine/recipe.h"
-#include "engine/sizes.h"
+#include "case/bits.h"
+#include "case/recipe.h"
 #include "tests/support/support.h"
+#include "trial/draw/sizes.h"
 
 #include <math.h>
 #include <xxhash.h>

@@ -4,7 +4,7 @@
 #include "tests/support/support.h"
 
 #include "base/memory.h"
-#include "engine/recipe.h"
+#include "case/recipe.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "engine/sanitize.h"
+#include "campaign/sanitize.h"
 #include "tests/support/support.h"
 
 #define LINE(text) "========= " text "\n"

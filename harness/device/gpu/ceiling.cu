@@ -2,7 +2,7 @@
 // reordering them.
 #include "gpu.cuh"
 
-#include "engine/mix.h"
+#include "base/mix.h"
 
 namespace wc_gpu {
 namespace {

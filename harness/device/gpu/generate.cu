@@ -5,7 +5,7 @@
 #include <curand_kernel.h>
 
 extern "C" {
-#include "engine/shape.h"
+#include "case/shape.h"
 }
 
 namespace wc_gpu {

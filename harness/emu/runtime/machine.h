@@ -3,7 +3,7 @@
 #define WC_EMU_MACHINE_H
 
 #include "device/backend.h"
-#include "emu/include/emu_abi.h"
+#include "emu/front/source/include/emu_abi.h"
 
 #define WC_EXPORT __attribute__((visibility("default")))
 #define WC_CALLER() ((const void *)__builtin_return_address(0))

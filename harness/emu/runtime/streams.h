@@ -2,7 +2,7 @@
 #ifndef WC_EMU_STREAMS_H
 #define WC_EMU_STREAMS_H
 
-#include "emu/include/emu_calls.h"
+#include "emu/front/source/include/emu_calls.h"
 #include "emu/runtime/tasks.h"
 
 struct CUevent_st {

@@ -1,0 +1,45 @@
+#include "campaign/rerun.h"
+
+#include "base/memory.h"
+#include "campaign/sanitize.h"
+#include "shrink/cause.h"
+
+enum { RATE_RUNS = 20 };
+
+void wc_rerun(wc_worker *worker, const wc_saved_case *saved, const size_t *places,
+              wc_result *result) {
+  const size_t last = saved->call_count - 1;
+  const wc_case *overrides = &saved->calls[last].c;
+  wc_failure *failure = wc_zalloc(1, sizeof *failure);
+  failure->entry = places[0];
+  failure->device = worker->options.device;
+  for (size_t i = 0; i < last; i++)
+    failure->before[failure->before_count++] =
+        (wc_before_case){places[last - i], wc_case_copy(&saved->calls[i].c)};
+  while (failure->tries < saved->runs && !(failure->seen && failure->tries >= RATE_RUNS)) {
+    const wc_shared_state *shared_state = wc_failure_run(failure, worker, WC_MODE_EXACT, overrides);
+    failure->tries++;
+    wc_tally_single(&result->tally, &shared_state->record);
+    if (shared_state->outcome.verdict == WC_FAILED) {
+      wc_failure_adopt(failure, shared_state, overrides);
+      failure->seen++;
+    } else if (shared_state->outcome.verdict != WC_PASSED) {
+      result->tally = (wc_tally){.skipped = shared_state->outcome.verdict == WC_SKIPPED};
+      wc_result_give_up(result, &shared_state->outcome);
+      result->users_error =
+          shared_state->outcome.verdict == WC_PAIR_ERROR; /* a trait may rule it out */
+      break;
+    }
+  }
+  failure->first_size = failure->record.size;
+  failure->context_is_least = saved->shrunk;
+  failure->runs = 0;
+  wc_name_cause(failure);
+  if (failure->seen)
+    result->failure = failure;
+  else
+    wc_failure_free(failure);
+  if (wc_result_status(result) == WC_STATUS_PASS && saved->tool[0] &&
+      worker->plan->backend == WC_BACKEND_GPU)
+    wc_sanitize_case(worker->plan, places[0], overrides, saved->tool, result);
+}

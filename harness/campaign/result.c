@@ -1,0 +1,48 @@
+#include "campaign/result.h"
+
+#include "base/memory.h"
+#include "base/mix.h"
+
+#include <stdlib.h>
+
+uint64_t wc_cases_up_to(uint64_t checked, uint64_t index, uint64_t shard, uint64_t shards) {
+  return index < shard ? 0 : wc_min(checked, (index - shard) / shards + 1);
+}
+
+void wc_result_give_up(wc_result *result, const wc_outcome *outcome) {
+  if (result->reason)
+    return;
+  result->reason = wc_strdup(outcome->message);
+  result->users_error = outcome->verdict == WC_REJECTED || outcome->verdict == WC_PAIR_ERROR;
+}
+
+wc_status wc_result_status(const wc_result *result) {
+  if (result->failure)
+    return WC_STATUS_FAIL;
+  return result->reason || result->tally.nonempty == 0 ? WC_STATUS_NOT_RUN : WC_STATUS_PASS;
+}
+
+const char *wc_status_name(wc_status status) {
+  static const char *const names[] = {"pass", "fail", "not-run"};
+  return names[status];
+}
+
+const char *wc_result_reason(const wc_result *result) {
+  if (result->reason)
+    return result->reason;
+  return result->tally.skipped ? WC_ALL_SKIPPED : WC_ALL_EMPTY;
+}
+
+wc_exit wc_result_exit(const wc_result *result) {
+  const wc_status status = wc_result_status(result);
+  if (status == WC_STATUS_NOT_RUN)
+    return result->users_error ? WC_EXIT_USAGE : WC_EXIT_NOT_PROVEN;
+  return status == WC_STATUS_FAIL ? WC_EXIT_FAULT : WC_EXIT_PASS;
+}
+
+void wc_result_free(wc_result *result) {
+  wc_failure_free(result->failure);
+  free(result->reason);
+  free(result->case_file);
+  wc_strings_free(&result->replay);
+}

@@ -1,0 +1,40 @@
+/* What a run found out about one entry. */
+#ifndef WC_CAMPAIGN_RESULT_H
+#define WC_CAMPAIGN_RESULT_H
+
+#include "base/error.h"
+#include "shrink/failure.h"
+
+typedef enum { WC_STATUS_PASS, WC_STATUS_FAIL, WC_STATUS_NOT_RUN } wc_status;
+
+typedef struct {
+  wc_tally tally;
+  uint64_t sanitized; /* runs of a case under one of compute-sanitizer's tools */
+  double seconds;     /* from its first case to its verdict, shrinking included */
+  wc_failure *failure;
+  char *reason;      /* why it could not be checked, or not to the end */
+  bool users_error;  /* the reason is bad usage or a broken pair */
+  char *case_file;   /* where the failure was saved */
+  wc_strings replay; /* the command for that: program, "replay", file, and the rest */
+} wc_result;
+
+/* The reasons of an entry that nothing stopped, but that proved nothing. */
+#define WC_ALL_SKIPPED "the subject skipped every case that was not empty"
+#define WC_ALL_EMPTY "no case that was not empty has been checked"
+
+/* How many of a shard's checked cases count once case `index` has failed. Those past it ran only
+ * because other jobs or shards were ahead, so counting them would make the figure depend on luck.
+ */
+uint64_t wc_cases_up_to(uint64_t checked, uint64_t index, uint64_t shard, uint64_t shards);
+
+/* Records an outcome that is neither a pass nor a fault. The first one stands. */
+void wc_result_give_up(wc_result *result, const wc_outcome *outcome);
+
+wc_status wc_result_status(const wc_result *result);
+const char *wc_status_name(wc_status status);
+/* For a status of not-run. */
+const char *wc_result_reason(const wc_result *result);
+wc_exit wc_result_exit(const wc_result *result);
+void wc_result_free(wc_result *result);
+
+#endif

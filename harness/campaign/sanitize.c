@@ -1,0 +1,204 @@
+#include "campaign/sanitize.h"
+
+#include "base/memory.h"
+#include "worker/sample.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PREFIX "========= "
+
+enum { LARGEST_SIZE = 20000, SHOWN_LINES = 4, START_SECONDS = 120, CASE_SECONDS = 5 };
+
+/* Edge sizes with several tiles, then random cases. */
+static const uint64_t indices[] = {0, 2, 6, 8, 9, 10, 1000, 1001, 1002, 1003, 1004, 1005};
+/* initcheck reports padding that is loaded and never used, so it is for --strict. */
+static const char *const tools[] = {"racecheck", "synccheck", "memcheck", "initcheck"};
+
+static const struct {
+  const char *words;
+  wc_fault_kind kind;
+} findings[] = {{PREFIX "Invalid __", WC_FAULT_OUT_OF_BOUNDS},
+                {PREFIX "Out-of-range", WC_FAULT_OUT_OF_BOUNDS},
+                {PREFIX "Misaligned", WC_FAULT_MISALIGNED},
+                {PREFIX "Error: Race reported", WC_FAULT_RACE},
+                {PREFIX "Warning: Race reported", WC_FAULT_RACE},
+                {PREFIX "Barrier error detected. Invalid arg", WC_FAULT_WRONG_MASK},
+                {PREFIX "Barrier error detected", WC_FAULT_DIVERGENT_BARRIER},
+                {PREFIX "Uninitialized __", WC_FAULT_UNINITIALIZED_READ}};
+
+/* The compiler merges neighbouring loads from shared memory into one that may run past the array,
+ * and memcheck ends the kernel there. From outside, that cannot be told from a real overrun. */
+static bool is_merged_load(const char *message) {
+  static const char words[] = "Invalid __shared__ read of size ";
+  const char *found = strstr(message, words);
+  return found && strtoul(found + sizeof words - 1, NULL, 10) >= 8;
+}
+
+bool wc_read_sanitizer_log(const char *log, wc_outcome *outcome) {
+  const char *line = NULL;
+  wc_fault_kind kind = WC_FAULT_CUDA_ERROR;
+  for (size_t i = 0; i < WC_COUNT(findings); i++) {
+    const char *found = strstr(log, findings[i].words);
+    if (found && (!line || found < line))
+      line = found, kind = findings[i].kind;
+  }
+  if (!line)
+    return false;
+  wc_text text = {0};
+  for (uint32_t i = 0; i < SHOWN_LINES && strncmp(line, PREFIX, sizeof PREFIX - 1) == 0; i++) {
+    line += strspn(line, "= ");
+    const size_t length = strcspn(line, "\n");
+    if (length == 0 || strncmp(line, "Saved host", 10) == 0)
+      break;
+    wc_text_printf(&text, "%s%.*s", i ? "\n" : "compute-sanitizer: ", (int)length, line);
+    line += length + (line[length] == '\n');
+  }
+  const bool misaligned = strstr(wc_text_str(&text), "is misaligned") != NULL;
+  *outcome = (wc_outcome){.verdict = WC_FAILED, .kind = misaligned ? WC_FAULT_MISALIGNED : kind};
+  snprintf(outcome->message, sizeof outcome->message, "%s", wc_text_str(&text));
+  if (outcome->kind == WC_FAULT_OUT_OF_BOUNDS && is_merged_load(outcome->message))
+    *outcome = (wc_outcome){
+        .verdict = WC_UNABLE,
+        .message =
+            "memcheck stopped at a wide read past shared memory, which may be the compiler's "
+            "own; settle it with --nvcc-flags=-G or with --backend emu"};
+  wc_text_free(&text);
+  return true;
+}
+
+static wc_strings launcher_of(const char *tool) {
+  const char *chosen = getenv("COMPUTE_SANITIZER");
+  const char *const usual = "/usr/local/cuda/bin/compute-sanitizer";
+  wc_strings argv = {0};
+  wc_strings_add(&argv, chosen ? chosen : (access(usual, X_OK) == 0 ? usual : "compute-sanitizer"));
+  /* Calls that fail are the harness's to judge: some are meant to. */
+  const char *const options[] = {"--tool",        tool,    "--error-exitcode",    "86",
+                                 "--print-limit", "8",     "--report-api-errors", "no",
+                                 "--demangle",    "simple"};
+  for (size_t i = 0; i < WC_COUNT(options); i++)
+    wc_strings_add(&argv, options[i]);
+  return argv;
+}
+
+/* True if every case passed and the tool found nothing. Otherwise the shared state's outcome says
+ * why. */
+static bool run_clean(const wc_sample *sample, const char *tool, wc_shared_state *shared_state) {
+  wc_strings launcher = launcher_of(tool);
+  wc_text log = {0};
+  const double seconds = START_SECONDS + CASE_SECONDS * (double)sample->job_count;
+  const wc_process_result result = wc_sample_run(sample, &launcher, seconds, shared_state, &log);
+  const char *output = wc_text_str(&log);
+  wc_outcome *outcome = &shared_state->outcome;
+  const bool found = wc_read_sanitizer_log(output, outcome);
+  const bool clean = !found && wc_process_ok(result) && shared_state->done == sample->job_count &&
+                     strstr(output, "SUMMARY");
+  const bool broken = strstr(output, "not supported") || strstr(output, "Internal Sanitizer Error");
+  if (!clean && !found && (broken || outcome->verdict != WC_FAILED)) {
+    const char *cause = outcome->verdict > WC_SKIPPED && !broken ? outcome->message : output;
+    wc_outcome unable = {.verdict = WC_UNABLE};
+    if (result.end == WC_PROCESS_MISSING)
+      cause = "it is not installed, or not on PATH; $COMPUTE_SANITIZER may name it";
+    else if (result.end != WC_PROCESS_EXITED)
+      cause = result.end == WC_PROCESS_TIMED_OUT ? "it ran out of time" : "interrupted";
+    snprintf(unable.message, sizeof unable.message, "compute-sanitizer's %s did not run: %.400s",
+             tool, cause);
+    for (char *end = unable.message; (end = strchr(end, '\n'));)
+      *end = ' ';
+    *outcome = unable;
+  }
+  wc_strings_free(&launcher);
+  wc_text_free(&log);
+  return clean;
+}
+
+static void record(wc_result *result, const wc_job *job, const wc_shared_state *shared_state,
+                   const wc_case *overrides, const char *tool) {
+  if (shared_state->outcome.verdict != WC_FAILED) {
+    wc_result_give_up(result, &shared_state->outcome);
+    return;
+  }
+  wc_failure *failure = result->failure = wc_failure_new(job->entry, shared_state, overrides);
+  failure->index = job->first;
+  failure->seen = failure->tries = 1;
+  snprintf(failure->tool, sizeof failure->tool, "%s", tool);
+  wc_case_freeze(&failure->c, &failure->record);
+}
+
+/* A tool reports on a whole process, so the case is found by halving. Returns how many of the
+ * sample's jobs, from the first, are settled. */
+static size_t run_until_finding(wc_sample sample, const char *tool, wc_shared_state *shared_state,
+                                wc_result *results) {
+  size_t settled = sample.job_count;
+  if (run_clean(&sample, tool, shared_state)) {
+    for (size_t i = 0; i < settled; i++)
+      results[sample.jobs[i].entry].sanitized++;
+  } else if (shared_state->outcome.verdict == WC_UNABLE && shared_state->record.draw_count == 0) {
+    for (size_t i = 0; i < settled; i++)
+      wc_result_give_up(&results[sample.jobs[i].entry], &shared_state->outcome);
+  } else if (settled == 1)
+    record(&results[sample.jobs->entry], sample.jobs, shared_state, sample.overrides, tool);
+  else {
+    const wc_outcome whole = shared_state->outcome;
+    const wc_job *jobs = sample.jobs;
+    const size_t count = shared_state->done < settled ? shared_state->done + 1 : settled;
+    for (settled = 0; settled < count;) {
+      sample.jobs = jobs + settled;
+      sample.job_count = settled ? count - settled : (count + 1) / 2;
+      settled += run_until_finding(sample, tool, shared_state, results);
+      if (wc_result_status(&results[jobs[settled - 1].entry]) != WC_STATUS_PASS)
+        return settled;
+    }
+    wc_result_give_up(&results[jobs[count - 1].entry],
+                      &whole); /* it showed once, and never again */
+  }
+  return settled;
+}
+
+/* The tools are slow, and bring their own view of memory and of time. */
+static wc_case calm_settings(const wc_plan *plan) {
+  static const wc_setting calm[] = {
+      {"graph", "no"},        {"concurrent-calls", "0"},    {"load", "no"},
+      {"repeats", "0"},       {"shared.poison", "as-left"}, {"stream", "own"},
+      {"earlier-calls", "0"}, {"failed-allocation", "0"}};
+  wc_case overrides = wc_case_copy(&plan->settings);
+  for (size_t i = 0; i < WC_COUNT(calm); i++)
+    wc_case_set(&overrides, calm[i].name, calm[i].text);
+  return overrides;
+}
+
+void wc_sanitize(const wc_plan *plan, wc_result *results) {
+  wc_case overrides = calm_settings(plan);
+  wc_shared_state *shared_state = wc_zalloc(1, sizeof *shared_state);
+  const size_t total = plan->entries.count * WC_COUNT(indices);
+  wc_job *jobs = wc_zalloc(total, sizeof *jobs);
+  for (size_t tool = 0; tool < WC_COUNT(tools) - !plan->strict; tool++)
+    for (size_t next = 0; next < total;) {
+      size_t count = 0;
+      for (size_t i = next; i < total; i++)
+        if (wc_result_status(&results[i / WC_COUNT(indices)]) == WC_STATUS_PASS)
+          jobs[count++] =
+              (wc_job){i / WC_COUNT(indices), WC_MODE_RANDOM, indices[i % WC_COUNT(indices)], 1, 1};
+      if (count == 0)
+        break;
+      const wc_sample sample = {plan, jobs, count, &overrides, LARGEST_SIZE};
+      const size_t settled = run_until_finding(sample, tools[tool], shared_state, results);
+      next = (jobs[settled - 1].entry + 1) * WC_COUNT(indices);
+    }
+  free(jobs);
+  free(shared_state);
+  wc_case_free(&overrides);
+}
+
+void wc_sanitize_case(const wc_plan *plan, size_t entry, const wc_case *c, const char *tool,
+                      wc_result *result) {
+  const wc_job job = {entry, WC_MODE_EXACT, 0, 1, 1};
+  wc_shared_state *shared_state = wc_zalloc(1, sizeof *shared_state);
+  if (run_clean(&(wc_sample){plan, &job, 1, c, UINT64_MAX}, tool, shared_state))
+    result->sanitized++;
+  else
+    record(result, &job, shared_state, c, tool);
+  free(shared_state);
+}

@@ -1,0 +1,115 @@
+/* A case is a set of named values. The record is what a run drew; the case is what a run is told.
+ */
+#ifndef WC_CASE_CASE_H
+#define WC_CASE_CASE_H
+
+#include "case/recipe.h"
+
+enum { WC_NAME_SIZE = 40, WC_MAX_DRAWS = 512, WC_MAX_DRAWN_ARRAYS = 128 };
+enum { WC_OWN_BYTES = 128 << 10, WC_CALL_LOG_BYTES = 4096 };
+
+#define WC_STEPS "steps" /* the draw that counts a history's steps */
+
+typedef enum { WC_DRAW_SIZE, WC_DRAW_INTEGER, WC_DRAW_CHOICE, WC_DRAW_SCALAR } wc_draw_kind;
+
+/* What a draw is about. The shrinker orders its work by it, and a failure that still needs one is
+ * explained by it. Where several apply, the earlier one here names the failure. */
+typedef enum {
+  WC_ROLE_GRAPH,
+  WC_ROLE_CONCURRENT,
+  WC_ROLE_FAILED_ALLOCATION,
+  WC_ROLE_IN_PLACE,
+  WC_ROLE_STREAM,
+  /* Those from here on also change the timing, so they explain no failure that comes and goes. */
+  WC_ROLE_OLD_SCRATCH,
+  WC_ROLE_EARLIER_CALLS,
+  WC_ROLE_REPEATS,
+  WC_ROLE_POISON,
+  WC_ROLE_SCRATCH_OFFSET,
+  WC_ROLE_OFFSET,
+  WC_ROLE_GUARD,
+  WC_ROLE_SCHEDULE,
+  WC_ROLE_LOAD,
+  WC_ROLE_SIZE_QUERY,
+  WC_ROLE_EXTRA_CHECK,
+  WC_ROLE_CONTEXT_COUNT,
+  WC_ROLE_PATTERN = WC_ROLE_CONTEXT_COUNT,
+  WC_ROLE_RECIPE, /* the other draws behind an array's values */
+  WC_ROLE_OWN     /* the pair's */
+} wc_role;
+
+typedef struct {
+  char name[WC_NAME_SIZE];
+  char label[24]; /* of a choice */
+  wc_draw_kind kind;
+  wc_role role;
+  wc_type type;   /* of a scalar */
+  uint64_t value; /* a number, the index of a label, or a scalar's bits */
+  uint64_t least;
+} wc_draw;
+
+typedef struct {
+  char name[WC_NAME_SIZE];
+  wc_recipe recipe;
+  bool given; /* the case held its values, so only the recipe's type and length apply */
+  bool own;   /* the same, as the pair computed them; unless given, they are at `offset` */
+  uint32_t offset;
+} wc_drawn_array;
+
+typedef struct {
+  uint64_t size; /* the largest that wc_size gave */
+  uint64_t
+      elements; /* in the latest call of a user's pair, whose size may say little of its work */
+  bool vacuous; /* a user's pair looked at outputs, but only at parts of length 0 */
+  uint32_t draw_count, array_count;
+  wc_draw draws[WC_MAX_DRAWS];
+  wc_drawn_array arrays[WC_MAX_DRAWN_ARRAYS];
+  uint32_t own_bytes;
+  uint8_t own[WC_OWN_BYTES];
+  char call_log[WC_CALL_LOG_BYTES]; /* the latest lines of a history, each ending in a newline */
+} wc_record;
+
+typedef struct {
+  char name[WC_NAME_SIZE], text[WC_NAME_SIZE];
+} wc_setting;
+
+typedef struct {
+  char name[WC_NAME_SIZE];
+  wc_type type;
+  uint64_t n;
+  void *values;
+} wc_data;
+
+/* Zeroed, it is empty. It owns its lists and values. */
+typedef struct {
+  size_t setting_count, data_count;
+  wc_setting *settings;
+  wc_data *data;
+} wc_case;
+
+const wc_draw *wc_record_find(const wc_record *record, const char *name);
+/* "in.pattern" for "3:in.pattern", which belongs to step 3. */
+const char *wc_without_step(const char *name);
+/* True also if `name` lacks the step or all before the dot: "pattern" sets "3:in.pattern". */
+bool wc_record_uses(const wc_record *record, const char *name);
+/* Writes the values of one of the record's arrays that was not given. */
+void wc_record_values(const wc_record *record, const wc_drawn_array *array, void *values);
+wc_setting wc_draw_setting(const wc_draw *draw);
+
+const char *wc_case_setting(const wc_case *c, const char *name);
+wc_data *wc_case_data(const wc_case *c, const char *name);
+/* These replace what has the same name. Names and texts are cut to WC_NAME_SIZE - 1 bytes. */
+void wc_case_set(wc_case *c, const char *name, const char *text);
+void wc_case_set_number(wc_case *c, const char *name, uint64_t value);
+void wc_case_take_data(wc_case *c, const char *name, wc_type type, uint64_t n, void *values);
+
+wc_case wc_case_copy(const wc_case *c);
+/* The case that repeats a run: all that it drew, and the values it used from `overrides`. */
+wc_case wc_case_of_record(const wc_record *record, const wc_case *overrides);
+void wc_case_free(wc_case *c);
+
+/* Between a supervisor and its workers. */
+bool wc_case_send(int fd, const wc_case *c);
+bool wc_case_receive(int fd, wc_case *c);
+
+#endif

@@ -1,0 +1,41 @@
+#include "case/tally.h"
+
+#include "base/mix.h"
+
+_Static_assert(WC_PATTERN_COUNT <= 64, "a case's patterns are the bits of one word");
+
+uint32_t wc_size_class(uint64_t size) {
+  return (uint32_t)wc_min(wc_bit_width(size), WC_SIZE_CLASSES - 1);
+}
+
+void wc_tally_case(wc_tally *tally, const wc_record *record) {
+  const uint32_t size = wc_size_class(record->size);
+  tally->checked++;
+  tally->nonempty += record->size > 0 && !record->vacuous;
+  tally->largest = wc_max(tally->largest, record->size);
+  tally->sizes[size]++;
+  uint64_t seen = 0;
+  for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++)
+    if (draw->role == WC_ROLE_PATTERN && !(seen >> draw->value & 1)) {
+      seen |= UINT64_C(1) << draw->value;
+      tally->patterns[draw->value][size]++;
+    }
+}
+
+void wc_tally_single(wc_tally *tally, const wc_record *record) {
+  *tally = (wc_tally){0};
+  wc_tally_case(tally, record);
+  tally->nonempty = 1;
+}
+
+void wc_tally_add(wc_tally *tally, const wc_tally *more) {
+  tally->checked += more->checked;
+  tally->skipped += more->skipped;
+  tally->nonempty += more->nonempty;
+  tally->largest = wc_max(tally->largest, more->largest);
+  for (uint32_t size = 0; size < WC_SIZE_CLASSES; size++) {
+    tally->sizes[size] += more->sizes[size];
+    for (uint32_t pattern = 0; more->sizes[size] && pattern < WC_PATTERN_COUNT; pattern++)
+      tally->patterns[pattern][size] += more->patterns[pattern][size];
+  }
+}

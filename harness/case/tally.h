@@ -1,0 +1,23 @@
+/* What the cases that passed add up to. Its size is fixed, however long a campaign runs. */
+#ifndef WC_CASE_TALLY_H
+#define WC_CASE_TALLY_H
+
+#include "case/case.h"
+
+/* A size's class is its width in bits: 0, 1, 2 to 3, 4 to 7, ... The last takes all the rest. */
+enum { WC_SIZE_CLASSES = 36 };
+
+typedef struct {
+  uint64_t checked, skipped, nonempty, largest;
+  uint64_t sizes[WC_SIZE_CLASSES];
+  uint64_t patterns[WC_PATTERN_COUNT][WC_SIZE_CLASSES]; /* cases with such an array */
+} wc_tally;
+
+uint32_t wc_size_class(uint64_t size);
+
+void wc_tally_case(wc_tally *tally, const wc_record *record);
+/* The whole tally of a case that the user chose, which proves something even if it is empty. */
+void wc_tally_single(wc_tally *tally, const wc_record *record);
+void wc_tally_add(wc_tally *tally, const wc_tally *more);
+
+#endif

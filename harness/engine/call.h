@@ -1,9 +1,0 @@
-#ifndef WC_ENGINE_CALL_H
-#define WC_ENGINE_CALL_H
-
-#include "engine/context.h"
-
-/* Like wc_call, for a call of a history. False if it was denied memory and returned an error. */
-bool wc_call_once(wc_test *t, const wc_call_spec *spec, wc_call_kind kind);
-
-#endif

@@ -1,0 +1,105 @@
+#include "shrink/cause.h"
+
+#include "case/bits.h"
+
+#include <stdlib.h>
+
+#define KIND(id) (UINT32_C(1) << WC_FAULT_##id)
+
+static const struct {
+  const char *need, *remedy;
+  wc_fault_kind cause;
+  uint32_t symptoms; /* the kinds that it explains */
+} roles[WC_ROLE_CONTEXT_COUNT] = {
+    [WC_ROLE_GRAPH] = {"a CUDA graph", "dropping the trait graph", WC_FAULT_GRAPH,
+                       KIND(WRONG_RESULT) | KIND(CUDA_ERROR) | KIND(OUT_OF_BOUNDS) | KIND(HANG)},
+    [WC_ROLE_CONCURRENT] = {"other calls at the same time", "dropping the trait reentrant",
+                            WC_FAULT_NOT_REENTRANT, UINT32_MAX},
+    [WC_ROLE_FAILED_ALLOCATION] = {"an allocation that fails", "dropping the trait survives-oom",
+                                   WC_FAULT_DROPPED_ERROR, ~KIND(LEAK)},
+    [WC_ROLE_IN_PLACE] = {"the output in the input's place", "dropping the trait inplace",
+                          WC_FAULT_ALIASING, KIND(WRONG_RESULT)},
+    [WC_ROLE_STREAM] = {"a non-blocking stream", "the trait default-stream", WC_FAULT_WRONG_STREAM,
+                        KIND(WRONG_RESULT) | KIND(OUT_OF_BOUNDS) | KIND(INPUT_CHANGED)},
+    [WC_ROLE_OLD_SCRATCH] = {"scratch as the last call left it", NULL, WC_FAULT_DIRTY_MEMORY,
+                             KIND(WRONG_RESULT)},
+    [WC_ROLE_EARLIER_CALLS] = {"an earlier call", NULL, WC_FAULT_STALE_STATE, KIND(WRONG_RESULT)},
+    [WC_ROLE_REPEATS] = {"the same call made again", NULL, WC_FAULT_STALE_STATE,
+                         KIND(WRONG_RESULT)},
+    [WC_ROLE_POISON] = {"memory that does not start as zeros", NULL, WC_FAULT_DIRTY_MEMORY,
+                        KIND(WRONG_RESULT)},
+    [WC_ROLE_SCRATCH_OFFSET] = {"misaligned scratch", "dropping the trait any-scratch",
+                                WC_FAULT_MISALIGNED, KIND(WRONG_RESULT)},
+    [WC_ROLE_OFFSET] = {"a misaligned pointer", "the trait align=256", WC_FAULT_MISALIGNED,
+                        KIND(WRONG_RESULT)},
+    [WC_ROLE_GUARD] = {"a buffer next to an unmapped page", NULL, WC_FAULT_OUT_OF_BOUNDS, 0},
+    [WC_ROLE_SCHEDULE] = {"a certain order of threads", NULL, WC_FAULT_RACE, 0},
+    [WC_ROLE_LOAD] = {"a busy GPU", NULL, WC_FAULT_RACE, 0},
+    [WC_ROLE_SIZE_QUERY] = {"a scratch query for n above 2^31", "the trait max-n=2147483647",
+                            WC_FAULT_SIZE_OVERFLOW, KIND(CUDA_ERROR) | KIND(CRASH)},
+};
+
+static bool is_needed(const wc_failure *failure, const wc_draw *draw) {
+  if (draw->role >= WC_ROLE_CONTEXT_COUNT || draw->value == draw->least || !roles[draw->role].need)
+    return false;
+  if (draw->role > WC_ROLE_STREAM)
+    return failure->context_is_least && failure->seen == failure->tries;
+  return failure->context_is_least || failure->needed_roles >> draw->role & 1;
+}
+
+void wc_name_cause(wc_failure *failure) {
+  const wc_record *record = &failure->record;
+  const wc_fault_kind symptom = failure->outcome.kind;
+  wc_role first = WC_ROLE_CONTEXT_COUNT;
+  for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++)
+    if (is_needed(failure, draw) && draw->role < first && roles[draw->role].symptoms >> symptom & 1)
+      first = draw->role;
+  /* A library's first call also loads its kernels, which hides what these two would show. */
+  const wc_draw *shared = wc_record_find(record, "shared.poison");
+  if (failure->before_count && first != WC_ROLE_STREAM && !(shared && is_needed(failure, shared)))
+    failure->kind = WC_FAULT_STALE_STATE;
+  else
+    failure->kind = first < WC_ROLE_CONTEXT_COUNT ? roles[first].cause : symptom;
+}
+
+static void add_need(wc_strings *needs, const char *need, const wc_draw *draw, const char *remedy) {
+  wc_text text = {0};
+  wc_text_printf(&text, "%s", need);
+  if (draw) {
+    const wc_setting setting = wc_draw_setting(draw);
+    wc_text_printf(&text, " (%s=%s)", setting.name, setting.text);
+  }
+  if (remedy)
+    wc_text_printf(&text, "; %s would put that out of scope", remedy);
+  wc_strings_add(needs, text.data);
+  wc_text_free(&text);
+}
+
+static bool holds(const wc_failure *failure, bool (*is)(wc_type, uint64_t)) {
+  const wc_record *record = &failure->record;
+  for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++)
+    if (draw->kind == WC_DRAW_SCALAR && is(draw->type, draw->value))
+      return true;
+  for (size_t a = 0; a < failure->c.data_count; a++) {
+    const wc_data *data = &failure->c.data[a];
+    for (uint64_t i = 0; i < data->n; i++)
+      if (is(data->type, wc_element(data->type, data->values, i).bits))
+        return true;
+  }
+  return false;
+}
+
+void wc_list_needs(const wc_failure *failure, wc_strings *needs) {
+  const wc_record *record = &failure->record;
+  for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++)
+    if (is_needed(failure, draw))
+      add_need(needs, roles[draw->role].need, draw, roles[draw->role].remedy);
+  if (!failure->data_is_least)
+    return;
+  if (holds(failure, wc_is_nan))
+    add_need(needs, "a NaN", NULL, "the trait no-nan");
+  if (holds(failure, wc_is_inf))
+    add_need(needs, "an infinity", NULL, "the trait no-inf");
+  if (holds(failure, wc_is_subnormal))
+    add_need(needs, "a subnormal number", NULL, "the trait no-subnormal");
+}

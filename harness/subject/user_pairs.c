@@ -1,0 +1,196 @@
+#include "subject/user_pairs.h"
+
+#include "base/memory.h"
+#include "base/process.h"
+#include "subject/pair_copy.h"
+#include "trial/judge/misuse.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define USUAL_BENCH "n=2^24 pattern=uniform"
+
+enum { LOAD_SECONDS = 20 };
+
+typedef struct {
+  wc_pair pair;
+  const wc_pair_file *file;
+} user_pair;
+
+static wc_pair_file files[WC_MAX_USER_PAIRS];
+static user_pair pairs[WC_MAX_USER_PAIRS];
+static size_t file_count, pair_count;
+
+/* What the libraries in this process offered as they were loaded. `offer_count` counts those that
+ * found no room too. */
+static struct {
+  uint32_t version;
+  const wc_pair *pair;
+} offers[WC_MAX_USER_PAIRS];
+static size_t offer_count;
+
+void wc_offer_pair(uint32_t version, const wc_pair *pair) {
+  if (offer_count < WC_MAX_USER_PAIRS) {
+    offers[offer_count].version = version;
+    offers[offer_count].pair = pair;
+  }
+  offer_count++;
+}
+
+static const wc_pair *offered(const char *name) {
+  for (size_t i = 0; i < offer_count && i < WC_MAX_USER_PAIRS; i++)
+    if (strcmp(offers[i].pair->name, name) == 0)
+      return offers[i].pair;
+  return NULL;
+}
+
+/* Stands for the test of every user's pair. */
+static void run_test(wc_test *t) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  const user_pair *copy = (const user_pair *)t->setup->entry->pair;
+  pthread_mutex_lock(&lock);
+  const wc_pair *real = offered(copy->pair.name);
+  if (!real && dlopen(copy->file->library, RTLD_NOW))
+    real = offered(copy->pair.name);
+  pthread_mutex_unlock(&lock);
+  if (!real)
+    wc_end(t, WC_UNABLE, "cannot load %s again from the cache", copy->file->source);
+  real->test(t);
+  wc_check_judged(t);
+  if (t->setup->mode == WC_MODE_SHOW && !t->shown && !wc_failed(t))
+    wc_end(t, WC_PAIR_ERROR, "the result is right, but the test prints none; call wc_show");
+}
+
+typedef struct {
+  bool whole;
+  wc_error error;
+  wc_pair_copies copies;
+} description;
+
+static bool explain_loader(const char *complaint, wc_error *error) {
+  static const char undefined[] = "undefined symbol: ";
+  const char *name = strstr(complaint, undefined);
+  if (!name)
+    return wc_refuse(error, "cannot load it: %s", complaint);
+  name += strlen(undefined);
+  if (strncmp(name, "wc_", 3) == 0)
+    return wc_refuse(error, "this warpcheck has no function %s; include <warpcheck/pair.h>", name);
+  return wc_refuse(error, "%s is used but not defined; #include the .c file that defines it", name);
+}
+
+static bool describe(const char *library, wc_pair_copies *copies, wc_error *error) {
+  const size_t first = offer_count;
+  if (!dlopen(library, RTLD_NOW))
+    return explain_loader(dlerror(), error);
+  if (offer_count == first)
+    return wc_refuse(error, "it has no WC_PAIR(NAME, .test = ...); a model in a file of its own is "
+                            "#included by the pair, not named on the command line");
+  if (offer_count > WC_MAX_USER_PAIRS)
+    return wc_refuse(error, "a run has at most %d pairs", WC_MAX_USER_PAIRS);
+  for (size_t i = first; i < offer_count; i++) {
+    if (offers[i].version != WC_PAIR_VERSION)
+      return wc_refuse(error,
+                       "it includes version %u of pair.h, and this warpcheck has version %d; "
+                       "include <warpcheck/pair.h>, not a copy",
+                       offers[i].version, WC_PAIR_VERSION);
+    if (!wc_pair_copy(copies, offers[i].pair, error))
+      return false;
+  }
+  return true;
+}
+
+typedef struct {
+  const char *library;
+  description *out;
+} request;
+
+static int answer(const void *argument) {
+  const request *asked = argument;
+  asked->out->whole = describe(asked->library, &asked->out->copies, &asked->out->error);
+  return 0;
+}
+
+static void ask_child(const request *asked) {
+  wc_text output = {0};
+  description *out = asked->out;
+  const wc_process_result result = wc_run_function(answer, asked, LOAD_SECONDS, &output, &output);
+  if (!wc_process_ok(result) || (!out->whole && !out->error.text[0])) {
+    out->whole = false;
+    wc_error_set(&out->error,
+                 "it %s as it was loaded; check its constructors, and that each list in WC_PAIR "
+                 "ends in {0} or NULL%s%s",
+                 result.end == WC_PROCESS_EXITED ? "crashed or exited" : "did not finish",
+                 output.length ? "\n" : "", wc_text_str(&output));
+  }
+  wc_text_free(&output);
+}
+
+static bool adopt(const wc_pair_copies *copies, const char *source, const char *library,
+                  wc_error *error) {
+  if (copies->count > WC_MAX_USER_PAIRS - pair_count)
+    return wc_refuse(error, "a run has at most %d pairs", WC_MAX_USER_PAIRS);
+  for (size_t i = 0; i < copies->count; i++)
+    for (size_t k = 0; k < pair_count; k++)
+      if (strcmp(copies->pairs[i].name, pairs[k].pair.name) == 0)
+        return wc_refuse(error, "%s has a pair called %s too", pairs[k].file->source,
+                         pairs[k].pair.name);
+  files[file_count] = (wc_pair_file){wc_strdup(source), wc_strdup(library)};
+  for (size_t i = 0; i < copies->count; i++) {
+    user_pair *added = &pairs[pair_count++];
+    *added = (user_pair){copies->pairs[i], &files[file_count]};
+    added->pair.test = run_test;
+    added->pair.bench = added->pair.bench ? added->pair.bench : USUAL_BENCH;
+  }
+  file_count++;
+  return true;
+}
+
+/* The child writes to memory that it shares at the same address, so its pointers hold here. Workers
+ * inherit that memory, and must not be able to spoil it. */
+static bool add(const char *source, const char *library, bool here, wc_error *error) {
+  for (size_t i = 0; i < file_count; i++)
+    if (strcmp(files[i].library, library) == 0)
+      return true;
+  description *out = wc_share(1, sizeof *out);
+  if (here)
+    answer(&(request){library, out});
+  else
+    ask_child(&(request){library, out});
+  if (mprotect(out, sizeof *out, PROT_READ) != 0)
+    wc_die("cannot protect memory: %s", strerror(errno));
+  if (out->whole && adopt(&out->copies, source, library, error))
+    return true;
+  wc_error_set(error, "the pair %s: %.4000s", source, out->whole ? error->text : out->error.text);
+  munmap(out, sizeof *out);
+  return false;
+}
+
+bool wc_user_pairs_add(const char *source, const char *library, wc_error *error) {
+  return add(source, library, false, error);
+}
+
+bool wc_user_pairs_add_here(const char *library, wc_error *error) {
+  return add(library, library, true, error);
+}
+
+const wc_pair *const *wc_user_pairs_before(const wc_pair *const *others) {
+  static const wc_pair **all;
+  size_t count = 0;
+  while (others[count])
+    count++;
+  all = wc_resize(all, pair_count + count + 1, sizeof(wc_pair *));
+  for (size_t i = 0; i <= pair_count + count; i++)
+    all[i] = i < pair_count ? &pairs[i].pair : others[i - pair_count];
+  return all;
+}
+
+const wc_pair_file *wc_pair_file_of(const wc_pair *pair) {
+  return pair && pair->test == run_test ? ((const user_pair *)pair)->file : NULL;
+}
+
+const wc_pair_file *wc_pair_file_at(size_t index) {
+  return index < file_count ? &files[index] : NULL;
+}

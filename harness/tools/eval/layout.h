@@ -1,0 +1,15 @@
+/* Where a table's data starts, and which column to read. */
+#ifndef WC_TOOLS_EVAL_LAYOUT_H
+#define WC_TOOLS_EVAL_LAYOUT_H
+
+#include "tools/eval/sample.h"
+
+typedef struct {
+  const wc_row *header; /* in the sample; NULL if there is none */
+  uint64_t first_line;  /* titles and the header come before it */
+  size_t column, width;
+} wc_layout;
+
+bool wc_find_layout(const wc_input *input, const wc_sample *sample, wc_layout *layout);
+
+#endif

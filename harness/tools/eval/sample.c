@@ -1,0 +1,224 @@
+/* Splits the first rows by every delimiter, and keeps the split that yields rows with numbers. */
+#include "tools/eval/sample.h"
+
+#include "base/memory.h"
+#include "tools/eval/cells.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { SAMPLE_BYTES = 2 << 20, SINGLE = sizeof WC_DELIMITERS - 1 };
+
+void wc_sample_free(wc_sample *sample) {
+  for (size_t i = 0; i < sample->count; i++)
+    wc_text_free(&sample->rows[i].text);
+  free(sample->rows);
+  *sample = (wc_sample){0};
+}
+
+size_t wc_row_numbers(const wc_row *row) {
+  size_t numbers = 0;
+  WC_EACH_CELL(cell, row) { numbers += wc_cell_is_number(cell); }
+  return numbers;
+}
+
+static int folded(char c) { return c == '_' || c == '-' ? ' ' : tolower((unsigned char)c); }
+
+static bool is_named(const char *cell, const char *name, size_t length, bool loosely) {
+  size_t i = 0;
+  while (i < length && (loosely ? folded(cell[i]) == folded(name[i]) : cell[i] == name[i]))
+    i++;
+  return i == length && !cell[i];
+}
+
+const wc_row *wc_sample_find_name(const wc_sample *sample, const char *name, size_t *column,
+                                  size_t *matches) {
+  size_t length = strlen(name);
+  wc_cell_trim(&name, &length);
+  /* Rows that are as wide as the table come first, so that a title cannot pass for the header. */
+  for (unsigned pass = 0; pass < 4; pass++)
+    for (const wc_row *row = sample->rows; row < sample->rows + sample->count; row++) {
+      const bool wide = row->used >= sample->used;
+      size_t index = *matches = 0;
+      WC_EACH_CELL(cell, row) {
+        if (is_named(cell, name, length, pass & 1)) {
+          *column = index;
+          ++*matches;
+        }
+        index++;
+      }
+      if (*matches && (wide || pass >= 2))
+        return row;
+      if (!row->comment && wide && wc_row_numbers(row) &&
+          (row->used > 2 || !sample->delimiter || wc_row_numbers(row) == row->filled))
+        break; /* the data has begun; a pair such as "Year,2024" may still be a title */
+    }
+  return NULL;
+}
+
+static size_t commonest(const size_t *values, size_t count) {
+  size_t best = 1, best_votes = 0;
+  for (size_t i = 0; i < count && best_votes <= count / 2; i++) {
+    size_t votes = 0;
+    for (size_t k = 0; k < count; k++)
+      votes += values[k] == values[i];
+    if (votes > best_votes || (votes == best_votes && values[i] > best)) {
+      best = values[i];
+      best_votes = votes;
+    }
+  }
+  return best;
+}
+
+static void measure(wc_sample *sample) {
+  size_t widths[WC_SAMPLE_ROWS], used[WC_SAMPLE_ROWS], above = 0;
+  sample->uniform = sample->only_numbers = true;
+  for (const wc_row *row = sample->rows; row < sample->rows + sample->count; row++) {
+    size_t numbers = 0;
+    if (row->comment)
+      continue;
+    WC_EACH_CELL(cell, row) {
+      const bool point = wc_cell_fits(cell, WC_DECIMAL_POINT);
+      const bool comma = wc_cell_fits(cell, WC_DECIMAL_COMMA);
+      numbers += point || comma;
+      sample->marks_seen[comma] |= point != comma;
+    }
+    if (!numbers || (sample->delimiter && row->count < 2)) {
+      above = sample->numeric_rows ? above : row->count;
+      continue;
+    }
+    widths[sample->numeric_rows] = row->count;
+    used[sample->numeric_rows++] = row->used;
+    sample->uniform &= row->count == widths[0];
+    sample->only_numbers &= numbers == row->filled;
+  }
+  sample->width = commonest(widths, sample->numeric_rows);
+  sample->used = commonest(used, sample->numeric_rows);
+  sample->headed = above == sample->width;
+}
+
+static wc_sample split(wc_line_reader *lines, char delimiter, bool skip_first_line) {
+  wc_sample sample = {.delimiter = delimiter, .rows = wc_zalloc(WC_SAMPLE_ROWS, sizeof(wc_row))};
+  wc_row_reader rows;
+  wc_lines_rewind(lines);
+  wc_rows_open(&rows, lines, delimiter);
+  wc_row row = {0};
+  wc_read_status status = skip_first_line ? wc_lines_next(lines, &rows.line) : WC_READ_OK;
+  sample.first_line = lines->number + 1;
+  while (status == WC_READ_OK && sample.count < WC_SAMPLE_ROWS && lines->next < SAMPLE_BYTES &&
+         (status = wc_rows_next(&rows, &row)) == WC_READ_OK) {
+    if (row.comment && sample.count && sample.rows[sample.count - 1].comment)
+      wc_text_free(&sample.rows[--sample.count].text);
+    sample.rows[sample.count++] = row;
+    row = (wc_row){0};
+  }
+  sample.broken = status == WC_READ_ERROR;
+  wc_text_free(&row.text);
+  wc_rows_close(&rows);
+  measure(&sample);
+  return sample;
+}
+
+static bool has_named_column(const wc_input *input, const wc_sample *sample) {
+  size_t column, matches;
+  return input->column_name && !input->column_number &&
+         wc_sample_find_name(sample, input->column_name, &column, &matches);
+}
+
+static const wc_row *first_with_number(const wc_sample *sample) {
+  const wc_row *row = sample->rows;
+  while (row + 1 < sample->rows + sample->count && (row->comment || !wc_row_numbers(row)))
+    row++;
+  return row;
+}
+
+/* Every line, such as 1,234 or 1 234, is one number as well as a row of `samples[*best]`. */
+static bool resolve_single(const wc_input *input, const wc_sample samples[], size_t *best) {
+  const wc_sample *table = &samples[*best], *single = &samples[SINGLE];
+  const bool ragged = !table->uniform || table->numeric_rows < single->numeric_rows;
+  if (table->headed)
+    return true;
+  const bool overrides = input->column_name
+                             ? table->delimiter == ',' && input->decimal == WC_DECIMAL_COMMA
+                             : single->headed || input->decimal != WC_DECIMAL_UNKNOWN;
+  if (input->column_number <= 1 && (ragged || overrides || has_named_column(input, single)))
+    *best = SINGLE;
+  if (*best == SINGLE || input->column_name)
+    return true;
+  const wc_row *row = first_with_number(single);
+  return wc_input_refuse(input, row->line,
+                         "%s may be one number or %zu columns; give decimal=comma or "
+                         "decimal=point for one number, or column=N",
+                         wc_cell_show(wc_row_cell(row, 0)).text, table->width);
+}
+
+static bool pick(const wc_input *input, const wc_sample samples[], size_t *best) {
+  size_t most = 0;
+  for (size_t i = 0; i <= SINGLE; i++)
+    most = samples[i].numeric_rows > most ? samples[i].numeric_rows : most;
+  /* Half will do, because titles and footers can add a few rows to a wrong split. */
+  size_t rival = SINGLE;
+  *best = SINGLE;
+  for (size_t i = 0; i < SINGLE; i++) {
+    const wc_sample *next = &samples[i], *held = &samples[*best];
+    if (!next->numeric_rows || 2 * next->numeric_rows < most)
+      continue;
+    if (*best != SINGLE && has_named_column(input, held))
+      break;
+    if (*best == SINGLE || has_named_column(input, next) ||
+        (next->only_numbers && !held->only_numbers && next->numeric_rows >= held->numeric_rows)) {
+      *best = i;
+      rival = SINGLE;
+    } else if (next->headed && !held->headed && next->numeric_rows >= held->numeric_rows)
+      rival = i;
+  }
+  if (rival != SINGLE)
+    return wc_input_refuse(input, first_with_number(&samples[*best])->line,
+                           "the cells may be split in two ways; give delimiter=%s or delimiter=%s",
+                           wc_delimiter_names[*best], wc_delimiter_names[rival]);
+  if (*best != SINGLE && samples[SINGLE].numeric_rows >= samples[*best].numeric_rows)
+    return resolve_single(input, samples, best);
+  /* With no number anywhere, the split that has the column gives the most exact complaint. */
+  for (size_t i = 0; !most && *best == SINGLE && i < SINGLE; i++)
+    if (samples[i].count && samples[i].rows[samples[i].count - 1].count > 1)
+      *best = i;
+  return true;
+}
+
+/* The delimiter that a first line such as sep=; announces, or '\0'. */
+static char announced_delimiter(wc_line_reader *lines) {
+  wc_text line = {0};
+  char delimiter = '\0';
+  if (wc_lines_next(lines, &line) == WC_READ_OK) {
+    const char *text = line.data + (line.data[0] == '"');
+    if (strncasecmp(text, "sep=", 4) == 0 && text[4] != '"')
+      delimiter = text[4];
+  }
+  wc_text_free(&line);
+  return delimiter;
+}
+
+bool wc_sample_take(wc_line_reader *lines, wc_sample *sample) {
+  const wc_input *input = lines->input;
+  const char announced = announced_delimiter(lines);
+  if (input->delimiter || announced) {
+    *sample = split(lines, (char)(input->delimiter ? input->delimiter : announced), announced);
+    return !sample->broken;
+  }
+  wc_sample samples[SINGLE + 1];
+  for (size_t i = 0; i <= SINGLE; i++)
+    samples[i] = split(lines, WC_DELIMITERS[i], false);
+  size_t best = SINGLE;
+  const bool picked = pick(input, samples, &best);
+  *sample = samples[best];
+  for (size_t i = 0; i <= SINGLE; i++)
+    if (i != best)
+      wc_sample_free(&samples[i]);
+  if (!sample->broken)
+    return picked;
+  wc_sample again = split(lines, sample->delimiter, false); /* later splits replaced its message */
+  wc_sample_free(&again);
+  return false;
+}

@@ -1,0 +1,170 @@
+#include "tools/mutate/sources.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { LARGEST_SOURCE = 16 << 20 };
+
+static char *shown_path(const char *path) {
+  char *here = getcwd(NULL, 0);
+  const size_t length = here ? strlen(here) : 0;
+  const bool below = here && strncmp(path, here, length) == 0 && path[length] == '/';
+  free(here);
+  return wc_strdup(below ? path + length + 1 : path);
+}
+
+/* Takes over `path`. */
+static wc_source *find_or_read(wc_sources *sources, char *path, wc_error *error) {
+  for (size_t i = 0; i < sources->count; i++)
+    if (strcmp(sources->items[i].path, path) == 0)
+      return free(path), &sources->items[i];
+  sources->items = wc_resize(sources->items, sources->count + 1, sizeof(wc_source));
+  wc_source *source = &sources->items[sources->count++];
+  *source = (wc_source){.path = path, .shown = shown_path(path), .line_count = 1};
+  if (!wc_read_file(path, LARGEST_SOURCE, &source->text, error))
+    return NULL;
+  for (size_t i = 0; i < source->text.length; i++)
+    source->line_count += source->text.data[i] == '\n';
+  source->compiled = wc_zalloc(source->line_count + 1, sizeof(bool));
+  return source;
+}
+
+/* The preprocessor's `# 12 "file" 1 3`, where 1 enters a file and 3 is the system's. */
+typedef struct {
+  uint32_t line;
+  wc_text file;
+  bool enters, system;
+} marker;
+
+static bool read_marker(const char *at, const char *end, marker *found) {
+  if (at[0] != '#' || at[1] != ' ' || !isdigit((unsigned char)at[2]))
+    return false;
+  char *rest = NULL;
+  *found = (marker){.line = (uint32_t)strtoul(at + 2, &rest, 10)};
+  for (at = rest + 2; at < end && *at != '"'; at++) {
+    char c = *at;
+    if (c == '\\' && isdigit((unsigned char)at[1]) && end - at > 3) {
+      c = (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0'));
+      at += 3;
+    } else if (c == '\\')
+      c = *++at;
+    wc_text_add(&found->file, &c, 1);
+  }
+  for (; at < end; at++) {
+    found->enters |= *at == '1';
+    found->system |= *at == '3';
+  }
+  return true;
+}
+
+static bool mark_lines(wc_sources *sources, size_t subject, const char *text, wc_error *error) {
+  wc_source *source = NULL;
+  wc_strings foreign = {0};
+  char *headers = wc_library_path("emu-include/");
+  uint32_t line = 0;
+  bool ok = true;
+  for (const char *end; ok && *text; text = *end ? end + 1 : end) {
+    end = strchrnul(text, '\n');
+    marker mark;
+    if (!read_marker(text, end, &mark)) {
+      if (source && line <= source->line_count && text + strspn(text, " \t") < end)
+        source->compiled[line] = true;
+      line++;
+      continue;
+    }
+    /* The flag 3 also comes in the user's own lines, around a macro of the system's. */
+    const char *file = wc_text_str(&mark.file);
+    bool own = file[0] == '/' && file[mark.file.length - 1] != '/' &&
+               strncmp(file, headers, strlen(headers)) != 0;
+    for (size_t i = foreign.count; own && i-- > 0;)
+      own = strcmp(foreign.items[i], file) != 0;
+    if (own && mark.enters && mark.system) {
+      wc_strings_add(&foreign, file);
+      own = false;
+    }
+    char *path = own ? realpath(file, NULL) : NULL;
+    source = path ? find_or_read(sources, path, error) : NULL;
+    ok = source || !path;
+    if (source && !source->spellings[subject])
+      source->spellings[subject] = wc_strdup(file);
+    line = mark.line;
+    wc_text_free(&mark.file);
+  }
+  wc_strings_free(&foreign);
+  free(headers);
+  return ok;
+}
+
+wc_build_status wc_sources_add(wc_sources *sources, size_t subject, const char *path,
+                               const wc_build_options *options, wc_error *error) {
+  wc_text text = {0};
+  wc_build_status status = wc_preprocess(path, options, &text, error);
+  if (status == WC_BUILD_OK && !mark_lines(sources, subject, wc_text_str(&text), error))
+    status = WC_BUILD_FAILED;
+  wc_text_free(&text);
+  return status;
+}
+
+void wc_sources_free(wc_sources *sources) {
+  for (size_t i = 0; i < sources->count; i++) {
+    wc_source *source = &sources->items[i];
+    for (size_t s = 0; s < WC_MAX_MUTATED_SUBJECTS; s++)
+      free(source->spellings[s]);
+    free(source->path);
+    free(source->shown);
+    free(source->compiled);
+    wc_text_free(&source->text);
+  }
+  free(sources->items);
+}
+
+static void blank(char *from, const char *to) {
+  for (; from < to; from++)
+    *from = *from == '\n' ? '\n' : ' ';
+}
+
+/* The end of the comment or the literal that starts at `at`; else the next character. */
+static char *skip_lexeme(char *at) {
+  if (at[0] == '/' && at[1] == '/')
+    return strchrnul(at, '\n');
+  if (at[0] == '/' && at[1] == '*') {
+    char *close = strstr(at + 2, "*/");
+    return close ? close + 2 : strchr(at, '\0');
+  }
+  if (at[0] == '"')
+    for (char *c = at + 1; *c && *c != '\n'; c += c[0] == '\\' && c[1] ? 2 : 1)
+      if (*c == '"')
+        return c + 1;
+  return at + (at[0] == '\\' && at[1] == '\r' && at[2] ? 3 : (at[0] == '\\' && at[1] ? 2 : 1));
+}
+
+/* A stretch between two directives is compiled whole or not at all. Single lines would not tell: a
+ * macro's arguments all come out on its first. */
+char *wc_source_code(const wc_source *source) {
+  char *code = wc_strdup(wc_text_str(&source->text)), *stretch = code;
+  if (strncmp(code, "\xEF\xBB\xBF", 3) == 0)
+    blank(code, code + 3);
+  bool compiled = false;
+  uint32_t line = 1;
+  for (char *at = code, *end;; at = end + 1, line++) {
+    const bool directive = at[strspn(at, " \t")] == '#';
+    for (end = at; *end && *end != '\n';)
+      end = skip_lexeme(end);
+    compiled |= !directive && source->compiled[line];
+    for (const char *c = at; c < end; c++)
+      if (*c == '\n')
+        compiled |= source->compiled[++line] && !directive;
+    if (directive || !*end) {
+      blank(compiled ? (directive ? at : end) : stretch, end);
+      stretch = end;
+      compiled = false;
+    }
+    if (!*end)
+      return code;
+  }
+}

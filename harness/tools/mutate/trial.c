@@ -1,0 +1,189 @@
+#include "tools/mutate/trial.h"
+
+#include "base/memory.h"
+#include "base/mix.h"
+#include "base/process.h"
+#include "campaign/result.h"
+#include "tools/mutate/copy.h"
+#include "worker/worker.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* The first round has the edge sizes. */
+enum { FIRST_ROUND = 12, ROUND_GROWTH = 3 };
+/* A mutant's case hangs once it has used this much CPU time, which a busy machine does not inflate.
+ */
+enum { SPARE_SECONDS = 2, SLOWDOWN = 20 };
+/* The clock on the wall is left to end only a mutant that sleeps. */
+enum { WAIT_FOR_CPU_SECOND = 30 };
+
+static uint64_t round_start(uint32_t round, uint64_t cases) {
+  uint64_t start = round ? FIRST_ROUND : 0;
+  for (uint32_t i = 1; i < round; i++)
+    start *= ROUND_GROWTH;
+  return round < WC_MAX_ROUNDS ? wc_min(start, cases) : cases;
+}
+
+static double cpu_seconds(pid_t process) {
+  clockid_t clock;
+  struct timespec used = {0};
+  if (process && clock_getcpuclockid(process, &clock) == 0)
+    clock_gettime(clock, &used);
+  return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
+/* Returns the CPU time that it took. The outcome is on the worker's shared state. */
+static double run_case(wc_worker *worker, size_t entry, uint64_t index, double limit) {
+  wc_line *line = &worker->lines[0];
+  const double before = cpu_seconds(worker->pid);
+  wc_worker_send(worker, 0, &(wc_job){entry, WC_MODE_RANDOM, index, 1, 1}, &worker->plan->settings);
+  while (!wc_workers_wait(worker, 1).worker) {
+    if (!wc_interrupted() && cpu_seconds(worker->pid) - before <= limit)
+      continue;
+    wc_worker_stop(worker);
+    wc_outcome *outcome = &line->shared_state->outcome;
+    *outcome = (wc_outcome){.verdict = WC_FAILED, .kind = WC_FAULT_HANG};
+    snprintf(outcome->message, sizeof outcome->message, "still running after %.1f s", limit);
+    break;
+  }
+  line->busy = false;
+  return cpu_seconds(worker->pid) - before;
+}
+
+static void note_failure(const wc_worker *worker, size_t entry, uint64_t index, wc_trial *trial) {
+  const wc_outcome *outcome = &worker->lines[0].shared_state->outcome;
+  const bool failed = outcome->verdict == WC_FAILED;
+  trial->fate = failed ? WC_FATE_KILLED : WC_FATE_NOT_EMULATED;
+  snprintf(trial->cause, sizeof trial->cause, "%s, case %" PRIu64 ": %s%s%s",
+           worker->plan->entries.items[entry].name, index,
+           failed ? wc_fault_name(outcome->kind) : "", failed && outcome->message[0] ? ": " : "",
+           outcome->message);
+}
+
+/* `usual` is the original's pace, or NULL to measure it. False once the fate is settled. */
+static bool run_round(wc_worker *worker, size_t entry, uint32_t round, uint64_t cases,
+                      const wc_pace *usual, wc_tally *tally, wc_trial *trial) {
+  double limit = INFINITY;
+  if (usual && worker->plan->timeout <= 0) {
+    limit = SPARE_SECONDS + SLOWDOWN * usual->slowest[round];
+    worker->timeout = WAIT_FOR_CPU_SECOND * limit;
+  }
+  const wc_shared_state *shared_state = worker->lines[0].shared_state;
+  for (uint64_t i = round_start(round, cases); i < round_start(round + 1, cases); i++) {
+    const double seconds = run_case(worker, entry, i, limit);
+    if (wc_interrupted())
+      return trial->fate = WC_FATE_UNTRIED, false;
+    if (shared_state->outcome.verdict != WC_PASSED && shared_state->outcome.verdict != WC_SKIPPED)
+      return note_failure(worker, entry, i, trial), false;
+    trial->pace.slowest[round] = fmax(trial->pace.slowest[round], seconds);
+    wc_tally_add(tally, &shared_state->tally);
+  }
+  return true;
+}
+
+void wc_try_original(const wc_lab *lab, size_t entry, wc_trial *trial) {
+  wc_worker worker = wc_worker_new(lab->plan, 0, 1, true);
+  wc_result result = {0};
+  bool passing = true;
+  for (uint32_t round = 0; passing && round < WC_MAX_ROUNDS; round++)
+    passing = run_round(&worker, entry, round, lab->plan->cases, NULL, &result.tally, trial);
+  wc_worker_free(&worker);
+  if (!passing)
+    return;
+  trial->fate =
+      wc_result_status(&result) == WC_STATUS_PASS ? WC_FATE_SURVIVED : WC_FATE_NOT_EMULATED;
+  if (trial->fate != WC_FATE_SURVIVED)
+    snprintf(trial->cause, sizeof trial->cause, "%s: %s", lab->plan->entries.items[entry].name,
+             wc_result_reason(&result));
+}
+
+/* One subject with the edit in it. */
+typedef struct {
+  size_t subject;
+  off_t original_bytes;
+  wc_copy *copy;
+  char *library; /* NULL unless it compiled to other code than the original */
+  wc_plan plan;
+  wc_worker worker;
+} specimen;
+
+static const char *original_library(const wc_lab *lab, size_t subject) {
+  return lab->plan->entries.items[lab->subjects[subject].first_entry].library;
+}
+
+static int smallest_first(const void *a, const void *b) {
+  const specimen *one = a, *other = b;
+  if (one->original_bytes != other->original_bytes)
+    return one->original_bytes < other->original_bytes ? -1 : 1;
+  return (one->subject > other->subject) - (one->subject < other->subject);
+}
+
+/* Compiling is most of the cost, and the first subject mostly settles the matter. */
+static size_t choose_specimens(const wc_lab *lab, const wc_mutant *mutant, specimen *chosen) {
+  size_t count = 0;
+  for (size_t s = 0; s < lab->subject_count; s++) {
+    struct stat status = {0};
+    if (!lab->sources.items[mutant->source].spellings[s] || !lab->subjects[s].entry_count)
+      continue;
+    stat(original_library(lab, s), &status);
+    chosen[count++] = (specimen){.subject = s, .original_bytes = status.st_size};
+  }
+  qsort(chosen, count, sizeof *chosen, smallest_first);
+  return count;
+}
+
+/* False once the fate is settled. */
+static bool build(const wc_lab *lab, const wc_mutant *mutant, specimen *s, wc_trial *trial) {
+  const wc_subject_span *span = &lab->subjects[s->subject];
+  wc_error error;
+  s->copy = wc_copy_open(span->path, lab->build, &error);
+  const wc_build_status status =
+      s->copy ? wc_copy_build(s->copy, &lab->sources, s->subject, mutant, &s->library, &error)
+              : WC_BUILD_NOT_RUN;
+  if (status != WC_BUILD_OK) {
+    trial->fate = status == WC_BUILD_FAILED ? WC_FATE_NOT_COMPILED : WC_FATE_TROUBLE;
+    snprintf(trial->cause, sizeof trial->cause, "%.700s", error.text);
+    return false;
+  }
+  if (wc_copy_same_code(s->copy, s->library, original_library(lab, s->subject))) {
+    free(s->library);
+    s->library = NULL;
+    return true;
+  }
+  s->plan = *lab->plan;
+  s->plan.entries = (wc_entries){wc_zalloc(span->entry_count, sizeof(wc_entry)), span->entry_count};
+  for (size_t i = 0; i < span->entry_count; i++) {
+    s->plan.entries.items[i] = lab->plan->entries.items[span->first_entry + i];
+    s->plan.entries.items[i].library = s->library;
+  }
+  s->worker = wc_worker_new(&s->plan, 0, 1, true);
+  trial->fate = WC_FATE_SURVIVED;
+  return true;
+}
+
+void wc_try_mutant(const wc_lab *lab, const wc_mutant *mutant, uint64_t cases, wc_trial *trial) {
+  specimen *specimens = wc_zalloc(lab->subject_count, sizeof *specimens);
+  const size_t count = choose_specimens(lab, mutant, specimens);
+  wc_tally tally = {0};
+  bool open = true;
+  trial->fate = WC_FATE_SAME_CODE;
+  for (uint32_t round = 0; open && round < WC_MAX_ROUNDS; round++)
+    for (specimen *s = specimens; open && s < specimens + count; s++) {
+      open = round > 0 || build(lab, mutant, s, trial);
+      const wc_pace *paces = lab->paces + lab->subjects[s->subject].first_entry;
+      for (size_t i = 0; open && i < s->plan.entries.count; i++)
+        open = run_round(&s->worker, i, round, cases, &paces[i], &tally, trial);
+    }
+  for (specimen *s = specimens; s < specimens + count; s++) {
+    if (s->library)
+      wc_worker_free(&s->worker);
+    free(s->plan.entries.items);
+    free(s->library);
+    wc_copy_close(s->copy);
+  }
+  free(specimens);
+}

@@ -1,0 +1,187 @@
+/* One call of a test, with all that its context puts around it. Whatever runs first, the buffers
+ * end up holding the result of a call on the real values, and that is what the pair judges. */
+#include "trial/call/call.h"
+
+#include "base/mix.h"
+#include "device/heap.h"
+#include "trial/call/frame.h"
+#include "trial/call/invoke.h"
+#include "trial/call/measure.h"
+#include "trial/call/refusals.h"
+#include "trial/call/stopwatch.h"
+#include "trial/judge/misuse.h"
+
+#include <string.h>
+
+typedef struct {
+  wc_test *t;
+  const wc_call_spec *spec;
+  wc_call_kind kind;
+  wc_context context;
+  bool scratch_used;
+  wc_frame *others[WC_MAX_CONCURRENT];
+} call;
+
+static void prepare(const call *c) {
+  wc_device_check(c->t, c->t->slot->backend->prepare(c->t->frame->stream, &c->context.conditions),
+                  "preparing the device");
+}
+
+static void fill_and_wait(wc_frame *frame, uint32_t values, bool keep_scratch) {
+  wc_frame_fill(frame, values, keep_scratch);
+  wc_device_check(frame->test, frame->slot->backend->wait(frame->stream), "filling the buffers");
+}
+
+/* Returns the subject's own result. */
+static wc_cuda_error run(call *c, uint32_t values) {
+  wc_test *t = c->t;
+  const bool keep_scratch = c->context.keep_scratch && c->scratch_used;
+  const uint32_t others = values == WC_REAL_VALUES ? c->context.concurrent : 0;
+  wc_shared_state_enter(t->setup->shared_state, WC_PHASE_SUBJECT);
+  if (!wc_on_gpu(t)) /* the schedule covers the filling too */
+    prepare(c);
+  for (uint32_t i = 0; i < others; i++)
+    fill_and_wait(c->others[i], WC_OTHER_VALUES + i, false);
+  if (c->context.stream == WC_STREAM_BUSY) { /* work that jumps the queue finds garbage */
+    fill_and_wait(t->frame, WC_GARBAGE, keep_scratch);
+    wc_device_check(t, t->slot->backend->stall(t->frame->stream), "stalling the stream");
+  }
+  wc_frame_fill(t->frame, values, keep_scratch);
+  if (wc_on_gpu(t)) /* last, so that nothing else uses the shared memory in between */
+    prepare(c);
+
+  const wc_cuda_error result = t->setup->mode == WC_MODE_TIME && c->spec->timing
+                                   ? wc_issue_timed(t, c->spec)
+                                   : wc_issue_beside(t, c->spec, c->others, others);
+  t->history.alive |= c->kind == WC_CALL_CREATES && result == WC_CUDA_SUCCESS;
+  c->scratch_used = true;
+  wc_frame_collect(t->frame);
+  for (uint32_t i = 0; i < others; i++)
+    wc_frame_collect(c->others[i]);
+  return result;
+}
+
+/* Fails each allocation in turn, until the call succeeds in spite of one or has no more. A call on
+ * an object gets one try, and gives false if that failed. */
+static bool run_real(call *c) {
+  for (uint64_t nth = c->context.failed_allocation;; nth++) {
+    wc_heap_fail(nth);
+    const wc_cuda_error result = run(c, WC_REAL_VALUES);
+    const bool excused = wc_heap_has_failed();
+    wc_heap_fail(0);
+    if (!result || !excused) {
+      wc_subject_check(c->t, result, "the call");
+      return true;
+    }
+    if (c->kind == WC_CALL_USES)
+      return false;
+  }
+}
+
+/* Stops at a result that differs from the first, so that it is the one judged. */
+static void repeat(call *c) {
+  wc_test *t = c->t;
+  uint64_t first[WC_MAX_BUFFERS], later[WC_MAX_BUFFERS];
+  wc_hash_outputs(t, first);
+  for (uint32_t round = 0; round < c->context.repeats; round++) {
+    c->context.conditions.schedule = wc_mix(c->context.conditions.schedule);
+    run_real(c);
+    wc_hash_outputs(t, later);
+    for (size_t i = 0; i < t->frame->count; i++) {
+      if (later[i] == first[i])
+        continue;
+      const wc_array *array = t->frame->arrays[i];
+      if (t->setup->entry->traits.deterministic)
+        wc_fault(t, WC_FAULT_NONDETERMINISTIC, "%s has other bits when the same call is repeated",
+                 array->input ? array->sharing->name : array->name);
+      return;
+    }
+  }
+}
+
+static void place_others(call *c, size_t array_count) {
+  wc_test *t = c->t;
+  for (uint32_t i = 0; i < c->context.concurrent; i++) {
+    wc_slot *slot = NULL;
+    wc_device_check(t, wc_slot_helper(t->slot, i, &slot), "making a stream");
+    c->others[i] =
+        wc_frame_new(t, slot, t->setup->entry->traits.default_stream ? NULL : slot->stream,
+                     t->pending, array_count);
+    wc_subject_check(t, wc_give_scratch(c->others[i], c->spec, &c->context), "the scratch query");
+  }
+}
+
+static void check_spec(wc_test *t, const wc_call_spec *spec) {
+  if (t->chunks)
+    wc_end(t, WC_PAIR_ERROR, "the subject is called inside a chunk");
+  if (!spec->launch || !wc_entry_function(t, spec->function))
+    wc_end(t, WC_PAIR_ERROR, "the call has no launch function, or the entry lacks its function");
+  if (wc_failed(t))
+    wc_end_now(t);
+}
+
+/* Places the pending arrays and the scratch. A call that is invalid on purpose ends here. */
+static void begin(call *c) {
+  wc_test *t = c->t;
+  check_spec(t, c->spec);
+  c->context = wc_draw_context(t, c->spec, c->kind);
+  const bool own_stream = c->context.stream != WC_STREAM_DEFAULT || c->context.graph;
+  const size_t array_count = t->pending_count;
+  t->pending_count = 0;
+  t->calls++;
+  t->frame = wc_frame_new(t, t->slot, own_stream ? t->slot->stream : NULL, t->pending, array_count);
+  wc_heap_poison(c->context.heap_poison);
+  wc_dry_launch(t, c->spec);
+
+  wc_shared_state_enter(t->setup->shared_state, WC_PHASE_SUBJECT);
+  t->subject_ran = true;
+  if (!wc_on_gpu(t))
+    prepare(c);
+  const wc_cuda_error queried = wc_give_scratch(t->frame, c->spec, &c->context);
+  if (c->spec->invalid && queried == WC_CUDA_INVALID_VALUE)
+    wc_end_now(t);
+  wc_subject_check(t, queried, "the scratch query");
+  if (c->spec->invalid) {
+    wc_check_refusal(t, c->spec, t->frame->scratch.n, "invalid arguments");
+    wc_end_now(t);
+  }
+}
+
+static void finish(wc_test *t) {
+  wc_shared_state_enter(t->setup->shared_state, WC_PHASE_PAIR);
+  wc_release_graph(t);
+  if (t->setup->mode != WC_MODE_TIME)
+    wc_check_inputs(t);
+}
+
+bool wc_call_once(wc_test *t, const wc_call_spec *spec, wc_call_kind kind) {
+  call c = {.t = t, .spec = spec, .kind = kind};
+  begin(&c);
+  if (c.context.graph)
+    wc_capture(t, spec);
+  const bool made = run_real(&c);
+  finish(t);
+  return made;
+}
+
+void wc_call(wc_test *t, const wc_call_spec *spec) {
+  call c = {.t = t, .spec = spec};
+  const size_t array_count = t->pending_count;
+  begin(&c);
+  if (t->setup->mode == WC_MODE_TIME)
+    wc_time_call(t, spec);
+  if (c.context.size_query)
+    wc_check_huge_queries(t, spec);
+  if (c.context.short_scratch && t->frame->scratch.n > 0)
+    wc_check_refusal(t, spec, t->frame->scratch.n - 1, "one byte less scratch than it asked for");
+
+  place_others(&c, array_count);
+  if (c.context.graph)
+    wc_capture(t, spec);
+  for (uint32_t i = 0; i < c.context.earlier_calls; i++)
+    wc_subject_check(t, run(&c, WC_OTHER_VALUES + i), "an earlier call");
+  run_real(&c);
+  if (c.context.repeats)
+    repeat(&c);
+  finish(t);
+}

@@ -1,0 +1,97 @@
+#include "trial/draw/context.h"
+
+#include "base/mix.h"
+
+enum {
+  RICH_CASES = 2048, /* after these, costly conditions come ten times as seldom */
+  LARGE_GPU_SIZE = 1 << 22,
+  LARGE_EMU_SIZE = 1 << 13
+};
+
+/* For a condition that multiplies what a case costs. */
+static bool costly(wc_test *t, uint64_t one_in) {
+  const uint64_t size = t->setup->shared_state->record.size;
+  const bool large = size > (wc_on_gpu(t) ? LARGE_GPU_SIZE : LARGE_EMU_SIZE);
+  return wc_one_in(t, t->index < RICH_CASES ? one_in : 10 * one_in) && !large;
+}
+
+static uint32_t resolve_count(wc_test *t, const char *name, wc_role role, uint32_t most,
+                              bool some) {
+  return (uint32_t)wc_resolve_number(t, name, WC_DRAW_INTEGER, role, 0, most,
+                                     some ? wc_random_between(t, 1, most) : 0);
+}
+
+static void draw_scratch(wc_test *t, const wc_call_spec *spec, wc_context *context) {
+  const wc_traits *traits = &t->setup->entry->traits;
+  static const char places[] = "aligned:1 page-start:1 page-end:2";
+  context->scratch_poison = wc_draw_poison(t, "tmp");
+  context->scratch_placement =
+      (wc_placement){.edge = (wc_edge)wc_resolve_label(t, "tmp.place", WC_ROLE_GUARD, places,
+                                                       wc_random_label(t, places)),
+                     .alignment = wc_max(256, traits->align)};
+  if (traits->any_scratch) {
+    const uint32_t offset = resolve_count(t, "tmp.offset", WC_ROLE_SCRATCH_OFFSET, 255,
+                                          !t->all_aligned && wc_one_in(t, 2));
+    if (offset)
+      context->scratch_placement = (wc_placement){.offset = offset, .alignment = 1};
+  }
+  if (context->earlier_calls)
+    context->keep_scratch = wc_resolve_flag(t, "tmp.kept", WC_ROLE_OLD_SCRATCH, wc_one_in(t, 2));
+  if (spec->size)
+    context->size_query = wc_resolve_flag(t, "huge-query", WC_ROLE_SIZE_QUERY, wc_one_in(t, 16));
+  if (traits->validates)
+    context->short_scratch = wc_resolve_flag(t, "tmp.short", WC_ROLE_EXTRA_CHECK, costly(t, 12));
+}
+
+static void draw_conditions(wc_test *t, wc_conditions *conditions) {
+  const bool gpu = wc_on_gpu(t);
+  conditions->schedule =
+      wc_resolve_number(t, "schedule", WC_DRAW_INTEGER, WC_ROLE_SCHEDULE, 0, UINT64_MAX,
+                        gpu || wc_one_in(t, 8) ? 0 : wc_random(t) >> 32);
+  /* Filling it takes the whole GPU, so most cases there leave it as it is. */
+  static const char shared[] = "0x00:0 0xff:2 0xa5:2 0x01:1 0x7f:1 as-left:0";
+  static const uint8_t bytes[] = {0x00, 0xff, 0xa5, 0x01, 0x7f, 0xa5};
+  enum { AS_LEFT = WC_COUNT(bytes) - 1 };
+  const uint32_t poison =
+      wc_resolve_label(t, "shared.poison", WC_ROLE_POISON, shared,
+                       !gpu || costly(t, 4) ? wc_random_label(t, shared) : AS_LEFT);
+  conditions->shared_poison = bytes[poison];
+  conditions->fill_shared = poison != AS_LEFT;
+  conditions->busy = wc_resolve_flag(t, "load", WC_ROLE_LOAD, gpu && costly(t, 32));
+}
+
+static void draw_other_calls(wc_test *t, wc_context *context) {
+  const wc_traits *traits = &t->setup->entry->traits;
+  context->earlier_calls = resolve_count(t, "earlier-calls", WC_ROLE_EARLIER_CALLS, 2,
+                                         context->graph ? !wc_one_in(t, 4) : costly(t, 12));
+  context->repeats =
+      resolve_count(t, "repeats", WC_ROLE_REPEATS, 3,
+                    context->conditions.busy || (traits->deterministic && costly(t, 3)));
+  if (traits->reentrant)
+    context->concurrent =
+        resolve_count(t, "concurrent-calls", WC_ROLE_CONCURRENT, WC_MAX_CONCURRENT, costly(t, 20));
+}
+
+wc_context wc_draw_context(wc_test *t, const wc_call_spec *spec, wc_call_kind kind) {
+  const wc_traits *traits = &t->setup->entry->traits;
+  wc_context context = {.stream = WC_STREAM_DEFAULT};
+  if (!traits->default_stream) {
+    const wc_stream_use usual = wc_one_in(t, 16) ? WC_STREAM_DEFAULT : WC_STREAM_OWN;
+    context.stream = (wc_stream_use)wc_resolve_label(
+        t, "stream", WC_ROLE_STREAM, "default own busy", costly(t, 12) ? WC_STREAM_BUSY : usual);
+  }
+  draw_conditions(t, &context.conditions);
+  context.heap_poison = wc_draw_poison(t, "malloc");
+  /* The default stream cannot be captured. */
+  if (traits->graph && !traits->default_stream && kind != WC_CALL_CREATES)
+    context.graph = wc_resolve_flag(t, "graph", WC_ROLE_GRAPH, costly(t, 12));
+  if (kind == WC_CALL_STATELESS)
+    draw_other_calls(t, &context);
+  if (traits->survives_oom && (kind != WC_CALL_USES || (t->history.step_is_new && !context.graph)))
+    context.failed_allocation = wc_resolve_number(
+        t, "failed-allocation", WC_DRAW_INTEGER, WC_ROLE_FAILED_ALLOCATION, 0, UINT32_MAX,
+        costly(t, 4) ? (wc_one_in(t, 2) ? 1 : wc_random_between(t, 2, 8)) : 0);
+  if (spec->scratch)
+    draw_scratch(t, spec, &context);
+  return context;
+}

@@ -1,0 +1,234 @@
+/* The one decoder: every value of a case passes through here, set or drawn, and is recorded. */
+#include "trial/test.h"
+
+#include "base/mix.h"
+#include "base/scalar.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+uint64_t wc_random(wc_test *t) { return wc_mix(t->random += UINT64_C(0x9E3779B97F4A7C15)); }
+
+uint64_t wc_scramble(uint64_t x) { return wc_mix(x); }
+
+uint64_t wc_random_between(wc_test *t, uint64_t least, uint64_t most) {
+  const uint64_t span = most - least + 1, random = wc_random(t);
+  return span ? least + random % span : random;
+}
+
+bool wc_one_in(wc_test *t, uint64_t count) { return count && wc_random(t) % count == 0; }
+
+wc_name wc_field(wc_test *t, const char *owner, const char *field) {
+  wc_name name;
+  if (strlen(owner) + 1 + strlen(field) >= sizeof name.text)
+    wc_end(t, WC_PAIR_ERROR, "the name \"%s\" is too long", owner);
+  stpcpy(stpcpy(stpcpy(name.text, owner), "."), field);
+  return name;
+}
+
+static wc_name with_step(wc_test *t, const char *name, bool stepped) {
+  wc_name full;
+  char *end = full.text;
+  if (stepped)
+    end += sprintf(end, "%u:", t->history.step);
+  if (strlen(name) >= (size_t)(full.text + sizeof full.text - end) || strchr(name, ':'))
+    wc_end(t, WC_PAIR_ERROR, "the name \"%s\" is too long, or has a colon", name);
+  stpcpy(end, name);
+  return full;
+}
+
+wc_name wc_in_step(wc_test *t, const char *name) { return with_step(t, name, wc_is_in_step(t)); }
+
+/* Of the context, a step has only its failing allocation to itself. */
+static wc_name full_name(wc_test *t, const char *name, wc_role role) {
+  const bool own = role >= WC_ROLE_CONTEXT_COUNT || role == WC_ROLE_FAILED_ALLOCATION;
+  return with_step(t, name, own && wc_is_in_step(t));
+}
+
+static const wc_draw *shared_draw(const wc_test *t, const char *name, wc_role role) {
+  return role < WC_ROLE_CONTEXT_COUNT && t->calls > 0
+             ? wc_record_find(&t->setup->shared_state->record, name)
+             : NULL;
+}
+
+/* "pattern" stands for every "ARRAY.pattern", and "n" for every "STEP:n", not set itself. */
+static const char *overrides(const wc_test *t, const char *name) {
+  const wc_case *c = t->setup->overrides;
+  if (c->setting_count == 0)
+    return NULL;
+  const char *text = wc_case_setting(c, name), *dot = strrchr(name, '.');
+  if (!text && wc_without_step(name) != name)
+    text = wc_case_setting(c, wc_without_step(name));
+  return text || !dot ? text : wc_case_setting(c, dot + 1);
+}
+
+static wc_draw *record(wc_test *t, const char *name, wc_draw_kind kind, wc_role role,
+                       uint64_t value) {
+  wc_record *all = &t->setup->shared_state->record;
+  if (t->chunks)
+    wc_end(t, WC_PAIR_ERROR, "\"%s\" is drawn inside a chunk", name);
+  if (all->draw_count == WC_MAX_DRAWS || strlen(name) >= WC_NAME_SIZE)
+    wc_end(t, WC_PAIR_ERROR, "\"%s\": a case has at most %d draws, with names under %d bytes", name,
+           WC_MAX_DRAWS, WC_NAME_SIZE);
+  if (wc_record_find(all, name))
+    wc_end(t, WC_PAIR_ERROR, "\"%s\" is drawn twice", name);
+  wc_draw *draw = &all->draws[all->draw_count];
+  *draw = (wc_draw){.kind = kind, .role = role, .value = value};
+  stpcpy(draw->name, name);
+  all->draw_count++;
+  return draw;
+}
+
+static void check_number(wc_test *t, const char *name, const char *text, wc_number_status status) {
+  if (status != WC_NUMBER_OK)
+    wc_reject(t, "%s=%s: \"%s\" %s", name, text, text, wc_number_problem(status));
+}
+
+uint64_t wc_resolve_number(wc_test *t, const char *name, wc_draw_kind kind, wc_role role,
+                           uint64_t least, uint64_t most, uint64_t drawn) {
+  const wc_name full = full_name(t, name, role);
+  const wc_draw *earlier = shared_draw(t, name = full.text, role);
+  if (earlier)
+    return earlier->value;
+  if (least > most)
+    wc_end(t, WC_PAIR_ERROR, "\"%s\" has the empty range %" PRIu64 " to %" PRIu64, name, least,
+           most);
+  uint64_t value = t->setup->mode == WC_MODE_RANDOM ? drawn : least;
+  if (t->setup->choices)
+    value = wc_choose_number(t, kind, role, least, most);
+  const char *text = overrides(t, name);
+  if (text) {
+    check_number(t, name, text, wc_count_parse(text, &value));
+    if ((value < least || value > most) && t->setup->mode != WC_MODE_SHRINK)
+      wc_reject(t,
+                "%s=%s is outside %" PRIu64 " to %" PRIu64 ", the range that the call and the "
+                "traits allow",
+                name, text, least, most);
+  }
+  value = wc_min(wc_max(value, least), most);
+  record(t, name, kind, role, value)->least = least;
+  return value;
+}
+
+typedef struct {
+  const char *text;
+  size_t length;
+  uint64_t weight;
+} label;
+
+static bool next_label(const char **labels, label *out) {
+  const char *at = *labels;
+  while (*at == ' ')
+    at++;
+  *out = (label){.text = at, .weight = 1};
+  while (*at && *at != ' ' && *at != ':')
+    at++;
+  out->length = (size_t)(at - out->text);
+  if (*at == ':')
+    for (out->weight = 0, at++; *at >= '0' && *at <= '9'; at++)
+      out->weight = 10 * out->weight + (uint64_t)(*at - '0');
+  *labels = at;
+  return out->length > 0;
+}
+
+static uint64_t total_weight(const char *labels) {
+  uint64_t total = 0;
+  for (label one; next_label(&labels, &one);)
+    total += one.weight;
+  return total;
+}
+
+static uint32_t label_at_weight(const char *labels, uint64_t rest) {
+  uint32_t index = 0;
+  for (label one; next_label(&labels, &one) && rest >= one.weight; rest -= one.weight)
+    index++;
+  return index;
+}
+
+uint32_t wc_random_label(wc_test *t, const char *labels) {
+  const uint64_t total = total_weight(labels);
+  return label_at_weight(labels, total ? wc_random(t) % total : 0);
+}
+
+/* The shrinker, which knows no labels, writes "#2" for the third. */
+uint32_t wc_resolve_label(wc_test *t, const char *name, wc_role role, const char *labels,
+                          uint32_t drawn) {
+  const wc_name full = full_name(t, name, role);
+  const wc_draw *earlier = shared_draw(t, name = full.text, role);
+  if (earlier)
+    return (uint32_t)earlier->value;
+  const char *text = overrides(t, name);
+  uint64_t wanted = t->setup->mode == WC_MODE_RANDOM ? drawn : 0;
+  if (t->setup->choices)
+    wanted = label_at_weight(labels, wc_choose_weight(t, role, total_weight(labels)));
+  if (text && *text == '#') {
+    check_number(t, name, text, wc_count_parse(text + 1, &wanted));
+    text = NULL;
+  }
+  label one;
+  uint32_t index = 0;
+  for (const char *at = labels; next_label(&at, &one); index++)
+    if (text ? strncmp(text, one.text, one.length) == 0 && !text[one.length] : index == wanted) {
+      wc_draw *draw = record(t, name, WC_DRAW_CHOICE, role, index);
+      if (one.length >= sizeof draw->label)
+        wc_end(t, WC_PAIR_ERROR, "a label of \"%s\" is over %zu bytes", name,
+               sizeof draw->label - 1);
+      memcpy(draw->label, one.text, one.length);
+      return index;
+    }
+  char *known = wc_alloc(t, strlen(labels) + 2, 1);
+  for (char *end = known; next_label(&labels, &one);)
+    end = mempcpy(stpcpy(end, " "), one.text, one.length);
+  wc_reject(t, "%s=%s is none of:%s", name, text ? text : "", known);
+}
+
+bool wc_resolve_flag(wc_test *t, const char *name, wc_role role, bool drawn) {
+  return wc_resolve_label(t, name, role, "no yes", drawn) != 0;
+}
+
+wc_scalar wc_resolve_scalar(wc_test *t, const char *name, wc_type type, wc_scalar drawn) {
+  const wc_name full = wc_in_step(t, name);
+  name = full.text;
+  wc_scalar value = t->setup->mode == WC_MODE_RANDOM || t->setup->choices ? drawn : (wc_scalar){0};
+  const char *text = overrides(t, name);
+  if (text)
+    check_number(t, name, text, wc_scalar_parse(type, text, &value));
+  record(t, name, WC_DRAW_SCALAR, WC_ROLE_OWN, value.bits)->type = type;
+  return value;
+}
+
+uint8_t wc_draw_poison(wc_test *t, const char *owner) {
+  /* As flags, counts and floats these read as every small state, -1, NaN, huge and tiny. */
+  static const char labels[] = "0x00:1 0xff:4 0x01:2 0xa5:3 0x7f:2 0x02:1 0x80:1 0x55:1";
+  static const uint8_t bytes[] = {0x00, 0xff, 0x01, 0xa5, 0x7f, 0x02, 0x80, 0x55};
+  const uint32_t drawn = wc_random_label(t, labels);
+  return bytes[wc_resolve_label(t, wc_field(t, owner, "poison").text, WC_ROLE_POISON, labels,
+                                drawn + (t->fixed_size_case && drawn == 0))];
+}
+
+uint64_t wc_integer(wc_test *t, const char *name, uint64_t least, uint64_t most) {
+  return wc_resolve_number(t, name, WC_DRAW_INTEGER, WC_ROLE_OWN, least, most,
+                           wc_random_between(t, least, most));
+}
+
+uint32_t wc_choice(wc_test *t, const char *name, const char *labels) {
+  return wc_resolve_label(t, name, WC_ROLE_OWN, labels, wc_random_label(t, labels));
+}
+
+bool wc_chance(wc_test *t, const char *name, uint32_t one_in) {
+  /* A fuzzer goes by the weights. */
+  const char *labels = one_in == 0 ? "no yes:0" : (one_in == 1 ? "no:0 yes" : "no:3 yes");
+  return wc_resolve_label(t, name, WC_ROLE_OWN, labels, wc_one_in(t, one_in)) != 0;
+}
+
+bool wc_setting_real(wc_test *t, const char *name, double least, double most, double *value) {
+  const wc_name full = wc_in_step(t, name);
+  if (!overrides(t, full.text))
+    return false;
+  *value = wc_resolve_scalar(t, name, WC_F64, (wc_scalar){0}).f64;
+  if (!(*value >= least && *value <= most))
+    wc_reject(t, "%s=%g is outside %g to %g", name, *value, least, most);
+  return true;
+}

@@ -1,0 +1,11 @@
+/* Drawing an array's values. */
+#ifndef WC_TRIAL_DRAW_VALUES_H
+#define WC_TRIAL_DRAW_VALUES_H
+
+#include "trial/test.h"
+
+/* Fills in the recipe of an array that has its name, type and length, and its data unless it is
+ * large. Values that the case gives take the place of the recipe's. */
+void wc_draw_values(wc_test *t, wc_array *array, const wc_domain *domain);
+
+#endif

@@ -1,0 +1,122 @@
+/* Judging a long array piece by piece. Threads take chunks in order, so the one whose turn it is
+ * has always been taken, and waiting for a turn cannot deadlock. */
+#include "base/mix.h"
+#include "trial/test.h"
+
+#include <pthread.h>
+
+enum { CHUNK = 1 << 18 };
+
+typedef struct wc_chunks {
+  wc_test *test;
+  uint64_t n, count;
+  void (*judge)(wc_test *, uint64_t, uint64_t, void *);
+  void *state;
+  _Atomic uint64_t next;
+  pthread_mutex_t lock; /* for what follows, and the test's outcome */
+  pthread_cond_t turn_passed;
+  uint64_t turn;
+} wc_chunks;
+
+typedef struct {
+  wc_chunks *chunks;
+  wc_slot *slot;
+  pthread_t thread;
+} helper;
+
+static void check_is_chunk(wc_test *chunk) {
+  if (!chunk->chunks)
+    wc_end(chunk, WC_PAIR_ERROR, "a turn is taken outside a chunk");
+}
+
+void wc_turn_begin(wc_test *chunk) {
+  check_is_chunk(chunk);
+  wc_chunks *all = chunk->chunks;
+  pthread_mutex_lock(&all->lock);
+  while (all->turn < chunk->chunk)
+    pthread_cond_wait(&all->turn_passed, &all->lock);
+  pthread_mutex_unlock(&all->lock);
+}
+
+void wc_turn_end(wc_test *chunk) {
+  check_is_chunk(chunk);
+  wc_chunks *all = chunk->chunks;
+  pthread_mutex_lock(&all->lock);
+  if (all->turn == chunk->chunk) {
+    all->turn++;
+    pthread_cond_broadcast(&all->turn_passed);
+  }
+  pthread_mutex_unlock(&all->lock);
+}
+
+static void judge_guarded(wc_test *chunk) {
+  const wc_chunks *all = chunk->chunks;
+  const uint64_t first = chunk->chunk * CHUNK;
+  if (setjmp(chunk->end) == 0)
+    all->judge(chunk, first, wc_min(CHUNK, all->n - first), all->state);
+  else /* later chunks would miss what this one adds to the state */
+    chunk->chunks->next = all->count;
+}
+
+static void judge_chunks(wc_chunks *all, wc_slot *slot) {
+  const wc_test *t = all->test;
+  for (uint64_t index; (index = all->next++) < all->count;) {
+    wc_outcome outcome = {.verdict = WC_PASSED};
+    wc_test chunk = {.setup = t->setup,
+                     .slot = slot,
+                     .outcome = &outcome,
+                     .calls = t->calls,
+                     .frame = t->frame,
+                     .subject_ran = t->subject_ran,
+                     .chunks = all,
+                     .chunk = index};
+    judge_guarded(&chunk);
+    wc_turn_begin(&chunk); /* if it took none */
+    wc_turn_end(&chunk);
+    pthread_mutex_lock(&all->lock);
+    wc_outcome_merge(t->outcome, &outcome);
+    pthread_mutex_unlock(&all->lock);
+    if (slot != t->slot) {
+      wc_arena_reset(&slot->memory);
+      t->setup->shared_state->since = wc_now();
+    }
+  }
+}
+
+static void *help(void *argument) {
+  const helper *self = argument;
+  const wc_backend *backend = self->slot->backend;
+  if (!backend->join || backend->join() == WC_CUDA_SUCCESS) /* else the others do its share */
+    judge_chunks(self->chunks, self->slot);
+  return NULL;
+}
+
+void wc_in_chunks(wc_test *t, uint64_t n, void (*judge)(wc_test *, uint64_t, uint64_t, void *),
+                  void *state) {
+  wc_chunks all = {.test = t,
+                   .n = n,
+                   .count = (n + CHUNK - 1) / CHUNK,
+                   .judge = judge,
+                   .state = state,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .turn_passed = PTHREAD_COND_INITIALIZER};
+  if (all.count <= 1)
+    judge_chunks(&all, t->slot);
+  else {
+    helper helpers[WC_MAX_HELPERS];
+    const size_t wanted = wc_min(wc_min(all.count / 24 + 1, t->setup->threads), WC_MAX_HELPERS);
+    size_t opened = 0, started = 1;
+    do {
+      helpers[opened].chunks = &all;
+      wc_device_check(t, wc_slot_helper(t->slot, opened, &helpers[opened].slot), "making a stream");
+    } while (++opened < wanted);
+    while (started < opened &&
+           pthread_create(&helpers[started].thread, NULL, help, &helpers[started]) == 0)
+      started++;
+    judge_chunks(&all, helpers[0].slot);
+    while (--started)
+      pthread_join(helpers[started].thread, NULL);
+  }
+  if (t->outcome->verdict > WC_FAILED || t->outcome->fatal)
+    wc_end_now(t);
+}

@@ -1,0 +1,76 @@
+#include "trial/modules.h"
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "device/gpu/shim.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* Old copies stay loaded, since CUDA's runtime is not made to be unloaded. */
+enum { MOST_COPIES = 128, LARGEST_LIBRARY = 1 << 30 };
+
+void wc_modules_open(wc_modules *modules, const wc_entries *entries, const wc_backend *backend) {
+  *modules = (wc_modules){.entries = entries,
+                          .backend = backend,
+                          .codes = wc_zalloc(entries->count, sizeof(wc_code)),
+                          .lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+/* The descriptor stays open, so that no later copy has the same path. */
+static bool copy_library(const char *library, char *path, size_t room, wc_error *error) {
+  wc_text content = {0};
+  const int fd = memfd_create("warpcheck-subject", MFD_CLOEXEC);
+  const bool copied = wc_read_file(library, LARGEST_LIBRARY, &content, error) &&
+                      ((fd >= 0 && wc_write_all(fd, content.data, content.length)) ||
+                       wc_refuse(error, "cannot copy %s: %s", library, strerror(errno)));
+  wc_text_free(&content);
+  snprintf(path, room, "/proc/self/fd/%d", fd);
+  return copied;
+}
+
+static void *open_library(wc_modules *modules, const char *library, wc_error *error) {
+  for (size_t i = 0; i < modules->entries->count; i++)
+    if (modules->codes[i].module && strcmp(modules->entries->items[i].library, library) == 0)
+      return modules->codes[i].module;
+  char copy[32];
+  if (modules->copying && !copy_library(library, copy, sizeof copy, error))
+    return NULL;
+  void *module = dlopen(modules->copying ? copy : library, RTLD_NOW);
+  const wc_cuda_error attached = module ? modules->backend->attach(module) : WC_CUDA_SUCCESS;
+  if (!module || attached) {
+    wc_error_set(error, "%s", module ? modules->backend->error_name(attached) : dlerror());
+    return NULL;
+  }
+  modules->copies++;
+  modules->foreign |= !dlsym(module, WC_SHIM_SYMBOL);
+  return module;
+}
+
+const wc_code *wc_modules_get(wc_modules *modules, size_t index, wc_error *error) {
+  const wc_entry *entry = &modules->entries->items[index];
+  wc_code *code = &modules->codes[index];
+  pthread_mutex_lock(&modules->lock);
+  if (!code->module && (code->module = open_library(modules, entry->library, error)))
+    for (size_t i = 0; i < wc_function_count(entry->pair); i++) {
+      char *symbol = wc_entry_symbol(entry, i);
+      code->functions[i] = (wc_function)dlsym(code->module, symbol);
+      free(symbol);
+    }
+  const bool loaded = code->module != NULL;
+  pthread_mutex_unlock(&modules->lock);
+  return loaded ? code : NULL;
+}
+
+bool wc_modules_can_renew(const wc_modules *modules) {
+  return !modules->foreign && modules->copies < MOST_COPIES;
+}
+
+void wc_modules_renew(wc_modules *modules) {
+  memset(modules->codes, 0, modules->entries->count * sizeof(wc_code));
+  modules->copying = true;
+}

@@ -1,0 +1,30 @@
+/* The subjects that a worker has loaded. */
+#ifndef WC_TRIAL_MODULES_H
+#define WC_TRIAL_MODULES_H
+
+#include "trial/test.h"
+
+#include <pthread.h>
+
+typedef struct {
+  const wc_entries *entries;
+  const wc_backend *backend;
+  wc_code *codes; /* for each entry */
+  pthread_mutex_t lock;
+  uint32_t copies;
+  bool copying, foreign;
+} wc_modules;
+
+void wc_modules_open(wc_modules *modules, const wc_entries *entries, const wc_backend *backend);
+
+/* Loads the entry's library on first use. NULL, with the cause, if that fails. */
+const wc_code *wc_modules_get(wc_modules *modules, size_t index, wc_error *error);
+
+/* A GPU context takes a large part of a second to make, and a machine makes one at a time. So where
+ * all that is wanted of a new process is a subject without a past, a worker loads a new copy of its
+ * library instead, whose host and device variables start afresh. That holds for libraries that
+ * warpcheck built; others may keep state in libraries of their own. */
+bool wc_modules_can_renew(const wc_modules *modules);
+void wc_modules_renew(wc_modules *modules);
+
+#endif

@@ -1,0 +1,53 @@
+/* What a slot of a worker shares with the supervisor. It is shared memory, so it outlives a crash:
+ * the supervisor then reads which case was running, and whose code. */
+#ifndef WC_TRIAL_SHARED_STATE_H
+#define WC_TRIAL_SHARED_STATE_H
+
+#include "base/clock.h"
+#include "case/outcome.h"
+#include "case/tally.h"
+
+#include <stdatomic.h>
+
+typedef enum {
+  WC_PHASE_IDLE,
+  WC_PHASE_STARTING, /* opening the device */
+  WC_PHASE_PAIR,     /* the pair, its model and the engine */
+  WC_PHASE_SUBJECT,
+  WC_PHASE_PRINTING /* may wait on a reader for ever */
+} wc_phase;
+
+typedef struct {
+  _Atomic wc_phase phase;
+  _Atomic double since;
+  _Atomic bool reported; /* `outcome` is final, though the worker is ending */
+  _Atomic uint64_t done; /* cases of the job that passed or were skipped */
+  bool renewable, renew; /* it can, and is asked to, load its subjects afresh for the next job */
+  int32_t device;
+  wc_tally tally;
+  wc_outcome outcome; /* this and the record are of the latest case */
+  wc_record record;
+} wc_shared_state;
+
+static inline void wc_shared_state_enter(wc_shared_state *shared_state, wc_phase phase) {
+  shared_state->since = wc_now();
+  shared_state->phase = phase;
+}
+
+typedef enum {
+  WC_MODE_RANDOM, /* what the case does not set is drawn from the seed and the index */
+  WC_MODE_EXACT,  /* what it does not set takes its simplest value, as in all modes below */
+  WC_MODE_SHRINK, /* and a value out of its range is moved into it */
+  WC_MODE_SHOW,   /* the result is printed */
+  WC_MODE_MODEL,  /* the model is timed */
+  WC_MODE_TIME    /* the call is timed, and not judged */
+} wc_mode;
+
+/* Cases first, first + stride, ... of one entry. It stops at the first that does not pass. */
+typedef struct {
+  size_t entry;
+  wc_mode mode;
+  uint64_t first, count, stride;
+} wc_job;
+
+#endif

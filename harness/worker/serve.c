@@ -1,0 +1,214 @@
+#include "worker/serve.h"
+
+#include "base/files.h"
+#include "device/heap.h"
+#include "trial/modules.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+typedef struct {
+  const wc_plan *plan;
+  const wc_worker_options *options;
+  const wc_backend *backend;
+  wc_modules modules;
+  int output;
+} worker;
+
+typedef struct {
+  worker *worker;
+  const wc_port *port;
+} server;
+
+/* The backend's report hook has no argument to carry these. */
+static wc_shared_state *first_shared_state;
+static _Thread_local wc_shared_state *own_shared_state;
+
+_Noreturn static void leave(wc_shared_state *shared_state) {
+  shared_state->outcome.fatal = true;
+  shared_state->reported = true;
+  _exit(WC_EXIT_FAULT);
+}
+
+static void report(const wc_finding *finding) {
+  wc_shared_state *shared_state = own_shared_state ? own_shared_state : first_shared_state;
+  wc_outcome *outcome = &shared_state->outcome;
+  *outcome = (wc_outcome){.verdict = finding->unsupported ? WC_UNABLE : WC_FAILED,
+                          .kind = finding->kind,
+                          .place_count = finding->site_count};
+  memcpy(outcome->message, finding->message, sizeof finding->message);
+  if (shared_state->phase == WC_PHASE_PAIR && finding->site_count && !finding->sites[0].on_device) {
+    outcome->verdict = WC_PAIR_ERROR;
+    snprintf(outcome->message, sizeof outcome->message, "in the pair, not the subject: %.400s",
+             finding->message);
+  }
+  for (uint32_t i = 0; i < finding->site_count; i++) {
+    const wc_site *site = &finding->sites[i];
+    Dl_info module;
+    outcome->places[i].site = *site;
+    if (site->pc && dladdr(site->pc, &module))
+      outcome->places[i].offset = (uintptr_t)site->pc - (uintptr_t)module.dli_fbase;
+  }
+  leave(shared_state);
+}
+
+_Noreturn static void give_up(const char *doing, const char *cause) {
+  wc_outcome *outcome = &own_shared_state->outcome;
+  *outcome = (wc_outcome){.verdict = WC_UNABLE};
+  snprintf(outcome->message, sizeof outcome->message, "cannot %s: %.400s", doing, cause);
+  leave(own_shared_state);
+}
+
+static void require(const worker *self, wc_cuda_error error, const char *doing) {
+  if (error)
+    give_up(doing, self->backend->error_name(error));
+}
+
+static void open_backend(worker *self) {
+  const wc_plan *plan = self->plan;
+  const bool gpu = plan->backend == WC_BACKEND_GPU;
+  char *path = wc_library_path(gpu ? WC_GPU_LIBRARY : WC_EMU_LIBRARY);
+  void *library = dlopen(path, RTLD_NOW | (gpu ? RTLD_LOCAL : RTLD_GLOBAL));
+  free(path);
+  self->backend = library ? dlsym(library, WC_BACKEND_SYMBOL) : NULL;
+  if (!self->backend)
+    give_up("load the backend", dlerror());
+  const wc_backend_config config = {.device = self->options->device,
+                                    .emulated_devices = plan->emulated_devices,
+                                    .strict = plan->strict,
+                                    .plain_memory = plan->plain_memory,
+                                    .threaded = self->options->slots > 1,
+                                    .hooks = wc_heap_hooks(self->backend, report)};
+  require(self, self->backend->open(&config), "open the device");
+}
+
+static const wc_code *load_code(worker *self, size_t entry) {
+  wc_error error;
+  const wc_code *code = wc_modules_get(&self->modules, entry, &error);
+  if (!code)
+    give_up("load the subject", error.text);
+  return code;
+}
+
+/* A stray write or a leak may have left more behind than the subject's own variables. */
+static bool does_damage(const wc_outcome *outcome) {
+  return outcome->verdict > WC_REJECTED ||
+         (outcome->verdict == WC_FAILED &&
+          (outcome->kind == WC_FAULT_OUT_OF_BOUNDS || outcome->kind == WC_FAULT_LEAK));
+}
+
+static wc_setup set_up(worker *self, size_t entry, wc_mode mode, const wc_case *overrides) {
+  return (wc_setup){.plan = self->plan,
+                    .entry = &self->plan->entries.items[entry],
+                    .code = load_code(self, entry),
+                    .overrides = overrides,
+                    .mode = mode,
+                    .shared_state = own_shared_state,
+                    .threads = self->options->threads,
+                    .output = self->output};
+}
+
+static bool run_job(const server *self, wc_slot *slot, const wc_job *job,
+                    const wc_case *overrides) {
+  wc_shared_state *shared_state = self->port->shared_state;
+  const wc_setup setup = set_up(self->worker, job->entry, job->mode, overrides);
+  for (uint64_t i = 0; i < job->count; i++) {
+    wc_execute(&setup, slot, job->first + i * job->stride);
+    if (shared_state->outcome.fatal)
+      leave(shared_state);
+    if (shared_state->outcome.verdict != WC_PASSED && shared_state->outcome.verdict != WC_SKIPPED)
+      return false;
+    shared_state->done++;
+  }
+  return true;
+}
+
+_Noreturn static void *serve_port(void *argument) {
+  const server *self = argument;
+  const wc_backend *backend = self->worker->backend;
+  own_shared_state = self->port->shared_state;
+  wc_slot slot;
+  if (backend->join)
+    require(self->worker, backend->join(), "open the device");
+  require(self->worker, wc_slot_open(&slot, backend), "make a stream");
+  wc_job job;
+  wc_case overrides;
+  bool damaged = false;
+  while (wc_read_all(self->port->socket, &job, sizeof job) &&
+         wc_case_receive(self->port->socket, &overrides)) {
+    if (own_shared_state->renew) {
+      own_shared_state->renew = false;
+      require(self->worker, backend->wait_all(), "finish the work of earlier cases");
+      wc_modules_renew(&self->worker->modules);
+    }
+    const bool passed = run_job(self, &slot, &job, &overrides);
+    damaged |= does_damage(&own_shared_state->outcome);
+    own_shared_state->renewable = self->worker->options->slots == 1 && !damaged &&
+                                  wc_modules_can_renew(&self->worker->modules);
+    wc_case_free(&overrides);
+    wc_shared_state_enter(own_shared_state, WC_PHASE_IDLE);
+    fflush(stdout);
+    if (self->port->is_file ? !passed : !wc_write_all(self->port->socket, "", 1))
+      break;
+  }
+  _exit(WC_EXIT_PASS);
+}
+
+/* Standard output is for results alone, so what the subject prints goes to standard error. */
+static int redirect_streams(bool quiet) {
+  const int output = dup(STDOUT_FILENO), nothing = open("/dev/null", O_RDWR);
+  dup2(nothing, STDIN_FILENO);
+  if (quiet)
+    dup2(nothing, STDERR_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  return output;
+}
+
+static void open_worker(worker *self, const wc_plan *plan, const wc_worker_options *options,
+                        wc_shared_state *shared_state) {
+  *self = (worker){.plan = plan, .options = options, .output = redirect_streams(options->quiet)};
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); /* crashes are routine here */
+  first_shared_state = own_shared_state = shared_state;
+  open_backend(self);
+  wc_modules_open(&self->modules, &plan->entries, self->backend);
+}
+
+void wc_serve(const wc_plan *plan, const wc_worker_options *options, const wc_port *ports) {
+  worker self;
+  open_worker(&self, plan, options, ports[0].shared_state);
+  server servers[WC_MAX_JOBS] = {{&self, &ports[0]}};
+  for (uint32_t i = 1; i < options->slots; i++) {
+    pthread_t thread;
+    servers[i] = (server){&self, &ports[i]};
+    const int error = pthread_create(&thread, NULL, serve_port, &servers[i]);
+    if (error)
+      give_up("start a thread", strerror(error));
+  }
+  serve_port(&servers[0]);
+}
+
+static struct {
+  worker worker;
+  wc_slot slot;
+} fuzzed;
+
+void wc_serve_open(const wc_plan *plan, const wc_worker_options *options,
+                   wc_shared_state *shared_state) {
+  open_worker(&fuzzed.worker, plan, options, shared_state);
+  require(&fuzzed.worker, wc_slot_open(&fuzzed.slot, fuzzed.worker.backend), "make a stream");
+}
+
+void wc_serve_choices(size_t entry, const wc_choices *choices) {
+  wc_setup setup = set_up(&fuzzed.worker, entry, WC_MODE_EXACT, &fuzzed.worker.plan->settings);
+  setup.choices = choices;
+  wc_execute(&setup, &fuzzed.slot, 0);
+  if (own_shared_state->outcome.fatal)
+    leave(own_shared_state);
+}

@@ -1,0 +1,33 @@
+/* A worker's side: the only kind of process that loads a backend and a subject. */
+#ifndef WC_WORKER_SERVE_H
+#define WC_WORKER_SERVE_H
+
+#include "trial/draw/choices.h"
+#include "trial/plan.h"
+#include "trial/shared_state.h"
+
+typedef struct {
+  int socket; /* jobs and their cases come in; one byte goes out when a job is over */
+  wc_shared_state *shared_state;
+  bool is_file; /* then nothing goes out, and the first job that does not pass is the last */
+} wc_port;
+
+typedef struct {
+  int32_t device;
+  uint32_t slots;
+  uint32_t threads; /* that each slot may judge on */
+  bool quiet;       /* drop what the subject prints */
+} wc_worker_options;
+
+/* Serves each port on a thread of its own, until one is closed. */
+_Noreturn void wc_serve(const wc_plan *plan, const wc_worker_options *options,
+                        const wc_port *ports);
+
+/* For a worker whose cases come from a fuzzer in the same process: it opens the backend once, and
+ * then runs one case at a time. The outcome is on the shared state, and a fatal one ends the
+ * process. */
+void wc_serve_open(const wc_plan *plan, const wc_worker_options *options,
+                   wc_shared_state *shared_state);
+void wc_serve_choices(size_t entry, const wc_choices *choices);
+
+#endif
