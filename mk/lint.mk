@@ -1,10 +1,15 @@
-# clang-format on every source file, clang-tidy on every translation unit.
+# clang-format on every source file, clang-tidy on every translation unit, and the order of layers.
 SOURCES := $(shell find $(wildcard ref gpu harness tests examples fuzz) -type f \
              \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -path '*/source/include/*' \))
 TIDY_C := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(SOURCES)))
 
-lint: $(TIDY_C) ## Check formatting and run clang-tidy
+lint: lint-layers $(TIDY_C) ## Check formatting and layers, and run clang-tidy
 	@clang-format --dry-run --Werror $(SOURCES)
+
+.PHONY: lint-layers
+lint-layers: $(HARNESS_OBJECTS) $(EMU_OBJECTS)
+	@CC='$(CC)' tests/lint/layers.sh
+	@perl mk/check-layers.pl mk/layers.txt harness $(HARNESS_OBJECTS) -- $(EMU_OBJECTS)
 
 format: ## Reformat every source file
 	@clang-format -i $(SOURCES)
