@@ -21,7 +21,7 @@ typedef struct {
   double start;
   uint32_t running;
   bool finished;
-  wc_history history; /* before its failure */
+  wc_recent_cases recent; /* before its failure */
 } entry_state;
 
 typedef struct {
@@ -35,12 +35,12 @@ typedef struct {
   /* The first `threaded` have several slots, and take only reentrant entries. */
   size_t worker_count, threaded;
   wc_worker *workers;
-  wc_history *histories;
+  wc_recent_cases *recent;
   double (*sent)[WC_MAX_JOBS];
   wc_worker solo;
 } campaign;
 
-static void hire(campaign *c) {
+static void start_workers(campaign *c) {
   const wc_plan *plan = c->plan;
   const bool gpu = plan->backend == WC_BACKEND_GPU;
   const uint32_t devices = plan->device_count, cores = wc_core_count();
@@ -52,7 +52,7 @@ static void hire(campaign *c) {
   c->threaded = gpu && c->jobs > devices ? devices : 0;
   c->worker_count = c->threaded + processes;
   c->workers = wc_zalloc(c->worker_count, sizeof *c->workers);
-  c->histories = wc_zalloc(c->worker_count, sizeof *c->histories);
+  c->recent = wc_zalloc(c->worker_count, sizeof *c->recent);
   c->sent = wc_zalloc(c->worker_count, sizeof *c->sent);
   for (size_t i = 0; i < c->worker_count; i++)
     c->workers[i] = wc_worker_new(plan, plan->devices[i % devices],
@@ -76,7 +76,7 @@ static bool send_batch(campaign *c, size_t entry) {
   const bool threads = c->threaded && plan->entries.items[entry].traits.reentrant;
   for (size_t w = threads ? 0 : c->threaded; w < (threads ? c->threaded : c->worker_count); w++)
     for (uint32_t slot = 0; slot < c->workers[w].options.slots; slot++) {
-      if (c->workers[w].lines[slot].busy)
+      if (c->workers[w].channels[slot].busy)
         continue;
       const wc_span span = wc_queue_take(&state->queue, batch_size(plan, state));
       const wc_job job = {entry, WC_MODE_RANDOM, span.first * plan->shards + plan->shard,
@@ -107,22 +107,22 @@ static void dispatch(campaign *c) {
   }
 }
 
-/* Counts what the line finished, and returns the cases that it did not. */
-static wc_span close_line(campaign *c, wc_worker *worker, uint32_t slot) {
-  wc_line *line = &worker->lines[slot];
-  const wc_job *job = &line->job;
-  const uint64_t done = line->shared_state->done;
-  wc_tally_add(&c->results[job->entry].tally, &line->shared_state->tally);
+/* Counts what the channel finished, and returns the cases that it did not. */
+static wc_span close_channel(campaign *c, wc_worker *worker, uint32_t slot) {
+  wc_channel *channel = &worker->channels[slot];
+  const wc_job *job = &channel->job;
+  const uint64_t done = channel->shared_state->done;
+  wc_tally_add(&c->results[job->entry].tally, &channel->shared_state->tally);
   for (uint64_t i = done - wc_min(done, WC_MAX_BEFORE); i < done; i++)
-    wc_history_add(&c->histories[worker - c->workers], job->entry, job->first + i * job->stride);
-  line->busy = false;
+    wc_recent_cases_add(&c->recent[worker - c->workers], job->entry, job->first + i * job->stride);
+  channel->busy = false;
   c->states[job->entry].running--;
   c->running--;
   return (wc_span){job->first / job->stride + done, job->count - done};
 }
 
 static void stop_entry(campaign *c, size_t entry, uint64_t position,
-                       const wc_shared_state *shared_state, const wc_history *history) {
+                       const wc_shared_state *shared_state, const wc_recent_cases *recent) {
   wc_result *result = &c->results[entry];
   entry_state *state = &c->states[entry];
   const uint64_t index = position * c->plan->shards + c->plan->shard;
@@ -133,7 +133,7 @@ static void stop_entry(campaign *c, size_t entry, uint64_t position,
     wc_failure_free(result->failure);
     result->failure = wc_failure_new(entry, shared_state, &c->plan->settings);
     result->failure->index = index;
-    state->history = *history;
+    state->recent = *recent;
   }
 }
 
@@ -143,7 +143,7 @@ static bool blame_alone(campaign *c, const wc_worker *worker, const wc_span *res
   bool found = false;
   wc_worker_move(&c->solo, worker->options.device);
   for (uint32_t slot = 0; slot < worker->options.slots; slot++) {
-    const wc_job *job = &worker->lines[slot].job;
+    const wc_job *job = &worker->channels[slot].job;
     if (rest[slot].count == 0)
       continue;
     const wc_shared_state *shared_state =
@@ -151,7 +151,7 @@ static bool blame_alone(campaign *c, const wc_worker *worker, const wc_span *res
                       rest[slot].first * job->stride + c->plan->shard, &c->plan->settings);
     if (shared_state->outcome.verdict == WC_FAILED ||
         shared_state->outcome.verdict == WC_PAIR_ERROR) {
-      stop_entry(c, job->entry, rest[slot].first, shared_state, &(wc_history){0});
+      stop_entry(c, job->entry, rest[slot].first, shared_state, &(wc_recent_cases){0});
       found = true;
     }
   }
@@ -160,43 +160,44 @@ static bool blame_alone(campaign *c, const wc_worker *worker, const wc_span *res
 }
 
 /* After any fault the subject's state is in doubt, so no later case meets it. */
-static void dismiss(campaign *c, wc_event event) {
+static void on_failure(campaign *c, wc_event event) {
   wc_worker *worker = event.worker;
-  wc_history *history = &c->histories[worker - c->workers];
+  wc_recent_cases *recent = &c->recent[worker - c->workers];
   wc_span rest[WC_MAX_JOBS] = {{0}};
   uint32_t in_flight = 0;
   wc_worker_refresh(worker);
   for (uint32_t slot = 0; slot < worker->options.slots; slot++)
-    if (worker->lines[slot].busy) {
-      rest[slot] = close_line(c, worker, slot);
+    if (worker->channels[slot].busy) {
+      rest[slot] = close_channel(c, worker, slot);
       in_flight += rest[slot].count > 0;
-      wc_queue_return(&c->states[worker->lines[slot].job.entry].queue, rest[slot]);
+      wc_queue_return(&c->states[worker->channels[slot].job.entry].queue, rest[slot]);
     }
   if (!(event.lost && in_flight > 1 && blame_alone(c, worker, rest))) {
     uint32_t guilty = event.slot;
     for (uint32_t slot = 0; event.lost && slot < worker->options.slots; slot++)
-      if (rest[slot].count && (!rest[guilty].count ||
-                               (worker->lines[slot].shared_state->outcome.verdict == WC_FAILED &&
-                                worker->lines[guilty].shared_state->outcome.verdict != WC_FAILED)))
+      if (rest[slot].count &&
+          (!rest[guilty].count ||
+           (worker->channels[slot].shared_state->outcome.verdict == WC_FAILED &&
+            worker->channels[guilty].shared_state->outcome.verdict != WC_FAILED)))
         guilty = slot;
-    const wc_line *line = &worker->lines[guilty];
-    if (rest[guilty].count && line->shared_state->outcome.verdict != WC_ABANDONED)
-      stop_entry(c, line->job.entry, rest[guilty].first, line->shared_state, history);
+    const wc_channel *channel = &worker->channels[guilty];
+    if (rest[guilty].count && channel->shared_state->outcome.verdict != WC_ABANDONED)
+      stop_entry(c, channel->job.entry, rest[guilty].first, channel->shared_state, recent);
   }
-  history->count = 0;
+  recent->count = 0;
 }
 
 static void handle(campaign *c, wc_event event) {
-  const wc_line *line = &event.worker->lines[event.slot];
-  if (event.lost || line->shared_state->done < line->job.count) {
-    dismiss(c, event);
+  const wc_channel *channel = &event.worker->channels[event.slot];
+  if (event.lost || channel->shared_state->done < channel->job.count) {
+    on_failure(c, event);
     return;
   }
-  close_line(c, event.worker, event.slot);
+  close_channel(c, event.worker, event.slot);
   const double seconds = wc_now() - c->sent[event.worker - c->workers][event.slot];
-  const double fitting = (double)line->job.count * batch_seconds / fmax(seconds, 1e-6);
-  c->states[line->job.entry].batch =
-      wc_max(1, wc_min(wc_min(2 * line->job.count, LARGEST_BATCH), (uint64_t)fitting));
+  const double fitting = (double)channel->job.count * batch_seconds / fmax(seconds, 1e-6);
+  c->states[channel->job.entry].batch =
+      wc_max(1, wc_min(wc_min(2 * channel->job.count, LARGEST_BATCH), (uint64_t)fitting));
 }
 
 static void finish(campaign *c, size_t entry) {
@@ -204,7 +205,7 @@ static void finish(campaign *c, size_t entry) {
   if (result->failure && c->states[entry].start > 0) {
     c->watch->progress(c->watch->watcher, "shrinking");
     const double left = fmax(c->deadline - wc_now(), LEAST_SHRINK_SECONDS);
-    wc_triage(result->failure, &c->solo, &c->states[entry].history,
+    wc_triage(result->failure, &c->solo, &c->states[entry].recent,
               fmin(c->plan->shrink_seconds, left));
     result->tally.checked++;
   }
@@ -225,19 +226,19 @@ static bool finish_those_done(campaign *c) {
 }
 
 /* A job that has just failed is not lost to the deadline. */
-static void wind_up(campaign *c) {
+static void shut_down(campaign *c) {
   for (wc_worker *worker = c->workers; worker < c->workers + c->worker_count; worker++) {
     wc_worker_stop(worker);
     for (uint32_t slot = 0; slot < worker->options.slots; slot++) {
-      const wc_line *line = &worker->lines[slot];
-      if (!line->busy)
+      const wc_channel *channel = &worker->channels[slot];
+      if (!channel->busy)
         continue;
-      const wc_span rest = close_line(c, worker, slot);
+      const wc_span rest = close_channel(c, worker, slot);
       const bool settled =
-          line->shared_state->phase == WC_PHASE_IDLE || line->shared_state->reported;
-      if (rest.count && settled && line->shared_state->outcome.verdict == WC_FAILED)
-        stop_entry(c, line->job.entry, rest.first, line->shared_state,
-                   &c->histories[worker - c->workers]);
+          channel->shared_state->phase == WC_PHASE_IDLE || channel->shared_state->reported;
+      if (rest.count && settled && channel->shared_state->outcome.verdict == WC_FAILED)
+        stop_entry(c, channel->job.entry, rest.first, channel->shared_state,
+                   &c->recent[worker - c->workers]);
     }
   }
   for (size_t i = 0; i < c->plan->entries.count; i++) {
@@ -265,7 +266,7 @@ void wc_campaign(const wc_plan *plan, wc_result *results, const wc_watch *watch)
     c.states[i].queue.end = results[i].reason || results[i].failure ? 0 : own_cases;
     c.states[i].batch = FIRST_BATCH;
   }
-  hire(&c);
+  start_workers(&c);
   while (!finish_those_done(&c) && !wc_interrupted() && wc_now() < c.deadline) {
     if (!wc_workers_are_late(c.workers, c.worker_count))
       dispatch(&c);
@@ -274,7 +275,7 @@ void wc_campaign(const wc_plan *plan, wc_result *results, const wc_watch *watch)
       handle(&c, event);
     watch->progress(watch->watcher, "checking");
   }
-  wind_up(&c);
+  shut_down(&c);
 
   for (size_t i = 0; i < c.worker_count; i++)
     wc_worker_free(&c.workers[i]);
@@ -282,7 +283,7 @@ void wc_campaign(const wc_plan *plan, wc_result *results, const wc_watch *watch)
     wc_queue_free(&c.states[i].queue);
   wc_worker_free(&c.solo);
   free(c.workers);
-  free(c.histories);
+  free(c.recent);
   free(c.sent);
   free(c.states);
 }

@@ -65,7 +65,7 @@ static void rerun_and_shrink(wc_worker *worker, const wc_saved_case *saved, cons
   wc_rerun(worker, saved, places, result);
   wc_failure *failure = result->failure;
   if (failure && !saved->shrunk && !failure->tool[0] && !failure->before_count)
-    wc_triage(failure, worker, &(wc_history){0}, worker->plan->shrink_seconds);
+    wc_triage(failure, worker, &(wc_recent_cases){0}, worker->plan->shrink_seconds);
   if (failure || result->reason)
     wc_worker_refresh(worker);
 }

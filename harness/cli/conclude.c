@@ -5,8 +5,8 @@
 #include "case/case_file.h"
 #include "report/escape.h"
 #include "report/folder.h"
-#include "report/gaps.h"
 #include "report/github.h"
+#include "report/not_checked.h"
 #include "report/source.h"
 #include "report/terminal.h"
 #include "report/tree.h"
@@ -111,14 +111,14 @@ wc_exit wc_announce_case(const wc_options *options, const wc_machine *machine, s
   result->failure = wc_failure_new(entry, shared_state, overrides);
   result->tally.checked++;
   wc_worker worker = wc_worker_new(plan, plan->devices[0], 1, true);
-  wc_triage(result->failure, &worker, &(wc_history){0}, plan->shrink_seconds);
+  wc_triage(result->failure, &worker, &(wc_recent_cases){0}, plan->shrink_seconds);
   wc_worker_free(&worker);
   return wc_announce(stderr, options, machine, entry, result);
 }
 
 bool wc_publish(const wc_options *options, json_t *report) {
   wc_error error;
-  wc_set_gaps(report);
+  wc_set_not_checked(report);
   const bool saved = !options->out || wc_folder_save(options->out, report, &error);
   if (!saved) {
     wc_warn("%s; any report in that folder is from an earlier run", error.text);

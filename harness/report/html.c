@@ -100,19 +100,19 @@ static void add_entries(wc_text *html, const json_t *report, const wc_totals *to
   }
 }
 
-static void add_gaps(wc_text *html, const json_t *report) {
+static void add_not_checked(wc_text *html, const json_t *report) {
   const size_t all = json_array_size(json_object_get(report, "results"));
   wc_markup(html, "<h2>Not checked</h2>\n<table class=\"gaps\">\n");
   const char *topic = "";
-  WC_EACH (gap, json_object_get(report, "not_checked")) {
-    const json_t *entries = json_object_get(gap, "entries");
+  WC_EACH (item, json_object_get(report, "not_checked")) {
+    const json_t *entries = json_object_get(item, "entries");
     const size_t count = json_array_size(entries);
     wc_text names = {0};
     wc_add_joined(&names, entries, ", ");
     wc_markup(html, "<tr><th>%s</th><td>%s",
-              wc_text_is(gap, "topic", topic) ? "" : wc_text_at(gap, "topic"),
-              wc_text_at(gap, "text"));
-    topic = wc_text_at(gap, "topic");
+              wc_text_is(item, "topic", topic) ? "" : wc_text_at(item, "topic"),
+              wc_text_at(item, "text"));
+    topic = wc_text_at(item, "topic");
     if (count > 3 && count < all)
       wc_markup(html, "<details><summary>%zu entries</summary><small>%s</small></details>", count,
                 names.data);
@@ -147,6 +147,6 @@ void wc_add_html(wc_text *html, const json_t *report) {
       wc_html_failure(html, result, result_at);
   wc_html_bench(html, json_object_get(report, "timings"));
   wc_html_tried(html, report);
-  add_gaps(html, report);
+  add_not_checked(html, report);
   wc_markup(html, "<footer>warpcheck %s</footer>\n</body></html>\n", wc_text_at(report, "version"));
 }

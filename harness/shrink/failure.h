@@ -2,7 +2,7 @@
 #ifndef WC_SHRINK_FAILURE_H
 #define WC_SHRINK_FAILURE_H
 
-#include "worker/worker.h"
+#include "worker/pool.h"
 
 enum { WC_MAX_BEFORE = 32 };
 

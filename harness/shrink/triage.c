@@ -12,11 +12,11 @@ enum { STEADY_RUNS = 6, FRESH_RUNS = 20, FLAKY_RUNS = 100, MOST_REPEATS = 48 };
 
 static const double rate_seconds = 0.6, fresh_seconds = 5, quick_timeout = 1;
 
-void wc_history_add(wc_history *history, size_t entry, uint64_t index) {
-  if (history->count == WC_MAX_BEFORE)
-    memmove(history->cases, history->cases + 1, --history->count * sizeof *history->cases);
-  history->cases[history->count].entry = entry;
-  history->cases[history->count++].index = index;
+void wc_recent_cases_add(wc_recent_cases *recent, size_t entry, uint64_t index) {
+  if (recent->count == WC_MAX_BEFORE)
+    memmove(recent->cases, recent->cases + 1, --recent->count * sizeof *recent->cases);
+  recent->cases[recent->count].entry = entry;
+  recent->cases[recent->count++].index = index;
 }
 
 typedef struct {
@@ -94,14 +94,15 @@ static bool fails_after(wc_failure *failure, wc_worker *worker, const wc_before_
 }
 
 /* Looks for the fewest of the worker's earlier cases that leave the subject in the bad state. */
-static void find_earlier_cases(wc_failure *failure, wc_worker *worker, const wc_history *history) {
+static void find_earlier_cases(wc_failure *failure, wc_worker *worker,
+                               const wc_recent_cases *recent) {
   wc_before_case all[WC_MAX_BEFORE];
-  const size_t count = history->count;
+  const size_t count = recent->count;
   for (size_t i = 0; i < count; i++) {
     const wc_case *overrides = &worker->plan->settings;
     const wc_shared_state *shared_state = wc_worker_run(
-        worker, history->cases[i].entry, WC_MODE_RANDOM, history->cases[i].index, overrides);
-    all[i] = (wc_before_case){history->cases[i].entry,
+        worker, recent->cases[i].entry, WC_MODE_RANDOM, recent->cases[i].index, overrides);
+    all[i] = (wc_before_case){recent->cases[i].entry,
                               wc_case_of_record(&shared_state->record, overrides)};
     wc_case_freeze(&all[i].c, &shared_state->record);
   }
@@ -133,7 +134,7 @@ static rate adopt_again(wc_failure *failure, wc_worker *worker, rate r) {
   return r;
 }
 
-static rate reproduce(wc_failure *failure, wc_worker *worker, const wc_history *history) {
+static rate reproduce(wc_failure *failure, wc_worker *worker, const wc_recent_cases *recent) {
   /* On a stream that is not busy, work on the wrong one fails by luck, even if always so far. */
   const char *stream = wc_case_setting(&failure->c, "stream");
   if (worker->plan->backend == WC_BACKEND_GPU && !failure->outcome.fatal && stream &&
@@ -148,7 +149,7 @@ static rate reproduce(wc_failure *failure, wc_worker *worker, const wc_history *
   if (always(alone))
     return alone;
   if (!alone.first && !alone.mixed) {
-    find_earlier_cases(failure, worker, history);
+    find_earlier_cases(failure, worker, recent);
     if (failure->before_count)
       return (rate){.seen = 1, .tries = 1, .first = true};
   }
@@ -190,9 +191,10 @@ static rate shrink(wc_failure *failure, wc_worker *worker, rate before, double s
   return after.seen ? after : before;
 }
 
-void wc_triage(wc_failure *failure, wc_worker *worker, const wc_history *history, double seconds) {
+void wc_triage(wc_failure *failure, wc_worker *worker, const wc_recent_cases *recent,
+               double seconds) {
   wc_worker_move(worker, failure->device);
-  rate r = seconds > 0 ? reproduce(failure, worker, history) : (rate){.seen = 1, .tries = 1};
+  rate r = seconds > 0 ? reproduce(failure, worker, recent) : (rate){.seen = 1, .tries = 1};
   if (r.seen && seconds > 0)
     r = shrink(failure, worker, r, seconds);
   wc_worker_refresh(worker);

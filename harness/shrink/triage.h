@@ -11,12 +11,13 @@ typedef struct {
     size_t entry;
     uint64_t index;
   } cases[WC_MAX_BEFORE];
-} wc_history;
+} wc_recent_cases;
 
-void wc_history_add(wc_history *history, size_t entry, uint64_t index);
+void wc_recent_cases_add(wc_recent_cases *recent, size_t entry, uint64_t index);
 
 /* Shrinks for at most `seconds`; with 0 it runs nothing. A failure that never shows again stays a
  * failure. */
-void wc_triage(wc_failure *failure, wc_worker *worker, const wc_history *history, double seconds);
+void wc_triage(wc_failure *failure, wc_worker *worker, const wc_recent_cases *recent,
+               double seconds);
 
 #endif

@@ -4,7 +4,7 @@
 #include "pairs/pairs.h"
 #include "subject/load.h"
 #include "tests/support/support.h"
-#include "worker/worker.h"
+#include "worker/pool.h"
 
 #include <glob.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* junit.xml, report.html and what GitHub Actions is told. `make check-junit` has the schema. */
 #include "report/escape.h"
 #include "report/forms.h"
-#include "report/gaps.h"
+#include "report/not_checked.h"
 #include "report/timings.h"
 #include "tests/report/reading.h"
 
@@ -296,7 +296,7 @@ END_TEST
 START_TEST(a_gpu_report_names_its_architecture_as_the_only_one) {
   json_t *report = json_pack("{ss ss s[{ss ss si}]}", "backend", "gpu", "device", "Card (sm_90)",
                              "results", "entry", "filter", "status", "pass", "skipped", 3);
-  wc_set_gaps(report);
+  wc_set_not_checked(report);
   const char *html = form_of(wc_add_html, report);
   assert_contains(html, "Any GPU but this: Card (sm_90)");
   assert_contains(html, "that the subject declined");

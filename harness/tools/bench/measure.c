@@ -46,7 +46,7 @@ static void run_all(crew *c, wc_mode mode) {
   wc_workers_finish(c->workers, c->count);
   for (size_t i = 0; i < c->count; i++) {
     station *s = &c->stations[i];
-    const wc_shared_state *shared_state = c->workers[i].lines->shared_state;
+    const wc_shared_state *shared_state = c->workers[i].channels->shared_state;
     if (!s->active || shared_state->outcome.verdict == WC_PASSED)
       continue;
     s->active = false;
@@ -86,12 +86,12 @@ static void measure_stations(crew *c) {
     run_all(c, WC_MODE_MODEL);
     for (size_t i = 0; i < c->count; i++)
       if (c->stations[i].active)
-        take_checked(c, &c->stations[i], c->workers[i].lines->shared_state);
+        take_checked(c, &c->stations[i], c->workers[i].channels->shared_state);
     run_all(c, WC_MODE_TIME);
     for (size_t i = 0; i < c->count; i++)
       if (c->stations[i].active)
         take_timed(&c->stations[i].rows[c->stations[i].count++],
-                   &c->workers[i].lines->shared_state->outcome);
+                   &c->workers[i].channels->shared_state->outcome);
   }
   for (station *s = c->stations; s < c->stations + c->count; s++) {
     c->bench->measured(c->bench->watcher, &(wc_timings){c->bench->machine->name, &s->point.settings,

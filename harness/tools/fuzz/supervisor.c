@@ -30,21 +30,21 @@ typedef struct {
 
 /* The worker takes no jobs, and its socket only tells when it has ended. */
 static void start(supervisor *s, wc_worker *worker) {
-  wc_line *line = &worker->lines[0];
+  wc_channel *channel = &worker->channels[0];
   wc_fuzz_slot *slot = &s->slots[worker - s->workers];
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
     wc_die("cannot connect to a worker: %s", strerror(errno));
-  line->shared_state->reported = false;
+  channel->shared_state->reported = false;
   slot->entry = SIZE_MAX;
-  wc_shared_state_enter(line->shared_state, WC_PHASE_STARTING);
+  wc_shared_state_enter(channel->shared_state, WC_PHASE_STARTING);
   const uint32_t seed = (uint32_t)wc_mix(wc_mix(s->plan->seed) + s->starts++);
   worker->pid = wc_fork();
   if (worker->pid == 0)
-    wc_fuzz_serve(s->plan, s->fuzzer, seed, line->shared_state, slot, s->entries);
+    wc_fuzz_serve(s->plan, s->fuzzer, seed, channel->shared_state, slot, s->entries);
   close(ends[1]);
-  line->socket = ends[0];
-  line->busy = true;
+  channel->socket = ends[0];
+  channel->busy = true;
   s->running++;
 }
 
@@ -61,7 +61,7 @@ static void triage(supervisor *s, wc_result *result) {
   /* The values that the fuzzer put in are in the record alone. */
   wc_case_freeze(&result->failure->c, &result->failure->record);
   wc_worker solo = wc_worker_new(s->plan, 0, 1, true);
-  wc_triage(result->failure, &solo, &(wc_history){0}, s->plan->shrink_seconds);
+  wc_triage(result->failure, &solo, &(wc_recent_cases){0}, s->plan->shrink_seconds);
   wc_worker_free(&solo);
   result->tally.checked++;
 }
@@ -84,10 +84,10 @@ static void close_entry(supervisor *s, size_t index, const wc_shared_state *shar
 }
 
 /* Returns whether another worker should take its place. */
-static bool bury(supervisor *s, wc_worker *worker) {
-  wc_shared_state *shared_state = worker->lines[0].shared_state;
+static bool reap(supervisor *s, wc_worker *worker) {
+  wc_shared_state *shared_state = worker->channels[0].shared_state;
   const wc_fuzz_slot *slot = &s->slots[worker - s->workers];
-  worker->lines[0].busy = false;
+  worker->channels[0].busy = false;
   s->running--;
   if (slot->finished)
     return false;
@@ -105,12 +105,12 @@ static bool bury(supervisor *s, wc_worker *worker) {
 }
 
 /* A case that has just failed is not lost to the deadline. */
-static void wind_up(supervisor *s) {
+static void shut_down(supervisor *s) {
   for (size_t i = 0; i < s->worker_count; i++)
     wc_worker_stop(&s->workers[i]);
   for (size_t i = 0; i < s->worker_count; i++) {
-    if (s->workers[i].lines[0].busy && s->workers[i].lines[0].shared_state->reported)
-      bury(s, &s->workers[i]);
+    if (s->workers[i].channels[0].busy && s->workers[i].channels[0].shared_state->reported)
+      reap(s, &s->workers[i]);
     wc_worker_free(&s->workers[i]);
   }
   for (size_t i = 0; i < s->plan->entries.count; i++)
@@ -163,11 +163,11 @@ void wc_fuzz(const wc_plan *plan, const wc_fuzzer *fuzzer, wc_result *results,
   const double deadline = plan->seconds > 0 ? s.start + plan->seconds : INFINITY;
   while (s.running && any_open(&s) && !wc_interrupted() && wc_now() < deadline) {
     const wc_event event = next_event(&s);
-    if (event.worker && bury(&s, event.worker) && any_open(&s))
+    if (event.worker && reap(&s, event.worker) && any_open(&s))
       start(&s, event.worker);
     watch->progress(watch->watcher, "fuzzing");
   }
-  wind_up(&s);
+  shut_down(&s);
   munmap(tallies, jobs * count * sizeof *tallies);
   munmap(s.entries, count * sizeof *s.entries);
   munmap(s.slots, jobs * sizeof *s.slots);

@@ -6,7 +6,7 @@
 #include "report/terminal.h"
 #include "tools/mutate/pool.h"
 #include "tools/mutate/score.h"
-#include "worker/worker.h"
+#include "worker/pool.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "base/process.h"
 #include "campaign/result.h"
 #include "tools/mutate/copy.h"
-#include "worker/worker.h"
+#include "worker/pool.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -38,24 +38,24 @@ static double cpu_seconds(pid_t process) {
 
 /* Returns the CPU time that it took. The outcome is on the worker's shared state. */
 static double run_case(wc_worker *worker, size_t entry, uint64_t index, double limit) {
-  wc_line *line = &worker->lines[0];
+  wc_channel *channel = &worker->channels[0];
   const double before = cpu_seconds(worker->pid);
   wc_worker_send(worker, 0, &(wc_job){entry, WC_MODE_RANDOM, index, 1, 1}, &worker->plan->settings);
   while (!wc_workers_wait(worker, 1).worker) {
     if (!wc_interrupted() && cpu_seconds(worker->pid) - before <= limit)
       continue;
     wc_worker_stop(worker);
-    wc_outcome *outcome = &line->shared_state->outcome;
+    wc_outcome *outcome = &channel->shared_state->outcome;
     *outcome = (wc_outcome){.verdict = WC_FAILED, .kind = WC_FAULT_HANG};
     snprintf(outcome->message, sizeof outcome->message, "still running after %.1f s", limit);
     break;
   }
-  line->busy = false;
+  channel->busy = false;
   return cpu_seconds(worker->pid) - before;
 }
 
 static void note_failure(const wc_worker *worker, size_t entry, uint64_t index, wc_trial *trial) {
-  const wc_outcome *outcome = &worker->lines[0].shared_state->outcome;
+  const wc_outcome *outcome = &worker->channels[0].shared_state->outcome;
   const bool failed = outcome->verdict == WC_FAILED;
   trial->fate = failed ? WC_FATE_KILLED : WC_FATE_NOT_EMULATED;
   snprintf(trial->cause, sizeof trial->cause, "%s, case %" PRIu64 ": %s%s%s",
@@ -72,7 +72,7 @@ static bool run_round(wc_worker *worker, size_t entry, uint32_t round, uint64_t 
     limit = SPARE_SECONDS + SLOWDOWN * usual->slowest[round];
     worker->timeout = WAIT_FOR_CPU_SECOND * limit;
   }
-  const wc_shared_state *shared_state = worker->lines[0].shared_state;
+  const wc_shared_state *shared_state = worker->channels[0].shared_state;
   for (uint64_t i = round_start(round, cases); i < round_start(round + 1, cases); i++) {
     const double seconds = run_case(worker, entry, i, limit);
     if (wc_interrupted())

@@ -1,7 +1,7 @@
 /* The supervisor's hold on a worker process: starting it, handing it jobs, and telling what became
  * of a case when it dies or stops answering. */
-#ifndef WC_WORKER_WORKER_H
-#define WC_WORKER_WORKER_H
+#ifndef WC_WORKER_POOL_H
+#define WC_WORKER_POOL_H
 
 #include "worker/serve.h"
 
@@ -12,14 +12,14 @@ typedef struct {
   wc_shared_state *shared_state;
   bool busy;
   wc_job job;
-} wc_line;
+} wc_channel;
 
 typedef struct {
   const wc_plan *plan;
   wc_worker_options options;
-  double timeout; /* the plan's, unless changed */
-  pid_t pid;      /* 0 while it is not running; it starts with the first job */
-  wc_line *lines; /* one for each slot */
+  double timeout;       /* the plan's, unless changed */
+  pid_t pid;            /* 0 while it is not running; it starts with the first job */
+  wc_channel *channels; /* one for each slot */
 } wc_worker;
 
 uint32_t wc_core_count(void);
@@ -27,7 +27,7 @@ uint32_t wc_core_count(void);
 wc_worker wc_worker_new(const wc_plan *plan, int32_t device, uint32_t slots, bool quiet);
 void wc_worker_free(wc_worker *worker);
 
-/* Kills it. Its lines stay as they are, so that the caller sees which were busy and how far. */
+/* Kills it. Its channels stay as they are, so that the caller sees which were busy and how far. */
 void wc_worker_stop(wc_worker *worker);
 
 /* Makes the next job meet subjects that have never been called, if need be in a new process. */
@@ -41,7 +41,7 @@ void wc_worker_send(wc_worker *worker, uint32_t slot, const wc_job *job, const w
 typedef struct {
   wc_worker *worker; /* NULL: nothing happened */
   uint32_t slot;
-  /* The worker is gone. Each of its busy lines has an outcome, which is WC_ABANDONED where the
+  /* The worker is gone. Each of its busy channels has an outcome, which is WC_ABANDONED where the
    * cause is known to lie in another. */
   bool lost;
 } wc_event;
@@ -50,7 +50,7 @@ typedef struct {
  * while no other case moves on, and no job may be sent while this is true. */
 bool wc_workers_are_late(const wc_worker *workers, size_t count);
 
-/* Waits a short while for a job to end. The caller clears the line's `busy`. */
+/* Waits a short while for a job to end. The caller clears the channel's `busy`. */
 wc_event wc_workers_wait(wc_worker *workers, size_t count);
 
 /* Waits for the jobs of workers that have one slot. After Ctrl-C a verdict is WC_ABANDONED. */

@@ -1,4 +1,4 @@
-#include "report/gaps.h"
+#include "report/not_checked.h"
 
 #include "base/mix.h"
 #include "report/tree.h"
@@ -35,41 +35,44 @@ static const trait_words limits[] = {{"min-n", "Smaller sizes"},
                                      {"max-load", "That keys fit at a higher load"},
                                      {"no-reuse", "That erased keys make room"}};
 
-/* Takes over `text`. The same text again only adds its entry, of which a whole run's gap has none.
+/* Takes over `text`. The same text again only adds its entry, of which a whole run's item has none.
  */
-static void add(json_t *gaps, const char *topic, char *text, const json_t *result) {
-  json_t *gap = NULL;
-  WC_EACH (known, gaps)
-    gap = wc_text_is(known, "text", text) ? known : gap;
-  if (!gap) {
-    gap = json_pack("{ss so s[]}", "topic", topic, "text", wc_json_text(text), "entries");
-    json_array_append_new(gaps, gap);
+static void add(json_t *not_checked, const char *topic, char *text, const json_t *result) {
+  json_t *item = NULL;
+  WC_EACH (known, not_checked)
+    item = wc_text_is(known, "text", text) ? known : item;
+  if (!item) {
+    item = json_pack("{ss so s[]}", "topic", topic, "text", wc_json_text(text), "entries");
+    json_array_append_new(not_checked, item);
   }
   if (result)
-    json_array_append_new(json_object_get(gap, "entries"),
+    json_array_append_new(json_object_get(item, "entries"),
                           json_string(wc_text_at(result, "entry")));
   free(text);
 }
 
-#define GAP(topic, result, ...) add(gaps, topic, wc_format(__VA_ARGS__), result)
+#define NOT_CHECKED(topic, result, ...) add(not_checked, topic, wc_format(__VA_ARGS__), result)
 
-static void add_machine(json_t *gaps, const json_t *report) {
+static void add_machine(json_t *not_checked, const json_t *report) {
   if (!wc_text_is(report, "backend", "gpu")) {
-    GAP("backend", NULL,
+    NOT_CHECKED(
+        "backend", NULL,
         "A GPU. The emulator runs the host compiler's code, and models only part of a GPU's memory "
         "model.");
-    GAP("architecture", NULL, "Any GPU architecture, and what nvcc makes of the source.");
+    NOT_CHECKED("architecture", NULL, "Any GPU architecture, and what nvcc makes of the source.");
     return;
   }
-  GAP("backend", NULL,
+  NOT_CHECKED(
+      "backend", NULL,
       "Races, missing fences and wrong masks that changed no result. The emulator looks for "
       "those.");
   if (!wc_flag_at(report, "sanitize"))
-    GAP("backend", NULL, "What only compute-sanitizer sees; --sanitize adds a sample under it.");
-  GAP("architecture", NULL, "Any GPU but this: %s.", wc_text_at(report, "device"));
+    NOT_CHECKED("backend", NULL,
+                "What only compute-sanitizer sees; --sanitize adds a sample under it.");
+  NOT_CHECKED("architecture", NULL, "Any GPU but this: %s.", wc_text_at(report, "device"));
 }
 
-static void add_scope(json_t *gaps, const json_t *report) {
+static void add_scope(json_t *not_checked, const json_t *report) {
   const bool campaign = !wc_text_is(report, "command", "replay") &&
                         !wc_text_is(report, "command", "eval") &&
                         !wc_text_is(report, "command", "bench");
@@ -80,33 +83,37 @@ static void add_scope(json_t *gaps, const json_t *report) {
     largest = wc_max(largest, wc_count_at(result, "largest_n"));
   const wc_number_text size = wc_count_format(largest);
   if (!campaign)
-    GAP("scope", NULL, "Any case but those of this %s; `warpcheck run` makes a campaign of them.",
-        wc_text_at(report, "command"));
+    NOT_CHECKED("scope", NULL,
+                "Any case but those of this %s; `warpcheck run` makes a campaign of them.",
+                wc_text_at(report, "command"));
   else if (largest)
-    GAP("scope", NULL, "Sizes past %s%s.", size.text,
-        largest >> 32 ? "" : ", and so 32-bit indices that overflow; --tier huge passes 2^32");
+    NOT_CHECKED("scope", NULL, "Sizes past %s%s.", size.text,
+                largest >> 32 ? ""
+                              : ", and so 32-bit indices that overflow; --tier huge passes 2^32");
   json_object_foreach(json_object_get(report, "settings"), name, value) {
-    GAP("scope", NULL, "Any %s but %s.", name, wc_text_of(value));
+    NOT_CHECKED("scope", NULL, "Any %s but %s.", name, wc_text_of(value));
   }
   if (*wc_text_at(report, "only"))
-    GAP("scope", NULL, "Entries that do not match %s.", wc_text_at(report, "only"));
+    NOT_CHECKED("scope", NULL, "Entries that do not match %s.", wc_text_at(report, "only"));
   if (wc_count_at(report, "shards") > 1)
-    GAP("scope", NULL, "The cases of the other shards: this is shard %" PRIu64 " of %" PRIu64 ".",
-        wc_count_at(report, "shard"), wc_count_at(report, "shards"));
+    NOT_CHECKED("scope", NULL,
+                "The cases of the other shards: this is shard %" PRIu64 " of %" PRIu64 ".",
+                wc_count_at(report, "shard"), wc_count_at(report, "shards"));
   if (wc_flag_at(report, "interrupted"))
-    GAP("scope", NULL, "The cases that were left when the run was interrupted.");
+    NOT_CHECKED("scope", NULL, "The cases that were left when the run was interrupted.");
   if (!wc_flag_at(report, "strict"))
-    GAP("scope", NULL, "Idioms that are harmless on today's GPUs; --strict reports them.");
+    NOT_CHECKED("scope", NULL, "Idioms that are harmless on today's GPUs; --strict reports them.");
 }
 
-static void add_entry(json_t *gaps, const json_t *report, const json_t *result) {
+static void add_entry(json_t *not_checked, const json_t *report, const json_t *result) {
   const uint64_t share = wc_count_at(report, "cases") / wc_max(wc_count_at(report, "shards"), 1);
   if (wc_text_is(result, "status", "fail"))
-    GAP("entries", result, "Other faults: an entry stops at its first failure.");
+    NOT_CHECKED("entries", result, "Other faults: an entry stops at its first failure.");
   else if (!wc_text_is(result, "status", "pass"))
-    GAP("entries", result, "Not run, or not to the end: %s", wc_text_at(result, "reason"));
+    NOT_CHECKED("entries", result, "Not run, or not to the end: %s", wc_text_at(result, "reason"));
   else if (wc_count_at(result, "cases") < share)
-    GAP("entries", result, "Some of the cases asked for: time ran out, or they were skipped.");
+    NOT_CHECKED("entries", result,
+                "Some of the cases asked for: time ran out, or they were skipped.");
 }
 
 static bool is_trait(const json_t *word, const char *name) {
@@ -114,39 +121,42 @@ static bool is_trait(const json_t *word, const char *name) {
   return strcspn(text, "=") == strlen(name) && strncmp(text, name, strlen(name)) == 0;
 }
 
-static void add_limits(json_t *gaps, const json_t *result) {
+static void add_limits(json_t *not_checked, const json_t *result) {
   WC_EACH (word, json_object_get(result, "traits"))
     for (const trait_words *limit = limits; limit < limits + WC_COUNT(limits); limit++)
       if (is_trait(word, limit->trait))
-        GAP("traits", result, "%s, because of the trait %s.", limit->untried, wc_text_of(word));
+        NOT_CHECKED("traits", result, "%s, because of the trait %s.", limit->untried,
+                    wc_text_of(word));
 }
 
-static void add_promises(json_t *gaps, const json_t *result) {
+static void add_promises(json_t *not_checked, const json_t *result) {
   for (const trait_words *promise = promises; promise < promises + WC_COUNT(promises); promise++) {
     bool declared = false;
     WC_EACH (word, json_object_get(result, "traits"))
       declared |= is_trait(word, promise->trait);
     if (!declared)
-      GAP("traits", result, "%s, for lack of the trait %s.", promise->untried, promise->trait);
+      NOT_CHECKED("traits", result, "%s, for lack of the trait %s.", promise->untried,
+                  promise->trait);
   }
 }
 
-void wc_set_gaps(json_t *report) {
-  json_t *gaps = json_array(), *results = json_object_get(report, "results");
+void wc_set_not_checked(json_t *report) {
+  json_t *not_checked = json_array(), *results = json_object_get(report, "results");
   if (json_array_size(results) == 0)
-    GAP("entries", NULL, "Everything: no entry ran.");
+    NOT_CHECKED("entries", NULL, "Everything: no entry ran.");
   else {
-    add_machine(gaps, report);
-    add_scope(gaps, report);
+    add_machine(not_checked, report);
+    add_scope(not_checked, report);
   }
   WC_EACH (result, results)
-    add_entry(gaps, report, result);
+    add_entry(not_checked, report, result);
   WC_EACH (result, results)
     if (wc_count_at(result, "skipped"))
-      GAP("skips", result, "Cases that the subject declined; the table of entries counts them.");
+      NOT_CHECKED("skips", result,
+                  "Cases that the subject declined; the table of entries counts them.");
   WC_EACH (result, results)
-    add_limits(gaps, result);
+    add_limits(not_checked, result);
   WC_EACH (result, results)
-    add_promises(gaps, result);
-  json_object_set_new(report, "not_checked", gaps);
+    add_promises(not_checked, result);
+  json_object_set_new(report, "not_checked", not_checked);
 }

@@ -1,4 +1,4 @@
-#include "worker/worker.h"
+#include "worker/pool.h"
 
 #include "base/files.h"
 #include "base/memory.h"
@@ -30,9 +30,9 @@ wc_worker wc_worker_new(const wc_plan *plan, int32_t device, uint32_t slots, boo
   const wc_worker worker = {.plan = plan,
                             .options = {device, slots, threads, quiet},
                             .timeout = plan->timeout,
-                            .lines = wc_zalloc(slots, sizeof(wc_line))};
+                            .channels = wc_zalloc(slots, sizeof(wc_channel))};
   for (uint32_t i = 0; i < slots; i++)
-    worker.lines[i].shared_state = wc_share(1, sizeof(wc_shared_state));
+    worker.channels[i].shared_state = wc_share(1, sizeof(wc_shared_state));
   return worker;
 }
 
@@ -40,7 +40,7 @@ static int stop(wc_worker *worker) {
   const int status = wc_reap(worker->pid);
   worker->pid = 0;
   for (uint32_t i = 0; i < worker->options.slots; i++)
-    close(worker->lines[i].socket);
+    close(worker->channels[i].socket);
   return status;
 }
 
@@ -50,7 +50,7 @@ void wc_worker_stop(wc_worker *worker) {
 }
 
 void wc_worker_refresh(wc_worker *worker) {
-  wc_shared_state *shared_state = worker->lines[0].shared_state;
+  wc_shared_state *shared_state = worker->channels[0].shared_state;
   shared_state->renew = shared_state->renewable;
   if (!shared_state->renew)
     wc_worker_stop(worker);
@@ -65,8 +65,8 @@ void wc_worker_move(wc_worker *worker, int32_t device) {
 void wc_worker_free(wc_worker *worker) {
   wc_worker_stop(worker);
   for (uint32_t i = 0; i < worker->options.slots; i++)
-    munmap(worker->lines[i].shared_state, sizeof(wc_shared_state));
-  free(worker->lines);
+    munmap(worker->channels[i].shared_state, sizeof(wc_shared_state));
+  free(worker->channels);
 }
 
 static void start(wc_worker *worker) {
@@ -77,8 +77,8 @@ static void start(wc_worker *worker) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
       wc_die("cannot connect to a worker: %s", strerror(errno));
-    worker->lines[i].socket = ends[0];
-    ports[i] = (wc_port){ends[1], worker->lines[i].shared_state, false};
+    worker->channels[i].socket = ends[0];
+    ports[i] = (wc_port){ends[1], worker->channels[i].shared_state, false};
     ports[i].shared_state->reported = ports[i].shared_state->renewable =
         ports[i].shared_state->renew = false;
     wc_shared_state_enter(ports[i].shared_state, WC_PHASE_STARTING);
@@ -91,26 +91,26 @@ static void start(wc_worker *worker) {
 }
 
 void wc_worker_send(wc_worker *worker, uint32_t slot, const wc_job *job, const wc_case *overrides) {
-  wc_line *line = &worker->lines[slot];
-  wc_shared_state *shared_state = line->shared_state;
+  wc_channel *channel = &worker->channels[slot];
+  wc_shared_state *shared_state = channel->shared_state;
   shared_state->done = 0;
   shared_state->device = worker->options.device;
   shared_state->tally = (wc_tally){0};
   shared_state->record.size = shared_state->record.draw_count = shared_state->record.array_count =
       0;
-  line->busy = true;
-  line->job = *job;
+  channel->busy = true;
+  channel->job = *job;
   if (!worker->pid)
     start(worker);
   wc_shared_state_enter(shared_state, WC_PHASE_STARTING);
-  if (wc_write_all(line->socket, job, sizeof *job)) /* if not, waiting finds the worker gone */
-    wc_case_send(line->socket, overrides);
+  if (wc_write_all(channel->socket, job, sizeof *job)) /* if not, waiting finds the worker gone */
+    wc_case_send(channel->socket, overrides);
 }
 
 /* The default leaves room for a kernel that does all its work in one thread. The emulator finds
  * nearly every hang by itself, so there it also leaves room for a slow and busy machine. */
-static double time_limit(const wc_worker *worker, const wc_line *line, wc_phase phase) {
-  const wc_record *record = &line->shared_state->record;
+static double time_limit(const wc_worker *worker, const wc_channel *channel, wc_phase phase) {
+  const wc_record *record = &channel->shared_state->record;
   const double size = fmax((double)record->size, (double)record->elements);
   const double usual =
       worker->plan->backend == WC_BACKEND_GPU ? 10 + fmin(size * 5e-7, 110) : 10 + size * 2e-3;
@@ -118,7 +118,7 @@ static double time_limit(const wc_worker *worker, const wc_line *line, wc_phase 
   if (phase == WC_PHASE_IDLE || phase == WC_PHASE_PRINTING)
     return INFINITY;
   const wc_plan *plan = worker->plan;
-  if (phase == WC_PHASE_PAIR && wc_pair_file_of(plan->entries.items[line->job.entry].pair))
+  if (phase == WC_PHASE_PAIR && wc_pair_file_of(plan->entries.items[channel->job.entry].pair))
     return plan->timeout > 0 ? fmax(plan->timeout, LEAST_MODEL_SECONDS)
                              : MODEL_SECONDS + size * 2e-6;
   return phase == WC_PHASE_SUBJECT ? limit : fmax(limit, PATIENT_SECONDS);
@@ -181,13 +181,13 @@ static wc_event lose(wc_worker *worker, uint32_t slot, double overdue) {
     describe_death(status, what, sizeof what);
   const wc_shared_state *reporter = NULL;
   for (uint32_t i = 0; i < worker->options.slots; i++)
-    if (worker->lines[i].shared_state->reported)
-      reporter = worker->lines[slot = i].shared_state;
+    if (worker->channels[i].shared_state->reported)
+      reporter = worker->channels[slot = i].shared_state;
   for (uint32_t i = 0; i < worker->options.slots; i++) {
-    wc_shared_state *shared_state = worker->lines[i].shared_state;
+    wc_shared_state *shared_state = worker->channels[i].shared_state;
     if (shared_state->reported)
       continue;
-    if (reporter && !worker->lines[slot].busy) /* it could not start */
+    if (reporter && !worker->channels[slot].busy) /* it could not start */
       shared_state->outcome = reporter->outcome;
     else if (reporter || (overdue > 0 && i != slot) || shared_state->phase == WC_PHASE_IDLE)
       shared_state->outcome.verdict = WC_ABANDONED;
@@ -195,7 +195,7 @@ static wc_event lose(wc_worker *worker, uint32_t slot, double overdue) {
       shared_state->outcome = (wc_outcome){
           .verdict = WC_UNABLE, .message = "a worker was killed from outside, perhaps for memory"};
     else
-      blame(shared_state, worker->plan->entries.items[worker->lines[i].job.entry].pair,
+      blame(shared_state, worker->plan->entries.items[worker->channels[i].job.entry].pair,
             overdue > 0 ? WC_FAULT_HANG : WC_FAULT_CRASH, what);
   }
   return (wc_event){worker, slot, true};
@@ -204,9 +204,10 @@ static wc_event lose(wc_worker *worker, uint32_t slot, double overdue) {
 bool wc_workers_are_late(const wc_worker *workers, size_t count) {
   const double now = wc_now();
   for (const wc_worker *worker = workers; worker < workers + count; worker++)
-    for (const wc_line *line = worker->lines; line < worker->lines + worker->options.slots; line++)
-      if (line->busy &&
-          now - line->shared_state->since > time_limit(worker, line, line->shared_state->phase) / 2)
+    for (const wc_channel *channel = worker->channels;
+         channel < worker->channels + worker->options.slots; channel++)
+      if (channel->busy && now - channel->shared_state->since >
+                               time_limit(worker, channel, channel->shared_state->phase) / 2)
         return true;
   return false;
 }
@@ -215,7 +216,7 @@ static double seconds_without_progress(const wc_worker *workers, size_t count) {
   double latest = 0;
   for (const wc_worker *worker = workers; worker < workers + count; worker++)
     for (uint32_t i = 0; i < worker->options.slots; i++)
-      latest = fmax(latest, worker->lines[i].shared_state->since);
+      latest = fmax(latest, worker->channels[i].shared_state->since);
   return wc_now() - latest;
 }
 
@@ -226,13 +227,13 @@ wc_event wc_workers_wait(wc_worker *workers, size_t count) {
   const double quiet = seconds_without_progress(workers, count);
   for (wc_worker *worker = workers; worker < workers + count; worker++)
     for (uint32_t i = 0; i < worker->options.slots; i++) {
-      const wc_line *line = &worker->lines[i];
-      if (!line->busy)
+      const wc_channel *channel = &worker->channels[i];
+      if (!channel->busy)
         continue;
-      const double limit = time_limit(worker, line, line->shared_state->phase);
-      if (quiet > limit && !line->shared_state->reported)
+      const double limit = time_limit(worker, channel, channel->shared_state->phase);
+      if (quiet > limit && !channel->shared_state->reported)
         return lose(worker, i, limit);
-      sockets[busy] = (struct pollfd){line->socket, POLLIN, 0};
+      sockets[busy] = (struct pollfd){channel->socket, POLLIN, 0};
       events[busy++] = (wc_event){worker, i, false};
     }
   if (poll(sockets, busy, TICK_MS) > 0)
@@ -247,15 +248,15 @@ wc_event wc_workers_wait(wc_worker *workers, size_t count) {
 
 void wc_workers_finish(wc_worker *workers, size_t count) {
   for (wc_worker *worker = workers; worker < workers + count; worker++)
-    while (worker->lines->busy) {
+    while (worker->channels->busy) {
       const wc_event event = wc_workers_wait(workers, count);
       if (event.worker)
-        event.worker->lines->busy = false;
+        event.worker->channels->busy = false;
       else if (wc_interrupted()) {
         wc_worker_stop(worker);
-        worker->lines->shared_state->outcome =
+        worker->channels->shared_state->outcome =
             (wc_outcome){.verdict = WC_ABANDONED, .message = "interrupted"};
-        worker->lines->busy = false;
+        worker->channels->busy = false;
       }
     }
 }
@@ -264,5 +265,5 @@ const wc_shared_state *wc_worker_run(wc_worker *worker, size_t entry, wc_mode mo
                                      const wc_case *overrides) {
   wc_worker_send(worker, 0, &(wc_job){entry, mode, index, 1, 1}, overrides);
   wc_workers_finish(worker, 1);
-  return worker->lines->shared_state;
+  return worker->channels->shared_state;
 }
