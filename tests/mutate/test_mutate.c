@@ -1,4 +1,4 @@
-/* `warpcheck mutate` on a subject in which each function has a mutant of one fate. */
+/* `warpcheck mutate` on a subject in which each function has a mutant of one status. */
 #include "base/files.h"
 #include "base/process.h"
 #include "tests/support/program.h"
@@ -70,7 +70,7 @@ static const char *list_with(const char *start) {
   return path;
 }
 
-START_TEST(each_fate_is_told_apart_and_the_files_stay_as_they_were) {
+START_TEST(each_status_is_told_apart_and_the_files_stay_as_they_were) {
   const char *out = scratch_path("out");
   ran r = mutate("--mutants=*:@(add|unused|least|span):*", "--out", out, "--min-score=50");
   assert_exit(r, 0);
@@ -231,7 +231,7 @@ END_TEST
 Suite *test_suite(void) {
   TCase *tests;
   Suite *suite = new_suite("mutate", &tests);
-  tcase_add_test(tests, each_fate_is_told_apart_and_the_files_stay_as_they_were);
+  tcase_add_test(tests, each_status_is_told_apart_and_the_files_stay_as_they_were);
   tcase_add_test(tests, a_listed_mutant_that_fails_is_an_error);
   tcase_add_test(tests, a_stale_item_or_one_without_a_reason_is_an_error);
   tcase_add_test(tests, the_list_for_the_default_kernels_is_not_stale);

@@ -146,7 +146,7 @@ START_TEST(mutation_tries_the_constants_that_the_subject_compares_with) {
     choices = (wc_choices){.widest = UINT8_MAX};
     wc_mutate_choices(&choices, &guidance, flip_a_bit, seed, true);
     tried += choices.patch_count && choices.patches[0].value == MAGIC;
-    ck_assert_uint_eq(choices.widest, WC_THRIFTY_WIDTH);
+    ck_assert_uint_eq(choices.widest, WC_SMALL_SIZE_BITS);
   }
   ck_assert_uint_gt(tried, 100);
 }

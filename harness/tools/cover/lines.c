@@ -81,7 +81,7 @@ static bool add_file(wc_counted_file *file, const json_t *from, wc_error *error)
     const uint64_t at = number(item, "line_number");
     if (at >= MOST_LINES)
       return wc_refuse(error, "%s has line numbers past the limit of %d", file->path, MOST_LINES);
-    /* A line may have no code but the clean-up after an exception, which gcov tells thus. */
+    /* A line may have no code but the clean-up after an exception, which gcov marks in this way. */
     if (!number(item, "count") && json_is_false(json_object_get(item, "unexecuted_block")))
       continue;
     file->lines = grow(file->lines, &file->line_count, at + 1, sizeof *file->lines);

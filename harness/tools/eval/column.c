@@ -6,7 +6,7 @@
 
 static const char *const mark_names[] = {"point", "comma"};
 
-void wc_column_open(wc_column *column, const wc_input *input) {
+void wc_column_open(wc_column *column, const wc_input_file *input) {
   *column = (wc_column){.input = input};
   column->readings[WC_DECIMAL_POINT].possible = input->decimal != WC_DECIMAL_COMMA;
   column->readings[WC_DECIMAL_COMMA].possible = input->decimal != WC_DECIMAL_POINT;
@@ -23,7 +23,7 @@ static wc_kept *list_of(wc_column *column, size_t mark) {
 }
 
 static bool refuse_cell(const wc_column *column, const char *cell, uint64_t line) {
-  const wc_input *input = column->input;
+  const wc_input_file *input = column->input;
   const wc_cell_text shown = wc_cell_show(cell);
   const size_t mark = wc_cell_fits(cell, WC_DECIMAL_COMMA);
   const wc_cell_place *earlier = &column->readings[mark].ruled_out;
@@ -50,7 +50,7 @@ static bool refuse_cell(const wc_column *column, const char *cell, uint64_t line
           : ", or if it is the header, give it as column=NAME");
 }
 
-static bool check_fit(const wc_input *input, const wc_reading *reading) {
+static bool check_fit(const wc_input_file *input, const wc_reading *reading) {
   return !reading->unfit.line ||
          wc_input_refuse(input, reading->unfit.line,
                          "%s %s for %s; correct it, or use an entry of another type",
@@ -74,7 +74,7 @@ static bool part_ways(wc_column *column, const char *cell, uint64_t line) {
 }
 
 bool wc_column_add(wc_column *column, const char *cell, uint64_t line) {
-  const wc_input *input = column->input;
+  const wc_input_file *input = column->input;
   wc_reading *readings = column->readings;
   wc_scalar values[2] = {{0}, {0}};
   wc_number_status statuses[2] = {WC_NUMBER_MALFORMED, WC_NUMBER_MALFORMED};

@@ -21,13 +21,13 @@ typedef struct {
 } wc_reading;
 
 typedef struct {
-  const wc_input *input;
+  const wc_input_file *input;
   wc_reading readings[2];  /* by wc_decimal */
   wc_cell_place ambiguous; /* the first cell on which they differ */
   bool comma_ambiguous;    /* one such cell has a comma */
 } wc_column;
 
-void wc_column_open(wc_column *column, const wc_input *input);
+void wc_column_open(wc_column *column, const wc_input_file *input);
 bool wc_column_add(wc_column *column, const char *cell, uint64_t line);
 
 /* Moves the numbers to `kept`. `elsewhere` is the mark that the rest of the table uses; failing

@@ -25,7 +25,8 @@ static bool choose(const char *option, const char *value, const char *const choi
   return false;
 }
 
-static bool take_options(const wc_input_options *options, wc_input *input, file_format *format) {
+static bool take_options(const wc_input_options *options, wc_input_file *input,
+                         file_format *format) {
   static const char *const formats[] = {"text", "npy", "raw", NULL};
   static const char *const decimals[] = {"point", "comma", NULL};
   static const char *const headers[] = {"yes", "no", NULL};
@@ -48,7 +49,7 @@ static bool take_options(const wc_input_options *options, wc_input *input, file_
          wc_refuse(input->error, "column=%s is no column: give a name, or a number from 1", column);
 }
 
-static file_format format_of(const char *path, const wc_input *input) {
+static file_format format_of(const char *path, const wc_input_file *input) {
   const char *dot = strrchr(path, '.'), *extension = dot ? dot : "";
   if (strcasecmp(extension, ".npy") == 0 ||
       memcmp(input->start, WC_NPY_MAGIC, strlen(WC_NPY_MAGIC)) == 0)
@@ -57,7 +58,7 @@ static file_format format_of(const char *path, const wc_input *input) {
   return raw ? FORMAT_RAW : FORMAT_TEXT;
 }
 
-static bool read_raw(wc_input *input, wc_kept *kept) {
+static bool read_raw(wc_input_file *input, wc_kept *kept) {
   enum { BLOCK = 65536 };
   const size_t size = wc_type_size(input->type);
   if (input->column_name && input->column_number != 1)
@@ -79,7 +80,7 @@ static bool read_raw(wc_input *input, wc_kept *kept) {
   return kept->numbers.count || wc_input_refuse(input, 0, "there are no numbers in it");
 }
 
-static bool read_as(file_format format, wc_input *input, wc_kept *kept) {
+static bool read_as(file_format format, wc_input_file *input, wc_kept *kept) {
   if (format == FORMAT_TEXT)
     return wc_read_table(input, kept);
   if (input->delimiter || input->decimal != WC_DECIMAL_UNKNOWN || input->header == WC_HEADER_YES)
@@ -90,7 +91,7 @@ static bool read_as(file_format format, wc_input *input, wc_kept *kept) {
 bool wc_input_read(const char *path, wc_type type, const wc_input_options *options,
                    wc_numbers *numbers, wc_error *error) {
   const bool piped = strcmp(path, "-") == 0;
-  wc_input input = {.name = piped ? "standard input" : path, .type = type, .error = error};
+  wc_input_file input = {.name = piped ? "standard input" : path, .type = type, .error = error};
   file_format format = FORMAT_UNKNOWN;
   *numbers = (wc_numbers){0};
   if (!take_options(options, &input, &format))

@@ -7,17 +7,17 @@
 
 enum { LISTED_COLUMNS = 24, PROBED_ROWS = 20 };
 
-static const wc_row *end_of(const wc_sample *sample) { return sample->rows + sample->count; }
+static const wc_row *end_of(const wc_table_head *sample) { return sample->rows + sample->count; }
 
 /* The first row from `row` on that is no comment, or NULL. */
-static const wc_row *row_from(const wc_sample *sample, const wc_row *row) {
+static const wc_row *row_from(const wc_table_head *sample, const wc_row *row) {
   while (row < end_of(sample) && row->comment)
     row++;
   return row < end_of(sample) ? row : NULL;
 }
 
 /* Whether most of the column's first cells from `row` on, the missing ones aside, are numbers. */
-static bool column_is_numeric(const wc_sample *sample, const wc_row *row, size_t column) {
+static bool column_is_numeric(const wc_table_head *sample, const wc_row *row, size_t column) {
   size_t numbers = 0, others = 0;
   for (; numbers + others < PROBED_ROWS && (row = row_from(sample, row)); row++) {
     const char *cell = wc_row_cell(row, column);
@@ -29,7 +29,7 @@ static bool column_is_numeric(const wc_sample *sample, const wc_row *row, size_t
   return numbers && numbers >= others;
 }
 
-static bool is_wide(const wc_sample *sample, const wc_row *row) {
+static bool is_wide(const wc_table_head *sample, const wc_row *row) {
   return row->used >= sample->used && (sample->delimiter != ' ' || row->count == sample->width);
 }
 
@@ -44,13 +44,13 @@ static bool holds_value(const wc_row *row) {
   return false;
 }
 
-static bool is_names(const wc_sample *sample, const wc_row *row) {
+static bool is_names(const wc_table_head *sample, const wc_row *row) {
   return row && is_wide(sample, row) && !holds_value(row);
 }
 
 /* The first wide row below `row`, or NULL. `*gap` is whether a blank row lies between them; this
  * high up, a lone "" counts as one. */
-static const wc_row *next_wide(const wc_sample *sample, const wc_row *row, bool *gap) {
+static const wc_row *next_wide(const wc_table_head *sample, const wc_row *row, bool *gap) {
   for (row++; row < end_of(sample); row++) {
     *gap |= row->after_gap || !row->filled;
     if (!row->comment && is_wide(sample, row))
@@ -59,7 +59,7 @@ static const wc_row *next_wide(const wc_sample *sample, const wc_row *row, bool 
   return NULL;
 }
 
-static bool is_title(const wc_sample *sample, const wc_row *row) {
+static bool is_title(const wc_table_head *sample, const wc_row *row) {
   bool gap = false;
   const bool above_names = is_names(sample, next_wide(sample, row, &gap));
   const char *first = wc_row_cell(row, 0);
@@ -76,7 +76,8 @@ static bool is_title(const wc_sample *sample, const wc_row *row) {
 }
 
 /* A first row with both numbers and, above a column of numbers, a name, may be either. */
-static bool check_first_row(const wc_input *input, const wc_sample *sample, const wc_row *row) {
+static bool check_first_row(const wc_input_file *input, const wc_table_head *sample,
+                            const wc_row *row) {
   size_t column = 0;
   WC_EACH_CELL(cell, row) {
     const bool name = *cell ? !wc_cell_is_value(cell) : column == 0 && row->filled;
@@ -92,7 +93,7 @@ static bool check_first_row(const wc_input *input, const wc_sample *sample, cons
 }
 
 /* Finds the header, if any, and the row from which data may follow. */
-static bool find_start(const wc_input *input, const wc_sample *sample, wc_layout *layout,
+static bool find_start(const wc_input_file *input, const wc_table_head *sample, wc_layout *layout,
                        const wc_row **start) {
   const wc_row *row = row_from(sample, sample->rows);
   while (row && is_title(sample, row) && (input->header != WC_HEADER_NO || !is_wide(sample, row)))
@@ -107,7 +108,8 @@ static bool find_start(const wc_input *input, const wc_sample *sample, wc_layout
   return true;
 }
 
-static bool refuse_column(const wc_input *input, const wc_layout *layout, const char *problem) {
+static bool refuse_column(const wc_input_file *input, const wc_layout *layout,
+                          const char *problem) {
   wc_text names = {0};
   for (size_t i = 0; layout->header && i < layout->header->used && i <= LISTED_COLUMNS; i++)
     wc_text_printf(&names, "%s%s", i ? ", " : ", or one of ",
@@ -122,8 +124,8 @@ static bool refuse_column(const wc_input *input, const wc_layout *layout, const 
 
 /* With no column given, the only one that holds numbers. Blanks part a number from its unit too,
  * as in "5 k", so they leave the choice to the user. */
-static bool find_only_column(const wc_input *input, const wc_sample *sample, const wc_row *start,
-                             wc_layout *layout) {
+static bool find_only_column(const wc_input_file *input, const wc_table_head *sample,
+                             const wc_row *start, wc_layout *layout) {
   if (sample->used == 1 && (!layout->header || layout->header->used == 1))
     return true;
   size_t found = 0;
@@ -142,7 +144,7 @@ static bool is_units(const wc_row *row, size_t column) {
   return (*cell == '(' || *cell == '[') && !holds_value(row) && !wc_cell_is_value(cell);
 }
 
-bool wc_find_layout(const wc_input *input, const wc_sample *sample, wc_layout *layout) {
+bool wc_find_layout(const wc_input_file *input, const wc_table_head *sample, wc_layout *layout) {
   *layout = (wc_layout){.width = sample->width};
   if (!row_from(sample, sample->rows))
     return wc_input_refuse(input, 0, "there are no numbers in it");
@@ -150,7 +152,8 @@ bool wc_find_layout(const wc_input *input, const wc_sample *sample, wc_layout *l
                        (!input->column_number || input->column_number > sample->width);
   size_t matches = 0;
   const wc_row *named =
-      by_name ? wc_sample_find_name(sample, input->column_name, &layout->column, &matches) : NULL;
+      by_name ? wc_table_head_find_name(sample, input->column_name, &layout->column, &matches)
+              : NULL;
   if (named && input->column_number && input->header != WC_HEADER_YES &&
       wc_row_numbers(named) == named->filled)
     named = NULL; /* a value that happens to equal the column's number */

@@ -10,6 +10,6 @@ typedef struct {
   size_t column, width;
 } wc_layout;
 
-bool wc_find_layout(const wc_input *input, const wc_sample *sample, wc_layout *layout);
+bool wc_find_layout(const wc_input_file *input, const wc_table_head *sample, wc_layout *layout);
 
 #endif

@@ -5,11 +5,11 @@
 
 enum { BLOCK_BYTES = 32768 };
 
-static bool starts_with(const wc_input *input, const char *bytes, size_t length) {
+static bool starts_with(const wc_input_file *input, const char *bytes, size_t length) {
   return input->start_length >= length && memcmp(input->start, bytes, length) == 0;
 }
 
-bool wc_lines_open(wc_line_reader *lines, wc_input *input) {
+bool wc_lines_open(wc_line_reader *lines, wc_input_file *input) {
   *lines = (wc_line_reader){.input = input};
   wc_text_add(&lines->buffer, "", 0);
   if (starts_with(input, "PK\3\4", 4) || starts_with(input, "\x1f\x8b", 2))
@@ -68,7 +68,7 @@ wc_read_status wc_lines_next(wc_line_reader *lines, wc_text *line) {
     if (lines->ended || length + 1 < available || length > WC_LINE_BYTES)
       break;
   }
-  const wc_input *input = lines->input;
+  const wc_input_file *input = lines->input;
   const uint64_t number = lines->number + 1;
   if (length > WC_LINE_BYTES)
     wc_input_complain(input, number, "it is over the limit of %d bytes; write one row a line",

@@ -13,7 +13,7 @@ enum { WC_LINE_BYTES = 1 << 20 };
 typedef enum { WC_READ_OK, WC_READ_END, WC_READ_ERROR } wc_read_status;
 
 typedef struct {
-  wc_input *input;
+  wc_input_file *input;
   iconv_t decoder; /* NULL for text that needs none */
   char undecoded[4];
   size_t undecoded_length;
@@ -24,7 +24,7 @@ typedef struct {
   bool streaming;  /* lines are dropped once read, so there is no going back */
 } wc_line_reader;
 
-bool wc_lines_open(wc_line_reader *lines, wc_input *input);
+bool wc_lines_open(wc_line_reader *lines, wc_input_file *input);
 void wc_lines_close(wc_line_reader *lines);
 
 /* Replaces `line`. An error consumes nothing, so it comes again after a rewind. */

@@ -23,7 +23,7 @@ static uint64_t load(const uint8_t *bytes, size_t size, bool big_endian) {
   return bits;
 }
 
-static bool read_header(wc_input *input, char header[HEADER_BYTES + 1]) {
+static bool read_header(wc_input_file *input, char header[HEADER_BYTES + 1]) {
   uint8_t start[8], field[4];
   if (wc_input_bytes(input, start, sizeof start) < sizeof start ||
       memcmp(start, WC_NPY_MAGIC, strlen(WC_NPY_MAGIC)) != 0)
@@ -46,7 +46,7 @@ static const char *value_of(const char *header, const char *key) {
   return at ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
 }
 
-static bool parse_type(const wc_input *input, const char *text, array *layout) {
+static bool parse_type(const wc_input_file *input, const char *text, array *layout) {
   static const char known[] = " b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 ";
   if (*text == '[')
     return wc_input_refuse(input, 0, "the array has named fields; save just one: a['NAME']");
@@ -63,7 +63,7 @@ static bool parse_type(const wc_input *input, const char *text, array *layout) {
   return true;
 }
 
-static bool parse_shape(const wc_input *input, const char *text, array *layout) {
+static bool parse_shape(const wc_input_file *input, const char *text, array *layout) {
   uint64_t sizes[2] = {1, 1}, bytes = 0;
   const bool opened = *text == '(';
   text += opened;
@@ -85,7 +85,7 @@ static bool parse_shape(const wc_input *input, const char *text, array *layout) 
   return true;
 }
 
-static bool read_layout(wc_input *input, array *layout) {
+static bool read_layout(wc_input_file *input, array *layout) {
   char header[HEADER_BYTES + 1];
   if (!read_header(input, header) || !parse_type(input, value_of(header, "descr"), layout) ||
       !parse_shape(input, value_of(header, "shape"), layout))
@@ -134,7 +134,7 @@ static wc_number_status convert(long double exact, wc_type type, wc_scalar *valu
   return WC_NUMBER_OK;
 }
 
-static bool keep(const wc_input *input, const array *layout, uint64_t bits, wc_kept *kept) {
+static bool keep(const wc_input_file *input, const array *layout, uint64_t bits, wc_kept *kept) {
   const wc_type type = input->type;
   const char *kind = wc_type_name(type); /* its first letter is NumPy's too, but for bf16 */
   wc_scalar value = {bits};              /* the same type keeps its bits, a NaN's included */
@@ -149,7 +149,7 @@ static bool keep(const wc_input *input, const array *layout, uint64_t bits, wc_k
   return wc_kept_add(input, kept, value);
 }
 
-bool wc_read_npy(wc_input *input, wc_kept *kept) {
+bool wc_read_npy(wc_input_file *input, wc_kept *kept) {
   array layout = {0};
   if (!read_layout(input, &layout))
     return false;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-size_t wc_input_bytes(wc_input *input, void *bytes, size_t length) {
+size_t wc_input_bytes(wc_input_file *input, void *bytes, size_t length) {
   size_t got = input->start_length - input->start_used;
   got = got < length ? got : length;
   memcpy(bytes, input->start + input->start_used, got);
@@ -18,7 +18,7 @@ size_t wc_input_bytes(wc_input *input, void *bytes, size_t length) {
   return got;
 }
 
-void wc_input_complain(const wc_input *input, uint64_t line, const char *format, ...) {
+void wc_input_complain(const wc_input_file *input, uint64_t line, const char *format, ...) {
   wc_error message;
   va_list args;
   va_start(args, format);
@@ -30,7 +30,7 @@ void wc_input_complain(const wc_input *input, uint64_t line, const char *format,
     wc_error_set(input->error, "%s: %s", input->name, message.text);
 }
 
-bool wc_kept_reserve(const wc_input *input, wc_kept *kept, uint64_t more) {
+bool wc_kept_reserve(const wc_input_file *input, wc_kept *kept, uint64_t more) {
   const uint64_t needed = kept->numbers.count + more;
   if (needed <= kept->room)
     return true;
@@ -44,7 +44,7 @@ bool wc_kept_reserve(const wc_input *input, wc_kept *kept, uint64_t more) {
   return true;
 }
 
-bool wc_kept_add(const wc_input *input, wc_kept *kept, wc_scalar value) {
+bool wc_kept_add(const wc_input_file *input, wc_kept *kept, wc_scalar value) {
   if (!wc_kept_reserve(input, kept, 1))
     return false;
   wc_set_element(input->type, kept->numbers.data, kept->numbers.count++, value);

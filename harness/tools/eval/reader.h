@@ -25,14 +25,14 @@ typedef struct {
   wc_decimal decimal;
   wc_header header;
   wc_error *error;
-} wc_input;
+} wc_input_file;
 
 /* Short only at the end of the file or at an error, which wc_input_read() reports. */
-size_t wc_input_bytes(wc_input *input, void *bytes, size_t length);
+size_t wc_input_bytes(wc_input_file *input, void *bytes, size_t length);
 
 /* Sets "FILE, line N: message", or "FILE: message" for line 0, and is false. */
 #define wc_input_refuse(...) (wc_input_complain(__VA_ARGS__), false)
-void wc_input_complain(const wc_input *input, uint64_t line, const char *format, ...)
+void wc_input_complain(const wc_input_file *input, uint64_t line, const char *format, ...)
     WC_PRINTF(3, 4);
 
 typedef struct {
@@ -41,11 +41,11 @@ typedef struct {
 } wc_kept;
 
 /* Makes room for `more` numbers past the count. */
-bool wc_kept_reserve(const wc_input *input, wc_kept *kept, uint64_t more);
-bool wc_kept_add(const wc_input *input, wc_kept *kept, wc_scalar value);
+bool wc_kept_reserve(const wc_input_file *input, wc_kept *kept, uint64_t more);
+bool wc_kept_add(const wc_input_file *input, wc_kept *kept, wc_scalar value);
 
 /* The caller frees the numbers, also after a failure. */
-bool wc_read_npy(wc_input *input, wc_kept *kept);
-bool wc_read_table(wc_input *input, wc_kept *kept);
+bool wc_read_npy(wc_input_file *input, wc_kept *kept);
+bool wc_read_table(wc_input_file *input, wc_kept *kept);
 
 #endif

@@ -11,11 +11,11 @@
 
 enum { SAMPLE_BYTES = 2 << 20, SINGLE = sizeof WC_DELIMITERS - 1 };
 
-void wc_sample_free(wc_sample *sample) {
+void wc_table_head_free(wc_table_head *sample) {
   for (size_t i = 0; i < sample->count; i++)
     wc_text_free(&sample->rows[i].text);
   free(sample->rows);
-  *sample = (wc_sample){0};
+  *sample = (wc_table_head){0};
 }
 
 size_t wc_row_numbers(const wc_row *row) {
@@ -33,8 +33,8 @@ static bool is_named(const char *cell, const char *name, size_t length, bool loo
   return i == length && !cell[i];
 }
 
-const wc_row *wc_sample_find_name(const wc_sample *sample, const char *name, size_t *column,
-                                  size_t *matches) {
+const wc_row *wc_table_head_find_name(const wc_table_head *sample, const char *name, size_t *column,
+                                      size_t *matches) {
   size_t length = strlen(name);
   wc_cell_trim(&name, &length);
   /* Rows that are as wide as the table come first, so that a title cannot pass for the header. */
@@ -72,8 +72,8 @@ static size_t commonest(const size_t *values, size_t count) {
   return best;
 }
 
-static void measure(wc_sample *sample) {
-  size_t widths[WC_SAMPLE_ROWS], used[WC_SAMPLE_ROWS], above = 0;
+static void measure(wc_table_head *sample) {
+  size_t widths[WC_TABLE_HEAD_ROWS], used[WC_TABLE_HEAD_ROWS], above = 0;
   sample->uniform = sample->only_numbers = true;
   for (const wc_row *row = sample->rows; row < sample->rows + sample->count; row++) {
     size_t numbers = 0;
@@ -99,15 +99,16 @@ static void measure(wc_sample *sample) {
   sample->headed = above == sample->width;
 }
 
-static wc_sample split(wc_line_reader *lines, char delimiter, bool skip_first_line) {
-  wc_sample sample = {.delimiter = delimiter, .rows = wc_zalloc(WC_SAMPLE_ROWS, sizeof(wc_row))};
+static wc_table_head split(wc_line_reader *lines, char delimiter, bool skip_first_line) {
+  wc_table_head sample = {.delimiter = delimiter,
+                          .rows = wc_zalloc(WC_TABLE_HEAD_ROWS, sizeof(wc_row))};
   wc_row_reader rows;
   wc_lines_rewind(lines);
   wc_rows_open(&rows, lines, delimiter);
   wc_row row = {0};
   wc_read_status status = skip_first_line ? wc_lines_next(lines, &rows.line) : WC_READ_OK;
   sample.first_line = lines->number + 1;
-  while (status == WC_READ_OK && sample.count < WC_SAMPLE_ROWS && lines->next < SAMPLE_BYTES &&
+  while (status == WC_READ_OK && sample.count < WC_TABLE_HEAD_ROWS && lines->next < SAMPLE_BYTES &&
          (status = wc_rows_next(&rows, &row)) == WC_READ_OK) {
     if (row.comment && sample.count && sample.rows[sample.count - 1].comment)
       wc_text_free(&sample.rows[--sample.count].text);
@@ -121,13 +122,13 @@ static wc_sample split(wc_line_reader *lines, char delimiter, bool skip_first_li
   return sample;
 }
 
-static bool has_named_column(const wc_input *input, const wc_sample *sample) {
+static bool has_named_column(const wc_input_file *input, const wc_table_head *sample) {
   size_t column, matches;
   return input->column_name && !input->column_number &&
-         wc_sample_find_name(sample, input->column_name, &column, &matches);
+         wc_table_head_find_name(sample, input->column_name, &column, &matches);
 }
 
-static const wc_row *first_with_number(const wc_sample *sample) {
+static const wc_row *first_with_number(const wc_table_head *sample) {
   const wc_row *row = sample->rows;
   while (row + 1 < sample->rows + sample->count && (row->comment || !wc_row_numbers(row)))
     row++;
@@ -135,8 +136,9 @@ static const wc_row *first_with_number(const wc_sample *sample) {
 }
 
 /* Every line, such as 1,234 or 1 234, is one number as well as a row of `samples[*best]`. */
-static bool resolve_single(const wc_input *input, const wc_sample samples[], size_t *best) {
-  const wc_sample *table = &samples[*best], *single = &samples[SINGLE];
+static bool resolve_single(const wc_input_file *input, const wc_table_head samples[],
+                           size_t *best) {
+  const wc_table_head *table = &samples[*best], *single = &samples[SINGLE];
   const bool ragged = !table->uniform || table->numeric_rows < single->numeric_rows;
   if (table->headed)
     return true;
@@ -154,7 +156,7 @@ static bool resolve_single(const wc_input *input, const wc_sample samples[], siz
                          wc_cell_show(wc_row_cell(row, 0)).text, table->width);
 }
 
-static bool pick(const wc_input *input, const wc_sample samples[], size_t *best) {
+static bool pick(const wc_input_file *input, const wc_table_head samples[], size_t *best) {
   size_t most = 0;
   for (size_t i = 0; i <= SINGLE; i++)
     most = samples[i].numeric_rows > most ? samples[i].numeric_rows : most;
@@ -162,7 +164,7 @@ static bool pick(const wc_input *input, const wc_sample samples[], size_t *best)
   size_t rival = SINGLE;
   *best = SINGLE;
   for (size_t i = 0; i < SINGLE; i++) {
-    const wc_sample *next = &samples[i], *held = &samples[*best];
+    const wc_table_head *next = &samples[i], *held = &samples[*best];
     if (!next->numeric_rows || 2 * next->numeric_rows < most)
       continue;
     if (*best != SINGLE && has_named_column(input, held))
@@ -200,14 +202,14 @@ static char announced_delimiter(wc_line_reader *lines) {
   return delimiter;
 }
 
-bool wc_sample_take(wc_line_reader *lines, wc_sample *sample) {
-  const wc_input *input = lines->input;
+bool wc_table_head_take(wc_line_reader *lines, wc_table_head *sample) {
+  const wc_input_file *input = lines->input;
   const char announced = announced_delimiter(lines);
   if (input->delimiter || announced) {
     *sample = split(lines, (char)(input->delimiter ? input->delimiter : announced), announced);
     return !sample->broken;
   }
-  wc_sample samples[SINGLE + 1];
+  wc_table_head samples[SINGLE + 1];
   for (size_t i = 0; i <= SINGLE; i++)
     samples[i] = split(lines, WC_DELIMITERS[i], false);
   size_t best = SINGLE;
@@ -215,10 +217,11 @@ bool wc_sample_take(wc_line_reader *lines, wc_sample *sample) {
   *sample = samples[best];
   for (size_t i = 0; i <= SINGLE; i++)
     if (i != best)
-      wc_sample_free(&samples[i]);
+      wc_table_head_free(&samples[i]);
   if (!sample->broken)
     return picked;
-  wc_sample again = split(lines, sample->delimiter, false); /* later splits replaced its message */
-  wc_sample_free(&again);
+  wc_table_head again =
+      split(lines, sample->delimiter, false); /* later splits replaced its message */
+  wc_table_head_free(&again);
   return false;
 }

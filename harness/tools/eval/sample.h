@@ -4,7 +4,7 @@
 
 #include "tools/eval/rows.h"
 
-enum { WC_SAMPLE_ROWS = 1000 };
+enum { WC_TABLE_HEAD_ROWS = 1000 };
 
 typedef struct {
   uint64_t first_line; /* 2 after a line that announces the delimiter */
@@ -21,18 +21,18 @@ typedef struct {
 
   char delimiter;
   bool broken; /* it ends early at an error */
-} wc_sample;
+} wc_table_head;
 
 /* The caller frees the sample, also after a failure. */
-bool wc_sample_take(wc_line_reader *lines, wc_sample *sample);
-void wc_sample_free(wc_sample *sample);
+bool wc_table_head_take(wc_line_reader *lines, wc_table_head *sample);
+void wc_table_head_free(wc_table_head *sample);
 
 size_t wc_row_numbers(const wc_row *row);
 
 /* The row whose cells include the column's name, or NULL. An exact match outranks one that differs
  * in case or in how words are parted. `*matches` counts that row's cells that match, and `*column`
  * is one of them. */
-const wc_row *wc_sample_find_name(const wc_sample *sample, const char *name, size_t *column,
-                                  size_t *matches);
+const wc_row *wc_table_head_find_name(const wc_table_head *sample, const char *name, size_t *column,
+                                      size_t *matches);
 
 #endif

@@ -6,8 +6,8 @@
 #include <strings.h>
 
 typedef struct {
-  const wc_input *input;
-  wc_sample sample;
+  const wc_input_file *input;
+  wc_table_head sample;
   wc_layout layout;
   wc_column column;
   uint64_t rows_read, totals_read, last_total_line; /* that line is 0 unless it is the last row's */
@@ -98,15 +98,15 @@ static bool finish(table *self, wc_kept *kept) {
   return wc_column_finish(&self->column, elsewhere, point_is_usual, kept);
 }
 
-bool wc_read_table(wc_input *input, wc_kept *kept) {
+bool wc_read_table(wc_input_file *input, wc_kept *kept) {
   table self = {.input = input};
   wc_line_reader lines;
   wc_column_open(&self.column, input);
-  const bool read = wc_lines_open(&lines, input) && wc_sample_take(&lines, &self.sample) &&
+  const bool read = wc_lines_open(&lines, input) && wc_table_head_take(&lines, &self.sample) &&
                     wc_find_layout(input, &self.sample, &self.layout) && read_rows(&self, &lines) &&
                     finish(&self, kept);
   wc_column_close(&self.column);
-  wc_sample_free(&self.sample);
+  wc_table_head_free(&self.sample);
   wc_lines_close(&lines);
   return read;
 }

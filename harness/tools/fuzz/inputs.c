@@ -10,7 +10,7 @@
 enum { LEAST_COSTLY_WORK = 1 << 17 }; /* about 2 ms */
 enum { FIRST_CASES = 8, MOST_TRIES = 1000 };
 
-/* libFuzzer's callbacks have no argument to carry this. */
+/* The worker's state is global, because libFuzzer's callbacks take no context. */
 static struct {
   const wc_plan *plan;
   const wc_fuzzer *fuzzer;
@@ -18,10 +18,13 @@ static struct {
   wc_shared_state *shared_state;
   wc_fuzz_slot *slot;
   wc_fuzzed_entry *entries;
-  int64_t balance; /* of work: inputs that allow large sizes get a third of it */
+  /* The work done on small inputs, less twice that on large ones. While it is negative, the mutator
+   * makes only small inputs, so large ones take at most a third of the work. */
+  int64_t balance;
 } self;
 
-/* So that even a short run checks every entry, unless its subject declines nearly everything. */
+/* Whether the entry has had too few cases. Such entries are preferred, so that even a short run
+ * checks every one, unless its subject skips nearly every case. */
 static bool lags(const wc_fuzzed_entry *entry) {
   return !entry->closed && entry->nonempty < FIRST_CASES && entry->runs < MOST_TRIES;
 }
@@ -88,7 +91,7 @@ int wc_fuzz_input(const uint8_t *data, size_t size) {
   shared_state->tally.skipped +=
       verdict == WC_REJECTED; /* a pair may refuse what its draws allow */
   discount_if_costly(self.guidance);
-  self.balance += (int64_t)self.guidance->work * (choices.widest > WC_THRIFTY_WIDTH ? -2 : 1);
+  self.balance += (int64_t)self.guidance->work * (choices.widest > WC_SMALL_SIZE_BITS ? -2 : 1);
   count(entry, &shared_state->tally);
   wc_shared_state_enter(shared_state, WC_PHASE_IDLE);
   return 0;

@@ -19,7 +19,7 @@ static uint64_t any(mutation *m) { return m->random = wc_mix(m->random); }
 static uint64_t below(mutation *m, uint64_t limit) { return any(m) % limit; }
 static bool one_in(mutation *m, uint64_t count) { return below(m, count) == 0; }
 
-/* One of random bits if the subject has made none. */
+/* Picks a comparison that the subject made, or invents one of random bits if it made none. */
 static wc_comparison any_comparison(mutation *m) {
   const bool constant = !one_in(m, 3);
   const wc_comparison *table = constant ? m->guidance->constants : m->guidance->variables;
@@ -45,7 +45,8 @@ static void place(mutation *m, wc_patch *patch) {
     patch->targets = UINT8_MAX;
 }
 
-/* Often beside another one, or with its value elsewhere, for a fault that needs two together. */
+/* A new patch often lies beside another or repeats its value, for a fault that needs two together.
+ */
 static void add_patch(mutation *m) {
   wc_choices *choices = m->choices;
   const wc_patch *neighbour = any_patch(m);
@@ -96,7 +97,7 @@ static void change_bytes(mutation *m) {
   choices->byte_count = m->mutate_bytes(choices->bytes, choices->byte_count, WC_MAX_CHOICE_BYTES);
 }
 
-/* It moves no other byte, so that later draws keep theirs. */
+/* Changes bytes in place, so that later draws still read the same bytes. */
 static void change_one_byte(mutation *m) {
   wc_choices *choices = m->choices;
   if (choices->byte_count == 0)
@@ -108,7 +109,7 @@ static void change_one_byte(mutation *m) {
 static void change_schedule(mutation *m) { m->choices->schedule = (uint32_t)any(m); }
 static void change_entry(mutation *m) { m->choices->entry = (uint16_t)any(m); }
 
-/* The later draws, such as a history's steps, then leave their simplest values. */
+/* With more bytes, later draws such as a history's steps get other values than their simplest. */
 static void add_bytes(mutation *m) {
   wc_choices *choices = m->choices;
   for (uint64_t count = 1 + below(m, MOST_ADDED);
@@ -125,7 +126,7 @@ static void start_afresh(mutation *m) {
 }
 
 void wc_mutate_choices(wc_choices *choices, const wc_guidance *guidance,
-                       wc_mutate_bytes *mutate_bytes, uint64_t seed, bool thrifty) {
+                       wc_mutate_bytes *mutate_bytes, uint64_t seed, bool small_sizes) {
   static void (*const ways[])(mutation *) = {
       change_bytes,    change_bytes,    change_bytes,    change_bytes,    change_one_byte,
       change_one_byte, change_one_byte, add_patch,       add_patch,       add_patch,
@@ -133,6 +134,6 @@ void wc_mutate_choices(wc_choices *choices, const wc_guidance *guidance,
       add_bytes,       start_afresh};
   mutation m = {choices, guidance, mutate_bytes, seed};
   ways[below(&m, WC_COUNT(ways))](&m);
-  if (thrifty || one_in(&m, 2))
-    choices->widest = thrifty ? WC_THRIFTY_WIDTH : UINT8_MAX;
+  if (small_sizes || one_in(&m, 2))
+    choices->widest = small_sizes ? WC_SMALL_SIZE_BITS : UINT8_MAX;
 }

@@ -13,6 +13,7 @@ typedef struct {
 } wc_mutation_options;
 
 /* Runs them, and prints progress, errors and the score. `saved` is the ledger's path, or NULL. */
-wc_exit wc_mutation_run(wc_ledger *ledger, const wc_mutation_options *options, const char *saved);
+wc_exit wc_mutation_run(wc_mutant_ledger *ledger, const wc_mutation_options *options,
+                        const char *saved);
 
 #endif

@@ -28,7 +28,7 @@ static void start(pool *p, const wc_tasks *tasks, size_t task) {
   const pid_t child = wc_fork();
   if (child == 0) {
     wc_catch_interrupts(); /* so that it stops its compiler and removes its files */
-    wc_trial trial = {0};
+    wc_mutant_result trial = {0};
     tasks->work(tasks->context, task, &trial);
     if (!wc_interrupted())
       wc_write_all(ends[1], &trial, sizeof trial);
@@ -41,10 +41,11 @@ static void start(pool *p, const wc_tasks *tasks, size_t task) {
 }
 
 /* Waits for the child's answer or its end, and gives its place to the last. */
-static wc_trial collect(pool *p, nfds_t i) {
-  wc_trial trial;
+static wc_mutant_result collect(pool *p, nfds_t i) {
+  wc_mutant_result trial;
   if (!wc_read_all(p->pipes[i].fd, &trial, sizeof trial))
-    trial = (wc_trial){.fate = WC_FATE_TROUBLE, .cause = "a process was ended from outside"};
+    trial = (wc_mutant_result){.status = WC_MUTANT_TROUBLE,
+                               .cause = "a process was ended from outside"};
   close(p->pipes[i].fd);
   wc_reap(p->children[i].pid);
   p->pipes[i] = p->pipes[--p->count];
@@ -63,7 +64,7 @@ void wc_pool_run(const wc_tasks *tasks, uint32_t jobs) {
     for (nfds_t i = p.count; ready && going && !wc_interrupted() && i-- > 0;)
       if (p.pipes[i].revents) {
         const size_t task = p.children[i].task;
-        const wc_trial trial = collect(&p, i);
+        const wc_mutant_result trial = collect(&p, i);
         going = tasks->done(tasks->context, task, &trial);
       }
     tasks->tick(tasks->context);

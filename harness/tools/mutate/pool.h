@@ -5,9 +5,9 @@
 #include "tools/mutate/trial.h"
 
 typedef struct {
-  bool (*next)(void *context, size_t *task);                       /* false: none to start now */
-  void (*work)(void *context, size_t task, wc_trial *trial);       /* in a child */
-  bool (*done)(void *context, size_t task, const wc_trial *trial); /* false ends the rest */
+  bool (*next)(void *context, size_t *task);                         /* false: none to start now */
+  void (*work)(void *context, size_t task, wc_mutant_result *trial); /* in a child */
+  bool (*done)(void *context, size_t task, const wc_mutant_result *trial); /* false ends the rest */
   void (*tick)(void *context);
   void *context;
 } wc_tasks;

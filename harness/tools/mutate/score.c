@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-void wc_print_mutant(const char *title, const wc_item *item, const wc_sources *sources) {
+void wc_print_mutant(const char *title, const wc_mutant_record *item, const wc_sources *sources) {
   const wc_mutant *mutant = item->mutant;
   wc_text diff = {0};
   wc_mutant_diff(mutant, sources, &diff);
@@ -13,12 +13,13 @@ void wc_print_mutant(const char *title, const wc_item *item, const wc_sources *s
 }
 
 /* Returns whether the list of equivalent mutants held. */
-static bool print_items(const wc_ledger *ledger) {
+static bool print_items(const wc_mutant_ledger *ledger) {
   bool list_holds = true;
-  for (const wc_item *item = ledger->items; item < ledger->items + ledger->mutants.count; item++) {
-    if (item->taken && item->fate == WC_FATE_SURVIVED)
-      wc_print_mutant("SURVIVED", item, &ledger->lab->sources);
-    if (item->taken && item->fate == WC_FATE_KILLED && item->reason) {
+  for (const wc_mutant_record *item = ledger->items; item < ledger->items + ledger->mutants.count;
+       item++) {
+    if (item->taken && item->status == WC_MUTANT_SURVIVED)
+      wc_print_mutant("SURVIVED", item, &ledger->mutation->sources);
+    if (item->taken && item->status == WC_MUTANT_KILLED && item->reason) {
       wc_warn("%s is listed as equivalent, but fails: %s", item->mutant->key, item->cause);
       list_holds = false;
     }
@@ -26,14 +27,15 @@ static bool print_items(const wc_ledger *ledger) {
   return list_holds;
 }
 
-wc_exit wc_print_score(const wc_ledger *ledger, bool complete, double least) {
+wc_exit wc_print_score(const wc_mutant_ledger *ledger, bool complete, double least) {
   const wc_exit code = print_items(ledger) ? WC_EXIT_PASS : WC_EXIT_USAGE;
-  const wc_fate_counts counts = wc_ledger_count(ledger);
-  const size_t killed = counts.of[WC_FATE_KILLED], scored = killed + counts.of[WC_FATE_SURVIVED];
+  const wc_mutant_counts counts = wc_mutant_ledger_count(ledger);
+  const size_t killed = counts.of[WC_MUTANT_KILLED],
+               scored = killed + counts.of[WC_MUTANT_SURVIVED];
   printf("not counted: %zu listed as equivalent, %zu do not compile, %zu compile to the same code, "
          "%zu the emulator cannot judge\n",
-         counts.of[WC_FATE_EQUIVALENT], counts.of[WC_FATE_NOT_COMPILED],
-         counts.of[WC_FATE_SAME_CODE], counts.of[WC_FATE_NOT_EMULATED]);
+         counts.of[WC_MUTANT_EQUIVALENT], counts.of[WC_MUTANT_NOT_COMPILED],
+         counts.of[WC_MUTANT_SAME_CODE], counts.of[WC_MUTANT_NOT_EMULATED]);
   if (scored == 0) {
     fflush(stdout);
     wc_warn("no mutant counts, so there is no score");

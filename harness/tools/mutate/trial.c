@@ -18,7 +18,7 @@ enum { FIRST_ROUND = 12, ROUND_GROWTH = 3 };
 /* A mutant's case hangs once it has used this much CPU time, which a busy machine does not inflate.
  */
 enum { SPARE_SECONDS = 2, SLOWDOWN = 20 };
-/* The clock on the wall is left to end only a mutant that sleeps. */
+/* The wall-clock limit is this many times longer, so it ends only a mutant that sleeps. */
 enum { WAIT_FOR_CPU_SECOND = 30 };
 
 static uint64_t round_start(uint32_t round, uint64_t cases) {
@@ -54,19 +54,21 @@ static double run_case(wc_worker *worker, size_t entry, uint64_t index, double l
   return cpu_seconds(worker->pid) - before;
 }
 
-static void note_failure(const wc_worker *worker, size_t entry, uint64_t index, wc_trial *trial) {
+static void note_failure(const wc_worker *worker, size_t entry, uint64_t index,
+                         wc_mutant_result *trial) {
   const wc_outcome *outcome = &worker->channels[0].shared_state->outcome;
   const bool failed = outcome->verdict == WC_FAILED;
-  trial->fate = failed ? WC_FATE_KILLED : WC_FATE_NOT_EMULATED;
+  trial->status = failed ? WC_MUTANT_KILLED : WC_MUTANT_NOT_EMULATED;
   snprintf(trial->cause, sizeof trial->cause, "%s, case %" PRIu64 ": %s%s%s",
            worker->plan->entries.items[entry].name, index,
            failed ? wc_fault_name(outcome->kind) : "", failed && outcome->message[0] ? ": " : "",
            outcome->message);
 }
 
-/* `usual` is the original's pace, or NULL to measure it. False once the fate is settled. */
+/* `usual` has the original's times, or is NULL while they are measured. Returns false once the
+ * mutant's status is known. */
 static bool run_round(wc_worker *worker, size_t entry, uint32_t round, uint64_t cases,
-                      const wc_pace *usual, wc_tally *tally, wc_trial *trial) {
+                      const wc_round_times *usual, wc_tally *tally, wc_mutant_result *trial) {
   double limit = INFINITY;
   if (usual && worker->plan->timeout <= 0) {
     limit = SPARE_SECONDS + SLOWDOWN * usual->slowest[round];
@@ -76,28 +78,28 @@ static bool run_round(wc_worker *worker, size_t entry, uint32_t round, uint64_t 
   for (uint64_t i = round_start(round, cases); i < round_start(round + 1, cases); i++) {
     const double seconds = run_case(worker, entry, i, limit);
     if (wc_interrupted())
-      return trial->fate = WC_FATE_UNTRIED, false;
+      return trial->status = WC_MUTANT_UNTRIED, false;
     if (shared_state->outcome.verdict != WC_PASSED && shared_state->outcome.verdict != WC_SKIPPED)
       return note_failure(worker, entry, i, trial), false;
-    trial->pace.slowest[round] = fmax(trial->pace.slowest[round], seconds);
+    trial->times.slowest[round] = fmax(trial->times.slowest[round], seconds);
     wc_tally_add(tally, &shared_state->tally);
   }
   return true;
 }
 
-void wc_try_original(const wc_lab *lab, size_t entry, wc_trial *trial) {
-  wc_worker worker = wc_worker_new(lab->plan, 0, 1, true);
+void wc_try_original(const wc_mutation_context *mutation, size_t entry, wc_mutant_result *trial) {
+  wc_worker worker = wc_worker_new(mutation->plan, 0, 1, true);
   wc_result result = {0};
   bool passing = true;
   for (uint32_t round = 0; passing && round < WC_MAX_ROUNDS; round++)
-    passing = run_round(&worker, entry, round, lab->plan->cases, NULL, &result.tally, trial);
+    passing = run_round(&worker, entry, round, mutation->plan->cases, NULL, &result.tally, trial);
   wc_worker_free(&worker);
   if (!passing)
     return;
-  trial->fate =
-      wc_result_status(&result) == WC_STATUS_PASS ? WC_FATE_SURVIVED : WC_FATE_NOT_EMULATED;
-  if (trial->fate != WC_FATE_SURVIVED)
-    snprintf(trial->cause, sizeof trial->cause, "%s: %s", lab->plan->entries.items[entry].name,
+  trial->status =
+      wc_result_status(&result) == WC_STATUS_PASS ? WC_MUTANT_SURVIVED : WC_MUTANT_NOT_EMULATED;
+  if (trial->status != WC_MUTANT_SURVIVED)
+    snprintf(trial->cause, sizeof trial->cause, "%s: %s", mutation->plan->entries.items[entry].name,
              wc_result_reason(&result));
 }
 
@@ -109,81 +111,86 @@ typedef struct {
   char *library; /* NULL unless it compiled to other code than the original */
   wc_plan plan;
   wc_worker worker;
-} specimen;
+} mutant_build;
 
-static const char *original_library(const wc_lab *lab, size_t subject) {
-  return lab->plan->entries.items[lab->subjects[subject].first_entry].library;
+static const char *original_library(const wc_mutation_context *mutation, size_t subject) {
+  return mutation->plan->entries.items[mutation->subjects[subject].first_entry].library;
 }
 
 static int smallest_first(const void *a, const void *b) {
-  const specimen *one = a, *other = b;
+  const mutant_build *one = a, *other = b;
   if (one->original_bytes != other->original_bytes)
     return one->original_bytes < other->original_bytes ? -1 : 1;
   return (one->subject > other->subject) - (one->subject < other->subject);
 }
 
-/* Compiling is most of the cost, and the first subject mostly settles the matter. */
-static size_t choose_specimens(const wc_lab *lab, const wc_mutant *mutant, specimen *chosen) {
+/* Compiling is most of the cost, and the first subject mostly kills the mutant, so the smallest
+ * goes first. */
+static size_t choose_builds(const wc_mutation_context *mutation, const wc_mutant *mutant,
+                            mutant_build *chosen) {
   size_t count = 0;
-  for (size_t s = 0; s < lab->subject_count; s++) {
+  for (size_t s = 0; s < mutation->subject_count; s++) {
     struct stat status = {0};
-    if (!lab->sources.items[mutant->source].spellings[s] || !lab->subjects[s].entry_count)
+    if (!mutation->sources.items[mutant->source].spellings[s] || !mutation->subjects[s].entry_count)
       continue;
-    stat(original_library(lab, s), &status);
-    chosen[count++] = (specimen){.subject = s, .original_bytes = status.st_size};
+    stat(original_library(mutation, s), &status);
+    chosen[count++] = (mutant_build){.subject = s, .original_bytes = status.st_size};
   }
   qsort(chosen, count, sizeof *chosen, smallest_first);
   return count;
 }
 
-/* False once the fate is settled. */
-static bool build(const wc_lab *lab, const wc_mutant *mutant, specimen *s, wc_trial *trial) {
-  const wc_subject_span *span = &lab->subjects[s->subject];
+/* Returns false if it does not build, and then sets the mutant's status. */
+static bool build(const wc_mutation_context *mutation, const wc_mutant *mutant, mutant_build *s,
+                  wc_mutant_result *trial) {
+  const wc_subject_span *span = &mutation->subjects[s->subject];
   wc_error error;
-  s->copy = wc_copy_open(span->path, lab->build, &error);
+  s->copy = wc_copy_open(span->path, mutation->build, &error);
   const wc_build_status status =
-      s->copy ? wc_copy_build(s->copy, &lab->sources, s->subject, mutant, &s->library, &error)
+      s->copy ? wc_copy_build(s->copy, &mutation->sources, s->subject, mutant, &s->library, &error)
               : WC_BUILD_NOT_RUN;
   if (status != WC_BUILD_OK) {
-    trial->fate = status == WC_BUILD_FAILED ? WC_FATE_NOT_COMPILED : WC_FATE_TROUBLE;
+    trial->status = status == WC_BUILD_FAILED ? WC_MUTANT_NOT_COMPILED : WC_MUTANT_TROUBLE;
     snprintf(trial->cause, sizeof trial->cause, "%.700s", error.text);
     return false;
   }
-  if (wc_copy_same_code(s->copy, s->library, original_library(lab, s->subject))) {
+  if (wc_copy_same_code(s->copy, s->library, original_library(mutation, s->subject))) {
     free(s->library);
     s->library = NULL;
     return true;
   }
-  s->plan = *lab->plan;
+  s->plan = *mutation->plan;
   s->plan.entries = (wc_entries){wc_zalloc(span->entry_count, sizeof(wc_entry)), span->entry_count};
   for (size_t i = 0; i < span->entry_count; i++) {
-    s->plan.entries.items[i] = lab->plan->entries.items[span->first_entry + i];
+    s->plan.entries.items[i] = mutation->plan->entries.items[span->first_entry + i];
     s->plan.entries.items[i].library = s->library;
   }
   s->worker = wc_worker_new(&s->plan, 0, 1, true);
-  trial->fate = WC_FATE_SURVIVED;
+  trial->status = WC_MUTANT_SURVIVED;
   return true;
 }
 
-void wc_try_mutant(const wc_lab *lab, const wc_mutant *mutant, uint64_t cases, wc_trial *trial) {
-  specimen *specimens = wc_zalloc(lab->subject_count, sizeof *specimens);
-  const size_t count = choose_specimens(lab, mutant, specimens);
+void wc_try_mutant(const wc_mutation_context *mutation, const wc_mutant *mutant, uint64_t cases,
+                   wc_mutant_result *trial) {
+  mutant_build *builds = wc_zalloc(mutation->subject_count, sizeof *builds);
+  const size_t count = choose_builds(mutation, mutant, builds);
   wc_tally tally = {0};
   bool open = true;
-  trial->fate = WC_FATE_SAME_CODE;
+  trial->status = WC_MUTANT_SAME_CODE;
   for (uint32_t round = 0; open && round < WC_MAX_ROUNDS; round++)
-    for (specimen *s = specimens; open && s < specimens + count; s++) {
-      open = round > 0 || build(lab, mutant, s, trial);
-      const wc_pace *paces = lab->paces + lab->subjects[s->subject].first_entry;
+    for (mutant_build *s = builds; open && s < builds + count; s++) {
+      open = round > 0 || build(mutation, mutant, s, trial);
+      const wc_round_times *original_times =
+          mutation->original_times + mutation->subjects[s->subject].first_entry;
       for (size_t i = 0; open && i < s->plan.entries.count; i++)
-        open = run_round(&s->worker, i, round, cases, &paces[i], &tally, trial);
+        open = run_round(&s->worker, i, round, cases, &original_times[i], &tally, trial);
     }
-  for (specimen *s = specimens; s < specimens + count; s++) {
+  for (mutant_build *s = builds; s < builds + count; s++) {
     if (s->library)
       wc_worker_free(&s->worker);
     free(s->plan.entries.items);
     free(s->library);
     wc_copy_close(s->copy);
   }
-  free(specimens);
+  free(builds);
 }

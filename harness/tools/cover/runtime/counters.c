@@ -17,7 +17,7 @@ WC_COUNTERS_HIDDEN void dump_at_exit(void) __asm__("__wrap___gcov_exit");
 
 static char stem[PATH_MAX];
 
-/* It would count again what the files already hold. */
+/* Replaces gcov's dump at exit, which would count again what the files already hold. */
 void dump_at_exit(void) {}
 
 __attribute__((weak)) const char *wc_counts_folder(void) { return getenv(WC_COUNTS_VARIABLE); }
