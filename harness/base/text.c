@@ -58,6 +58,11 @@ void wc_text_free(wc_text *text) {
   *text = (wc_text){0};
 }
 
+bool wc_ends_with(const char *text, const char *end) {
+  const size_t length = strlen(text), tail = strlen(end);
+  return length >= tail && strcmp(text + length - tail, end) == 0;
+}
+
 char *wc_format(const char *format, ...) {
   va_list args;
   va_start(args, format);

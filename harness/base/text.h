@@ -18,6 +18,8 @@ void wc_text_add_quoted(wc_text *text, const char *word);
 const char *wc_text_str(const wc_text *text) __attribute__((returns_nonnull));
 void wc_text_free(wc_text *text);
 
+bool wc_ends_with(const char *text, const char *end);
+
 /* A new string that the caller frees. */
 char *wc_format(const char *format, ...) WC_PRINTF(1, 2) __attribute__((returns_nonnull));
 

@@ -97,7 +97,8 @@ static bool run_clean(const wc_sample *sample, const char *tool, wc_shared_state
                      strstr(output, "SUMMARY");
   const bool broken = strstr(output, "not supported") || strstr(output, "Internal Sanitizer Error");
   if (!clean && !found && (broken || outcome->verdict != WC_FAILED)) {
-    const char *cause = outcome->verdict > WC_SKIPPED && !broken ? outcome->message : output;
+    const char *cause =
+        wc_verdicts[outcome->verdict].is_error && !broken ? outcome->message : output;
     wc_outcome unable = {.verdict = WC_UNABLE};
     if (result.end == WC_PROCESS_MISSING)
       cause = "it is not installed, or not on PATH; $COMPUTE_SANITIZER may name it";

@@ -4,6 +4,7 @@
 #define WC_CASE_CASE_H
 
 #include "case/recipe.h"
+#include "case/role.h"
 
 enum { WC_NAME_SIZE = 40, WC_MAX_DRAWS = 512, WC_MAX_DRAWN_ARRAYS = 128 };
 enum { WC_OWN_BYTES = 128 << 10, WC_CALL_LOG_BYTES = 4096 };
@@ -11,32 +12,6 @@ enum { WC_OWN_BYTES = 128 << 10, WC_CALL_LOG_BYTES = 4096 };
 #define WC_STEPS "steps" /* the draw that counts a history's steps */
 
 typedef enum { WC_DRAW_SIZE, WC_DRAW_INTEGER, WC_DRAW_CHOICE, WC_DRAW_SCALAR } wc_draw_kind;
-
-/* What a draw is about. The shrinker orders its work by it, and a failure that still needs one is
- * explained by it. Where several apply, the earlier one here names the failure. */
-typedef enum {
-  WC_ROLE_GRAPH,
-  WC_ROLE_CONCURRENT,
-  WC_ROLE_FAILED_ALLOCATION,
-  WC_ROLE_IN_PLACE,
-  WC_ROLE_STREAM,
-  /* Those from here on also change the timing, so they explain no failure that comes and goes. */
-  WC_ROLE_OLD_SCRATCH,
-  WC_ROLE_EARLIER_CALLS,
-  WC_ROLE_REPEATS,
-  WC_ROLE_POISON,
-  WC_ROLE_SCRATCH_OFFSET,
-  WC_ROLE_OFFSET,
-  WC_ROLE_GUARD,
-  WC_ROLE_SCHEDULE,
-  WC_ROLE_LOAD,
-  WC_ROLE_SIZE_QUERY,
-  WC_ROLE_EXTRA_CHECK,
-  WC_ROLE_CONTEXT_COUNT,
-  WC_ROLE_PATTERN = WC_ROLE_CONTEXT_COUNT,
-  WC_ROLE_RECIPE, /* the other draws behind an array's values */
-  WC_ROLE_OWN     /* the pair's */
-} wc_role;
 
 typedef struct {
   char name[WC_NAME_SIZE];

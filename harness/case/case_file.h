@@ -1,11 +1,14 @@
-/* .case files; docs/case-files.md describes the format. */
+/* Reading and writing .case files; docs/case-files.md describes the format. */
 #ifndef WC_CASE_CASE_FILE_H
 #define WC_CASE_CASE_FILE_H
 
-#include "shrink/failure.h"
-#include "subject/build.h"
+#include "base/text.h"
+#include "case/case.h"
 
-enum { WC_CASE_FORMAT = 1 };
+enum {
+  WC_CASE_FORMAT = 1,
+  WC_MAX_BEFORE = 32 /* the most cases that may have to run before the one that fails */
+};
 
 typedef struct {
   char *entry;
@@ -13,19 +16,20 @@ typedef struct {
 } wc_saved_call;
 
 typedef struct {
-  char *subject, *backend, *traits; /* the traits that the command line added */
-  char *tool;
+  char *subject, *backend;
+  char *traits;     /* those that the command line added */
+  char *tool;       /* the tool of compute-sanitizer that shows the failure, or "" */
+  const char *kind; /* the kind of fault, for the file's readers; loading leaves it NULL */
   wc_strings pairs; /* the user's files */
   wc_strings preprocessor;
   bool strict, shrunk;
-  uint32_t runs;     /* that a replay may need to see the failure */
+  uint32_t runs;     /* how many runs a replay may need to see the failure */
   size_t call_count; /* the last one fails; any others prepare for it */
   wc_saved_call calls[WC_MAX_BEFORE + 1];
 } wc_saved_case;
 
-/* Writes DIR/ENTRY-HASH.case, named by its content, and gives that name without the folder. */
-bool wc_case_file_save(const char *folder, const wc_plan *plan, const wc_failure *failure,
-                       const wc_build_options *build, const char *traits, char **name,
+/* Writes FOLDER/ENTRY-HASH.case, named by its content, and gives that name without the folder. */
+bool wc_case_file_save(const char *folder, const wc_saved_case *saved, char **name,
                        wc_error *error);
 
 /* The caller frees `saved` also after an error. */

@@ -4,7 +4,6 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/scalar.h"
-#include "subject/build_pair.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -105,7 +104,7 @@ static bool read_flags(json_t *array, wc_strings *strings) {
 static bool read_pair_files(json_t *array, wc_strings *paths) {
   for (size_t i = 0; i < json_array_size(array); i++) {
     const char *path = json_string_value(json_array_get(array, i));
-    if (!path || !wc_is_pair_source(path))
+    if (!path || !wc_ends_with(path, ".c"))
       return false;
     wc_strings_add(paths, path);
   }

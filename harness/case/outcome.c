@@ -4,6 +4,16 @@
 
 #include <string.h>
 
+const wc_verdict_info wc_verdicts[] = {
+    [WC_PASSED] = {.rank = 0, .is_judgement = true},
+    [WC_FAILED] = {.rank = 1, .is_judgement = true},
+    [WC_SKIPPED] = {.rank = 2},
+    [WC_REJECTED] = {.rank = 3, .is_error = true},
+    [WC_UNABLE] = {.rank = 4, .is_error = true, .taints_worker = true},
+    [WC_PAIR_ERROR] = {.rank = 5, .is_error = true, .taints_worker = true},
+    [WC_ABANDONED] = {.rank = 6, .is_error = true, .taints_worker = true},
+};
+
 void wc_diff_add(wc_diff *diff, const wc_difference *difference) {
   wc_difference all[WC_COUNT(diff->items) + 1];
   uint32_t at = diff->kept;
@@ -28,7 +38,7 @@ void wc_outcome_merge(wc_outcome *outcome, const wc_outcome *part) {
     for (uint32_t i = 0; i < part->diff.kept; i++)
       wc_diff_add(&outcome->diff, &part->diff.items[i]);
     outcome->diff.count += part->diff.count - part->diff.kept;
-  } else if (part->verdict > outcome->verdict) /* a case that is not valid has no wrong result */
+  } else if (wc_outranks(part->verdict, outcome->verdict))
     *outcome = *part;
   outcome->timing.model_seconds = model_seconds;
 }

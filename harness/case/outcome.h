@@ -17,6 +17,19 @@ typedef enum {
   WC_ABANDONED   /* stopped from outside */
 } wc_verdict;
 
+typedef struct {
+  int rank;           /* Of two verdicts on one case, the one with the higher rank stands. */
+  bool is_judgement;  /* The subject's result was judged, as right or as wrong. */
+  bool is_error;      /* The case could not be run as it was asked for, and the message says why. */
+  bool taints_worker; /* The worker's state is unknown afterwards. */
+} wc_verdict_info;
+
+extern const wc_verdict_info wc_verdicts[];
+
+static inline bool wc_outranks(wc_verdict a, wc_verdict b) {
+  return wc_verdicts[a].rank > wc_verdicts[b].rank;
+}
+
 enum { WC_FIRST_DIFFERENCES = 3, WC_LAST_DIFFERENCES = 2 };
 
 typedef struct {

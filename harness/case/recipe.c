@@ -1,6 +1,6 @@
 #include "case/recipe.h"
 
-#include "case/shape.h"
+#include "case/fit.h"
 #include "ref/philox.h"
 
 #include <math.h>
@@ -30,7 +30,8 @@ static inline __attribute__((always_inline)) void make(wc_recipe recipe, wc_type
     wck_ref_philox(recipe.seed, block, blocks, words);
     for (const uint64_t stop = wc_min(end, 2 * (block + blocks)); i < stop; i++) {
       const uint32_t *own = words + 2 * (i - 2 * block);
-      wc_set_element(type, out, i - first, wc_shape(&recipe, i, (uint64_t)own[1] << 32 | own[0]));
+      wc_set_element(type, out, i - first,
+                     wc_fitted_value(&recipe, i, (uint64_t)own[1] << 32 | own[0]));
     }
   }
 }

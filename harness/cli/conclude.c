@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "base/process.h"
-#include "case/case_file.h"
 #include "report/escape.h"
 #include "report/folder.h"
 #include "report/github.h"
@@ -10,6 +9,7 @@
 #include "report/source.h"
 #include "report/terminal.h"
 #include "report/tree.h"
+#include "shrink/save.h"
 #include "shrink/triage.h"
 
 #include <errno.h>
@@ -80,8 +80,8 @@ wc_exit wc_announce(FILE *stream, const wc_options *options, const wc_machine *m
   wc_text command = {0};
   wc_error error = {""};
   if (result->failure &&
-      wc_case_file_save(folder, &options->plan, result->failure, &options->load.build,
-                        options->load.traits, &result->case_file, &error))
+      wc_failure_save(folder, &options->plan, result->failure, &options->load.build,
+                      options->load.traits, &result->case_file, &error))
     replay_words(options, machine, folder, &options->plan.entries.items[entry], result);
   for (size_t i = 0; i < result->replay.count; i++) {
     const char *word = result->replay.items[i];

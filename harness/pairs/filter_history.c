@@ -12,7 +12,7 @@ enum { MOST_STEPS = 8, STEP_WORK = 2048, PROBES = 1024 };
 typedef struct {
   wc_filter *f;
   wc_test *t;
-  wc_ledger ledger;
+  wc_filter_ledger ledger;
   wck_ref_filter model;
   uint32_t *shown, *unmatched; /* room for two more tables, if the subject shows its own */
 } history;
@@ -49,7 +49,7 @@ static const uint8_t *look_up(history *h, const uint64_t *keys, uint64_t n) {
   const uint64_t done =
       wc_filter_call(h->f, WC_FILTER_CONTAINS, on_host(keys, n), found, NULL).done;
   for (uint64_t i = 0; i < done && !h->f->excused; i++) {
-    if (!found[i] && wc_ledger_copies(&h->ledger, keys[i]) > 0)
+    if (!found[i] && wc_filter_ledger_copies(&h->ledger, keys[i]) > 0)
       wc_fail(h->t, "key %" PRIu64 " is not found, though it was stored more often than erased",
               keys[i]);
     if (is_exact(h) &&
@@ -97,7 +97,7 @@ static const uint8_t *insert(history *h, const uint64_t *keys, uint64_t n) {
   if (must_fit && answer.ones < answer.done)
     wc_fail(t, "key %" PRIu64 " is not stored, though the filter is empty", keys[0]);
   for (uint64_t i = 0; i < answer.done; i++) {
-    wc_ledger_add(t, &h->ledger, keys[i], stored[i]);
+    wc_filter_ledger_add(t, &h->ledger, keys[i], stored[i]);
     if (stored[i] && is_exact(h) &&
         !wck_ref_filter_insert(&h->model, wck_ref_filter_hash(&h->model, keys[i])))
       wc_fail(t, "key %" PRIu64 " is reported stored, but no placement has room for it", keys[i]);
@@ -111,7 +111,7 @@ static void erase(history *h, uint64_t *keys, uint64_t offered) {
   wc_test *t = h->t;
   uint64_t n = 0;
   for (uint64_t i = 0; i < offered; i++)
-    if (wc_ledger_take(&h->ledger, keys[i]))
+    if (wc_filter_ledger_take(&h->ledger, keys[i]))
       keys[n++] = keys[i];
   wc_tell(t, "erase %s", wc_list(t, WC_U64, n, keys));
   const wc_filter_answer answer =
@@ -119,7 +119,7 @@ static void erase(history *h, uint64_t *keys, uint64_t offered) {
                        "though it was stored more often than erased");
   for (uint64_t i = 0; i < n && !answer.denied; i++)
     if (i >= answer.done)
-      wc_ledger_add(t, &h->ledger, keys[i], 1);
+      wc_filter_ledger_add(t, &h->ledger, keys[i], 1);
     else if (is_exact(h))
       wck_ref_filter_erase(&h->model, wck_ref_filter_hash(&h->model, keys[i]));
   check_state(h);
@@ -129,7 +129,7 @@ static void erase_some(history *h, uint64_t n) {
   enum { OLDEST, NEWEST, ANY };
   const uint32_t which = wc_choice(h->t, "which", "oldest newest any:2");
   const uint64_t total = h->ledger.total;
-  uint64_t *held = wc_ledger_list(h->t, &h->ledger), *keys = wc_alloc(h->t, n, sizeof *keys);
+  uint64_t *held = wc_filter_ledger_list(h->t, &h->ledger), *keys = wc_alloc(h->t, n, sizeof *keys);
   for (uint64_t i = 0; i < n && total > 0; i++) {
     const uint64_t at = which == ANY ? wc_scramble(total + i) % total : i % total;
     keys[i] = held[which == NEWEST ? total - 1 - at : at];
@@ -160,7 +160,7 @@ static void look_up_one_stranger(history *h) {
     return;
   const uint64_t n = VECTOR * wc_integer(t, "stranger-vectors", 1, MOST_VECTORS) + 1;
   const uint64_t seed = wc_integer(t, "stranger-seed", 0, UINT32_MAX), salt = wc_scramble(seed);
-  const uint64_t held = wc_ledger_list(t, &h->ledger)[salt % total];
+  const uint64_t held = wc_filter_ledger_list(t, &h->ledger)[salt % total];
   uint64_t *keys = wc_alloc(t, n, sizeof *keys);
   for (uint64_t i = 0; i < n; i++)
     keys[i] = held;
@@ -200,7 +200,7 @@ void wc_filter_test_history(wc_filter *f, uint64_t n) {
     take_step(&h);
   look_up_one_stranger(&h);
   if (wc_entry_function(h.t, WC_FILTER_ERASE))
-    erase(&h, wc_ledger_list(h.t, &h.ledger), h.ledger.total);
+    erase(&h, wc_filter_ledger_list(h.t, &h.ledger), h.ledger.total);
 }
 
 void wc_filter_test_file(wc_filter *f, uint64_t n) {

@@ -1,7 +1,7 @@
 #include "pairs/filter_ledger.h"
 
 /* Where the key is in the index, or would go. */
-static uint64_t *place_of(const wc_ledger *ledger, uint64_t key) {
+static uint64_t *place_of(const wc_filter_ledger *ledger, uint64_t key) {
   for (uint64_t at = wc_scramble(key);; at++) {
     uint64_t *place = &ledger->index[at & (2 * ledger->room - 1)];
     if (*place == 0 || ledger->keys[*place - 1] == key)
@@ -9,8 +9,8 @@ static uint64_t *place_of(const wc_ledger *ledger, uint64_t key) {
   }
 }
 
-static void grow(wc_test *t, wc_ledger *ledger) {
-  const wc_ledger old = *ledger;
+static void grow(wc_test *t, wc_filter_ledger *ledger) {
+  const wc_filter_ledger old = *ledger;
   ledger->room = old.room ? 4 * old.room : 256;
   ledger->keys = wc_alloc(t, ledger->room, sizeof *ledger->keys);
   ledger->copies = wc_alloc(t, ledger->room, sizeof *ledger->copies);
@@ -22,7 +22,7 @@ static void grow(wc_test *t, wc_ledger *ledger) {
   }
 }
 
-void wc_ledger_add(wc_test *t, wc_ledger *ledger, uint64_t key, uint64_t copies) {
+void wc_filter_ledger_add(wc_test *t, wc_filter_ledger *ledger, uint64_t key, uint64_t copies) {
   if (ledger->count == ledger->room)
     grow(t, ledger);
   uint64_t *place = place_of(ledger, key);
@@ -34,20 +34,20 @@ void wc_ledger_add(wc_test *t, wc_ledger *ledger, uint64_t key, uint64_t copies)
   ledger->total += copies;
 }
 
-uint64_t wc_ledger_copies(const wc_ledger *ledger, uint64_t key) {
+uint64_t wc_filter_ledger_copies(const wc_filter_ledger *ledger, uint64_t key) {
   const uint64_t place = ledger->count ? *place_of(ledger, key) : 0;
   return place ? ledger->copies[place - 1] : 0;
 }
 
-bool wc_ledger_take(wc_ledger *ledger, uint64_t key) {
-  if (wc_ledger_copies(ledger, key) == 0)
+bool wc_filter_ledger_take(wc_filter_ledger *ledger, uint64_t key) {
+  if (wc_filter_ledger_copies(ledger, key) == 0)
     return false;
   ledger->copies[*place_of(ledger, key) - 1]--;
   ledger->total--;
   return true;
 }
 
-uint64_t *wc_ledger_list(wc_test *t, const wc_ledger *ledger) {
+uint64_t *wc_filter_ledger_list(wc_test *t, const wc_filter_ledger *ledger) {
   uint64_t *list = wc_alloc(t, ledger->total, sizeof *list), *end = list;
   for (uint64_t i = 0; i < ledger->count; i++)
     for (uint64_t copy = 0; copy < ledger->copies[i]; copy++)

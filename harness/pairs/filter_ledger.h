@@ -10,14 +10,14 @@ typedef struct {
   uint64_t count, room;
   uint64_t *index; /* a hash table of 2 * room places, each 0 or 1 + a position in `keys` */
   uint64_t total;  /* of `copies` */
-} wc_ledger;
+} wc_filter_ledger;
 
 /* `copies` may be 0, which only makes the key known. */
-void wc_ledger_add(wc_test *t, wc_ledger *ledger, uint64_t key, uint64_t copies);
+void wc_filter_ledger_add(wc_test *t, wc_filter_ledger *ledger, uint64_t key, uint64_t copies);
 /* Takes one copy away, if there is one. */
-bool wc_ledger_take(wc_ledger *ledger, uint64_t key);
-uint64_t wc_ledger_copies(const wc_ledger *ledger, uint64_t key);
+bool wc_filter_ledger_take(wc_filter_ledger *ledger, uint64_t key);
+uint64_t wc_filter_ledger_copies(const wc_filter_ledger *ledger, uint64_t key);
 /* All `total` copies, oldest key first. */
-uint64_t *wc_ledger_list(wc_test *t, const wc_ledger *ledger);
+uint64_t *wc_filter_ledger_list(wc_test *t, const wc_filter_ledger *ledger);
 
 #endif

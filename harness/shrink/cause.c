@@ -10,7 +10,7 @@ static const struct {
   const char *need, *remedy;
   wc_fault_kind cause;
   uint32_t symptoms; /* the kinds that it explains */
-} roles[WC_ROLE_CONTEXT_COUNT] = {
+} roles[WC_ROLE_COUNT] = {
     [WC_ROLE_GRAPH] = {"a CUDA graph", "dropping the trait graph", WC_FAULT_GRAPH,
                        KIND(WRONG_RESULT) | KIND(CUDA_ERROR) | KIND(OUT_OF_BOUNDS) | KIND(HANG)},
     [WC_ROLE_CONCURRENT] = {"other calls at the same time", "dropping the trait reentrant",
@@ -40,9 +40,9 @@ static const struct {
 };
 
 static bool is_needed(const wc_failure *failure, const wc_draw *draw) {
-  if (draw->role >= WC_ROLE_CONTEXT_COUNT || draw->value == draw->least || !roles[draw->role].need)
+  if (draw->value == draw->least || !roles[draw->role].need)
     return false;
-  if (draw->role > WC_ROLE_STREAM)
+  if (!wc_roles[draw->role].explains_flaky)
     return failure->context_is_least && failure->seen == failure->tries;
   return failure->context_is_least || failure->needed_roles >> draw->role & 1;
 }
@@ -50,16 +50,17 @@ static bool is_needed(const wc_failure *failure, const wc_draw *draw) {
 void wc_name_cause(wc_failure *failure) {
   const wc_record *record = &failure->record;
   const wc_fault_kind symptom = failure->outcome.kind;
-  wc_role first = WC_ROLE_CONTEXT_COUNT;
+  wc_role first = WC_ROLE_OWN;
   for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++)
-    if (is_needed(failure, draw) && draw->role < first && roles[draw->role].symptoms >> symptom & 1)
+    if (is_needed(failure, draw) && wc_role_rank(draw->role) < wc_role_rank(first) &&
+        roles[draw->role].symptoms >> symptom & 1)
       first = draw->role;
   /* A library's first call also loads its kernels, which hides what these two would show. */
   const wc_draw *shared = wc_record_find(record, "shared.poison");
   if (failure->before_count && first != WC_ROLE_STREAM && !(shared && is_needed(failure, shared)))
     failure->kind = WC_FAULT_STALE_STATE;
   else
-    failure->kind = first < WC_ROLE_CONTEXT_COUNT ? roles[first].cause : symptom;
+    failure->kind = wc_roles[first].is_context ? roles[first].cause : symptom;
 }
 
 static void add_need(wc_strings *needs, const char *need, const wc_draw *draw, const char *remedy) {

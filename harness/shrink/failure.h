@@ -2,9 +2,8 @@
 #ifndef WC_SHRINK_FAILURE_H
 #define WC_SHRINK_FAILURE_H
 
+#include "case/case_file.h"
 #include "worker/pool.h"
-
-enum { WC_MAX_BEFORE = 32 };
 
 /* A case that must run first, in the same process. */
 typedef struct {

@@ -67,7 +67,7 @@ static bool try_with_other_data(wc_shrinker *s, wc_case *candidate) {
  * would name the failure, where a race is the other suspect, must be needed under others too. */
 static bool try_other_schedules(wc_shrinker *s, const wc_draw *draw, uint64_t value) {
   const wc_draw *schedule = wc_record_find(&s->failure->record, "schedule");
-  if (draw->role >= WC_ROLE_SCHEDULE || value != draw->least || !schedule || !schedule->value)
+  if (!wc_roles[draw->role].mimics_race || value != draw->least || !schedule || !schedule->value)
     return false;
   for (uint64_t other = 1; other <= OTHER_SCHEDULES && wc_shrink_may_go_on(s); other++) {
     wc_case candidate = wc_case_copy(&s->failure->c);
@@ -85,7 +85,7 @@ static bool try_value(wc_shrinker *s, wc_draw *draw, uint64_t value) {
     return false;
   wc_case candidate = wc_case_copy(&s->failure->c);
   set_draw(&candidate, *draw, value);
-  const bool hidden_by_data = draw->kind == WC_DRAW_SIZE || draw->role < WC_ROLE_CONTEXT_COUNT;
+  const bool hidden_by_data = draw->kind == WC_DRAW_SIZE || wc_roles[draw->role].is_context;
   if (!(hidden_by_data ? try_with_other_data(s, &candidate) : wc_shrink_try(s, &candidate)) &&
       !try_other_schedules(s, draw, value))
     return false;
@@ -158,7 +158,7 @@ static void shrink_draw(wc_shrinker *s, wc_draw draw) {
   }
 }
 
-static bool is_context(const wc_draw *draw) { return draw->role < WC_ROLE_CONTEXT_COUNT; }
+static bool is_context(const wc_draw *draw) { return wc_roles[draw->role].is_context; }
 static bool is_size(const wc_draw *draw) { return draw->kind == WC_DRAW_SIZE; }
 static bool is_value(const wc_draw *draw) { return !is_context(draw) && !is_size(draw); }
 
@@ -190,8 +190,8 @@ static bool drop_context(wc_shrinker *s, wc_role spared) {
 static void shrink_context(wc_shrinker *s) {
   /* Where two causes would each do, the plainer one is kept. */
   bool done = drop_context(s, WC_ROLE_OWN);
-  for (uint32_t role = WC_ROLE_CONTEXT_COUNT; !done && role-- > 0;)
-    done = drop_context(s, (wc_role)role);
+  for (uint32_t rank = WC_CONTEXT_ROLES; !done && rank-- > 0;)
+    done = drop_context(s, wc_context_roles[rank]);
   shrink_each(s, is_context);
   s->failure->context_is_least |= wc_shrink_may_go_on(s);
 }
@@ -202,7 +202,7 @@ static void find_needed_roles(wc_shrinker *s) {
   const wc_record *record = &s->failure->record;
   for (uint32_t i = 0; i < record->draw_count; i++) {
     wc_draw draw = record->draws[i];
-    if (draw.role <= WC_ROLE_STREAM && draw.value != draw.least &&
+    if (wc_roles[draw.role].explains_flaky && draw.value != draw.least &&
         !try_lower(s, &draw, draw.least) && wc_shrink_may_go_on(s))
       s->failure->needed_roles |= UINT32_C(1) << draw.role;
   }
@@ -232,7 +232,7 @@ static void data_round(wc_shrinker *s) {
   shrink_each(s, is_context);
 }
 
-static bool names_a_cause(const wc_draw *draw) { return draw->role < WC_ROLE_GUARD; }
+static bool names_a_cause(const wc_draw *draw) { return wc_roles[draw->role].names_cause; }
 
 /* On a GPU a race may have passed by luck whenever a condition was dropped, and would then be named
  * after that condition. */

@@ -3,9 +3,9 @@
  * The key is the text that gets compiled, so it covers every header, wherever it was found. */
 #include "base/files.h"
 #include "emu/front/source/translate/translate.h"
+#include "subject/build_job.h"
 #include "subject/cache.h"
 #include "subject/diagnosis.h"
-#include "subject/job.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,14 +16,14 @@ typedef struct {
   wc_cache_key key;
 } plan;
 
-static bool find_compiler(wc_job *job, wc_strings *compiler) {
+static bool find_compiler(wc_build_job *job, wc_strings *compiler) {
   if (job->emu->compiler) {
     wc_strings_add(compiler, job->emu->compiler);
-    return wc_job_find_tool(job, compiler) ||
+    return wc_build_job_find_tool(job, compiler) ||
            wc_refuse(job->error, "cannot run the C++ compiler %s", job->emu->compiler);
   }
-  return wc_job_find_compiler(job, "C++", "CXX",
-                              (const char *const[]){"g++", "c++", "clang++", NULL}, compiler);
+  return wc_build_job_find_compiler(job, "C++", "CXX",
+                                    (const char *const[]){"g++", "c++", "clang++", NULL}, compiler);
 }
 
 /* Adds the text but for each mention of the path of `name` among the program's own files, so that
@@ -50,7 +50,7 @@ static void add_link_flags(wc_cache_key *key, const wc_strings *flags) {
   free(runtime);
 }
 
-static bool make_plan(wc_job *job, plan *steps) {
+static bool make_plan(wc_build_job *job, plan *steps) {
   if (!find_compiler(job, &steps->compiler))
     return false;
   const char *version = wc_text_str(&job->output);
@@ -78,15 +78,15 @@ static bool make_plan(wc_job *job, plan *steps) {
   return true;
 }
 
-static wc_build_status run_step(wc_job *job, const plan *steps, wc_emu_step step, const char *input,
-                                const char *output) {
+static wc_build_status run_step(wc_build_job *job, const plan *steps, wc_emu_step step,
+                                const char *input, const char *output) {
   wc_strings argv = {0};
   wc_strings_add_all(&argv, &steps->compiler);
   if (step == WC_STEP_LINK) {
     wc_strings_add(&argv, input);
     if (job->emu->links_notes) {
       wc_strings_add(&argv, "-Wl,-z,noexecstack,-b,binary");
-      wc_job_add_path(job, &argv, "emulated.gcno");
+      wc_build_job_add_path(job, &argv, "emulated.gcno");
       wc_strings_add(&argv, "-Wl,-b,default");
     }
     wc_strings_add_all(&argv, &steps->link);
@@ -95,12 +95,12 @@ static wc_build_status run_step(wc_job *job, const plan *steps, wc_emu_step step
     wc_strings_add(&argv, input);
   }
   WC_ADD_WORDS(&argv, "-o", output);
-  const wc_build_status status = wc_job_run(job, &argv);
+  const wc_build_status status = wc_build_job_run(job, &argv);
   wc_strings_free(&argv);
   return status == WC_BUILD_FAILED ? wc_diagnose_emu(job, step) : status;
 }
 
-static wc_build_status rewrite(wc_job *job, const char *path, wc_text *rewritten) {
+static wc_build_status rewrite(wc_build_job *job, const char *path, wc_text *rewritten) {
   wc_text text = {0};
   wc_build_status status = WC_BUILD_NOT_RUN;
   if (wc_read_file(path, WC_BUILD_FILE_BYTES, &text, job->error)) {
@@ -113,12 +113,12 @@ static wc_build_status rewrite(wc_job *job, const char *path, wc_text *rewritten
   return status;
 }
 
-static wc_build_status compile(wc_job *job, const plan *steps, const wc_text *text,
+static wc_build_status compile(wc_build_job *job, const plan *steps, const wc_text *text,
                                char **library) {
   wc_strings paths = {0};
-  const char *source = wc_job_add_path(job, &paths, "rewritten.ii");
-  const char *object = wc_job_add_path(job, &paths, "emulated.o");
-  const char *built = wc_job_add_path(job, &paths, "emulated.so");
+  const char *source = wc_build_job_add_path(job, &paths, "rewritten.ii");
+  const char *object = wc_build_job_add_path(job, &paths, "emulated.o");
+  const char *built = wc_build_job_add_path(job, &paths, "emulated.so");
   wc_build_status status = WC_BUILD_NOT_RUN;
   if (wc_write_file(source, text->data, text->length, job->error))
     status = run_step(job, steps, WC_STEP_COMPILE, source, object);
@@ -139,23 +139,24 @@ static void free_plan(plan *steps) {
 
 wc_build_status wc_preprocess(const char *source, const wc_build_options *options, wc_text *text,
                               wc_error *error) {
-  wc_job job;
+  wc_build_job job;
   plan steps = {0};
   wc_strings paths = {0};
-  wc_build_status status = wc_job_open(&job, source, options, error);
+  wc_build_status status = wc_build_job_open(&job, source, options, error);
   if (status == WC_BUILD_OK)
-    status = make_plan(&job, &steps) ? run_step(&job, &steps, WC_STEP_PREPROCESS, job.source,
-                                                wc_job_add_path(&job, &paths, "preprocessed.ii"))
-                                     : WC_BUILD_NOT_RUN;
+    status = make_plan(&job, &steps)
+                 ? run_step(&job, &steps, WC_STEP_PREPROCESS, job.source,
+                            wc_build_job_add_path(&job, &paths, "preprocessed.ii"))
+                 : WC_BUILD_NOT_RUN;
   if (status == WC_BUILD_OK && !wc_read_file(paths.items[0], WC_BUILD_FILE_BYTES, text, error))
     status = WC_BUILD_NOT_RUN;
   wc_strings_free(&paths);
   free_plan(&steps);
-  wc_job_close(&job);
+  wc_build_job_close(&job);
   return status;
 }
 
-wc_build_status wc_build_emu(wc_job *job, char **library) {
+wc_build_status wc_build_emu(wc_build_job *job, char **library) {
   plan steps = {0};
   wc_text text = {0};
   char *preprocessed = wc_format("%s/preprocessed.ii", job->folder);

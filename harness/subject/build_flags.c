@@ -1,5 +1,5 @@
 /* The user's compiler flags: split into words, then sorted by who needs them. */
-#include "subject/job.h"
+#include "subject/build_job.h"
 #include "subject/paths.h"
 
 #include <ctype.h>
@@ -57,7 +57,7 @@ static const char *attached_value(const char *word, const char *name) {
   return length == 2 || !word[length] ? word + length : NULL;
 }
 
-static void add_shared(wc_job *job, const char *option, const char *value) {
+static void add_shared(wc_build_job *job, const char *option, const char *value) {
   if (strcmp(option, "-std") == 0) {
     free(job->standard);
     job->standard = wc_format("-std=%s", value);
@@ -75,7 +75,7 @@ bool wc_flag_forwards_next(const char *flag) {
          fnmatch("--*-options", flag, 0) == 0;
 }
 
-static bool sort_words(wc_job *job, const wc_strings *words) {
+static bool sort_words(wc_build_job *job, const wc_strings *words) {
   for (size_t i = 0; i < words->count; i++) {
     const char *word = words->items[i], *value = NULL, *option = NULL;
     for (size_t k = 0; !value && k < WC_COUNT(shared_options); k++) {
@@ -98,6 +98,6 @@ static bool sort_words(wc_job *job, const wc_strings *words) {
   return true;
 }
 
-bool wc_job_sort_flags(wc_job *job, const wc_build_options *options) {
+bool wc_build_job_sort_flags(wc_build_job *job, const wc_build_options *options) {
   return sort_words(job, &options->preprocessor) && sort_words(job, &options->nvcc_flags);
 }

@@ -4,9 +4,9 @@
  * would interpret. It compiles a stand-in that includes the real source, and the host compiler
  * reads -I and -D from a response file. */
 #include "base/files.h"
+#include "subject/build_job.h"
 #include "subject/cache.h"
 #include "subject/diagnosis.h"
-#include "subject/job.h"
 
 #include <fnmatch.h>
 #include <glob.h>
@@ -20,17 +20,17 @@
 /* For a second opinion with no device to go by: one that has nearly every intrinsic. */
 enum { ASKING_ARCHITECTURE = 90 };
 
-static bool try_nvcc(wc_job *job, wc_strings *argv, const char *folder, const char *name) {
+static bool try_nvcc(wc_build_job *job, wc_strings *argv, const char *folder, const char *name) {
   char *path = wc_format("%s%s", folder, name);
   wc_strings_add(argv, path);
   free(path);
-  if (wc_job_find_tool(job, argv))
+  if (wc_build_job_find_tool(job, argv))
     return true;
   wc_strings_free(argv);
   return false;
 }
 
-static bool find_nvcc(wc_job *job, wc_strings *argv) {
+static bool find_nvcc(wc_build_job *job, wc_strings *argv) {
   const char *chosen = getenv("NVCC");
   if (chosen && *chosen)
     return try_nvcc(job, argv, "", chosen) ||
@@ -43,7 +43,7 @@ static bool find_nvcc(wc_job *job, wc_strings *argv) {
                                         "nvidia-cuda-toolkit), or set NVCC or CUDA_HOME");
 }
 
-static bool check_text(const wc_job *job) {
+static bool check_text(const wc_build_job *job) {
   if (strpbrk(job->source, "\n\r\"\\"))
     return wc_refuse(job->error,
                      "nvcc cannot take a path with a double quote, backslash or line break: "
@@ -60,7 +60,7 @@ static bool check_text(const wc_job *job) {
 }
 
 #define HAS_FLAG(job, ...) has_flag(job, (const char *const[]){__VA_ARGS__, NULL})
-static bool has_flag(const wc_job *job, const char *const patterns[]) {
+static bool has_flag(const wc_build_job *job, const char *const patterns[]) {
   for (; *patterns; patterns++)
     for (size_t i = 0; i < job->nvcc_flags.count; i++)
       if (wc_flag_forwards_next(job->nvcc_flags.items[i]))
@@ -70,7 +70,7 @@ static bool has_flag(const wc_job *job, const char *const patterns[]) {
   return false;
 }
 
-static bool write_inputs(const wc_job *job) {
+static bool write_inputs(const wc_build_job *job) {
   wc_strings paths = {0};
   wc_text source = {0}, flags = {0};
   /* The assertion puts the host compiler's version into the preprocessed text, and so the key. */
@@ -82,17 +82,17 @@ static bool write_inputs(const wc_job *job) {
   }
   /* gcc would share the statics of templates among the copies of a library that a worker loads. */
   wc_text_printf(&flags, "-fPIC\n%s", HAS_FLAG(job, "*clang*") ? "" : "-fno-gnu-unique\n");
-  const bool written =
-      wc_write_file(wc_job_add_path(job, &paths, STAND_IN), source.data, source.length,
-                    job->error) &&
-      wc_write_file(wc_job_add_path(job, &paths, HOST_FLAGS), flags.data, flags.length, job->error);
+  const bool written = wc_write_file(wc_build_job_add_path(job, &paths, STAND_IN), source.data,
+                                     source.length, job->error) &&
+                       wc_write_file(wc_build_job_add_path(job, &paths, HOST_FLAGS), flags.data,
+                                     flags.length, job->error);
   wc_text_free(&source);
   wc_text_free(&flags);
   wc_strings_free(&paths);
   return written;
 }
 
-static void add_flags(const wc_job *job, int32_t architecture, wc_strings *argv) {
+static void add_flags(const wc_build_job *job, int32_t architecture, wc_strings *argv) {
   WC_ADD_WORDS(argv, job->standard ? job->standard : "-std=c++17", "-g", "--extended-lambda",
                "--expt-relaxed-constexpr");
   if (!HAS_FLAG(job, "-O*", "--optimize*"))
@@ -108,7 +108,7 @@ static void add_flags(const wc_job *job, int32_t architecture, wc_strings *argv)
 }
 
 /* Fills `argv` with nvcc and the flags that every step shares. The job's output is its version. */
-static wc_build_status prepare(wc_job *job, int32_t architecture, wc_strings *argv) {
+static wc_build_status prepare(wc_build_job *job, int32_t architecture, wc_strings *argv) {
   if (!find_nvcc(job, argv))
     return WC_BUILD_NOT_RUN;
   if (!check_text(job))
@@ -118,23 +118,23 @@ static wc_build_status prepare(wc_job *job, int32_t architecture, wc_strings *ar
 }
 
 /* Runs nvcc on the stand-in. The user's flags come after the inputs, where libraries belong. */
-static wc_build_status run_nvcc(wc_job *job, const wc_strings *common, const wc_strings *step,
+static wc_build_status run_nvcc(wc_build_job *job, const wc_strings *common, const wc_strings *step,
                                 const char *output) {
   wc_strings argv = {0};
   char *host_flags = wc_format("@%s/" HOST_FLAGS, job->folder);
   wc_strings_add_all(&argv, common);
   WC_ADD_WORDS(&argv, "-Xcompiler", host_flags, "--keep", "--keep-dir", job->folder, "-o");
-  wc_job_add_path(job, &argv, output);
-  wc_job_add_path(job, &argv, STAND_IN);
+  wc_build_job_add_path(job, &argv, output);
+  wc_build_job_add_path(job, &argv, STAND_IN);
   wc_strings_add_all(&argv, step);
   wc_strings_add_all(&argv, &job->nvcc_flags);
-  const wc_build_status status = wc_job_run(job, &argv);
+  const wc_build_status status = wc_build_job_run(job, &argv);
   free(host_flags);
   wc_strings_free(&argv);
   return status;
 }
 
-static wc_build_status run_phase(wc_job *job, const wc_strings *common, const char *phase) {
+static wc_build_status run_phase(wc_build_job *job, const wc_strings *common, const char *phase) {
   wc_strings step = {0};
   wc_strings_add(&step, phase);
   const wc_build_status status = run_nvcc(job, common, &step, "phase.out");
@@ -143,7 +143,7 @@ static wc_build_status run_phase(wc_job *job, const wc_strings *common, const ch
 }
 
 /* Adds what nvcc kept of its host and device preprocessing, less the folder's changing name. */
-static bool add_preprocessed(const wc_job *job, wc_cache_key *key) {
+static bool add_preprocessed(const wc_build_job *job, wc_cache_key *key) {
   const size_t skipped = strlen(job->folder);
   char *pattern = wc_format("%s/*.cpp[0-9].ii", job->folder);
   glob_t kept = {0};
@@ -185,7 +185,7 @@ static void add_archives(const wc_strings *flags, wc_cache_key *key) {
       }
 }
 
-static wc_cache_key settings_key(const wc_job *job, const wc_strings *common,
+static wc_cache_key settings_key(const wc_build_job *job, const wc_strings *common,
                                  const wc_strings *link) {
   static const char *const variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"};
   wc_cache_key key = {0};
@@ -202,7 +202,7 @@ static wc_cache_key settings_key(const wc_job *job, const wc_strings *common,
   return key;
 }
 
-static void add_link_flags(const wc_job *job, wc_strings *link) {
+static void add_link_flags(const wc_build_job *job, wc_strings *link) {
   static const char *const wrapped[] = {WC_GPU_WRAPPED};
   WC_ADD_WORDS(link, "-shared", "-Xlinker", "--no-undefined");
   if (!HAS_FLAG(job, "-cudart*", "--cudart*"))
@@ -215,20 +215,20 @@ static void add_link_flags(const wc_job *job, wc_strings *link) {
 }
 
 /* Links a copy, because the program's own folder may have any name. */
-static bool add_shim(const wc_job *job, wc_strings *link, wc_cache_key *key) {
+static bool add_shim(const wc_build_job *job, wc_strings *link, wc_cache_key *key) {
   char *path = wc_library_path(WC_GPU_SHIM);
   wc_text shim = {0};
-  const bool copied =
-      wc_read_file(path, WC_BUILD_FILE_BYTES, &shim, job->error) &&
-      wc_write_file(wc_job_add_path(job, link, WC_GPU_SHIM), shim.data, shim.length, job->error);
+  const bool copied = wc_read_file(path, WC_BUILD_FILE_BYTES, &shim, job->error) &&
+                      wc_write_file(wc_build_job_add_path(job, link, WC_GPU_SHIM), shim.data,
+                                    shim.length, job->error);
   wc_key_add(key, shim.data, shim.length);
   wc_text_free(&shim);
   free(path);
   return copied;
 }
 
-static wc_build_status find_or_compile(wc_job *job, const wc_strings *common, wc_strings *link,
-                                       char **library) {
+static wc_build_status find_or_compile(wc_build_job *job, const wc_strings *common,
+                                       wc_strings *link, char **library) {
   wc_cache_key settings = settings_key(job, common, link);
   if (!add_shim(job, link, &settings))
     return WC_BUILD_NOT_RUN;
@@ -251,7 +251,7 @@ static wc_build_status find_or_compile(wc_job *job, const wc_strings *common, wc
   return *library ? WC_BUILD_OK : WC_BUILD_NOT_RUN;
 }
 
-wc_build_status wc_build_gpu(wc_job *job, char **library) {
+wc_build_status wc_build_gpu(wc_build_job *job, char **library) {
   wc_strings common = {0}, link = {0};
   wc_build_status status = prepare(job, job->architecture, &common);
   if (status == WC_BUILD_OK) {
@@ -265,7 +265,7 @@ wc_build_status wc_build_gpu(wc_job *job, char **library) {
   return status;
 }
 
-wc_build_status wc_ask_nvcc(wc_job *job, bool preprocess_only) {
+wc_build_status wc_ask_nvcc(wc_build_job *job, bool preprocess_only) {
   wc_strings common = {0};
   wc_build_status status = WC_BUILD_NOT_RUN;
   if (prepare(job, job->architecture ? job->architecture : ASKING_ARCHITECTURE, &common) ==

@@ -3,17 +3,14 @@
 #include "subject/build_pair.h"
 
 #include "base/files.h"
+#include "subject/build_job.h"
 #include "subject/cache.h"
-#include "subject/job.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-bool wc_is_pair_source(const char *path) {
-  const char *dot = strrchr(path, '.');
-  return dot && strcmp(dot, ".c") == 0;
-}
+bool wc_is_pair_source(const char *path) { return wc_ends_with(path, ".c"); }
 
 /* Contraction would make a model's result depend on the machine. What C only warns of here, such as
  * floats passed for doubles, would make a right kernel look wrong. */
@@ -25,8 +22,8 @@ static void add_flags(wc_strings *argv) {
                "-Werror=uninitialized");
 }
 
-static wc_build_status run_compiler(wc_job *job, wc_strings *argv) {
-  const wc_build_status status = wc_job_run(job, argv);
+static wc_build_status run_compiler(wc_build_job *job, wc_strings *argv) {
+  const wc_build_status status = wc_build_job_run(job, argv);
   wc_strings_free(argv);
   if (status == WC_BUILD_FAILED)
     wc_error_set(job->error, "the pair %s does not compile:\n%s", job->name,
@@ -34,7 +31,7 @@ static wc_build_status run_compiler(wc_job *job, wc_strings *argv) {
   return status;
 }
 
-static wc_build_status preprocess(wc_job *job, const wc_strings *common, const char *output) {
+static wc_build_status preprocess(wc_build_job *job, const wc_strings *common, const char *output) {
   char *headers = wc_library_path("../../include");
   char *header = wc_format("%s/warpcheck/pair.h", headers);
   wc_build_status status = WC_BUILD_NOT_RUN;
@@ -53,7 +50,7 @@ static wc_build_status preprocess(wc_job *job, const wc_strings *common, const c
 }
 
 /* -Bsymbolic keeps a model called `index` or `select` from meaning the C library's. */
-static wc_build_status compile(wc_job *job, const wc_strings *common, const char *input,
+static wc_build_status compile(wc_build_job *job, const wc_strings *common, const char *input,
                                const char *output) {
   wc_strings argv = {0};
   wc_strings_add_all(&argv, common);
@@ -61,10 +58,10 @@ static wc_build_status compile(wc_job *job, const wc_strings *common, const char
   return run_compiler(job, &argv);
 }
 
-static wc_build_status find_or_compile(wc_job *job, char **library) {
+static wc_build_status find_or_compile(wc_build_job *job, char **library) {
   wc_strings common = {0}, paths = {0};
-  if (!wc_job_find_compiler(job, "C", "CC", (const char *const[]){"gcc", "cc", "clang", NULL},
-                            &common)) {
+  if (!wc_build_job_find_compiler(job, "C", "CC", (const char *const[]){"gcc", "cc", "clang", NULL},
+                                  &common)) {
     wc_strings_free(&common);
     return WC_BUILD_NOT_RUN;
   }
@@ -72,8 +69,8 @@ static wc_build_status find_or_compile(wc_job *job, char **library) {
   wc_cache_key key = {0};
   wc_key_add(&key, job->output.data, job->output.length);
   wc_key_add_arguments(&key, &common);
-  const char *text = wc_job_add_path(job, &paths, "pair.i");
-  const char *built = wc_job_add_path(job, &paths, "pair.so");
+  const char *text = wc_build_job_add_path(job, &paths, "pair.i");
+  const char *built = wc_build_job_add_path(job, &paths, "pair.so");
   wc_build_status status = preprocess(job, &common, text);
   if (status == WC_BUILD_OK) {
     wc_key_add_file(&key, text);
@@ -91,10 +88,10 @@ static wc_build_status find_or_compile(wc_job *job, char **library) {
 wc_build_status wc_build_pair(const char *source, const wc_build_options *options, char **library,
                               wc_error *error) {
   *library = NULL;
-  wc_job job;
-  wc_build_status status = wc_job_open(&job, source, options, error);
+  wc_build_job job;
+  wc_build_status status = wc_build_job_open(&job, source, options, error);
   if (status == WC_BUILD_OK)
     status = find_or_compile(&job, library);
-  wc_job_close(&job);
+  wc_build_job_close(&job);
   return status;
 }

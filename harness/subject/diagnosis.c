@@ -105,20 +105,20 @@ static char *missing_header(const char *line) {
   return NULL;
 }
 
-static wc_build_status blame_source(const wc_job *job, const char *line, const char *output) {
+static wc_build_status blame_source(const wc_build_job *job, const char *line, const char *output) {
   wc_error_set(job->error, "%s does not compile: %s\n%s", job->name, line, output);
   return WC_BUILD_FAILED;
 }
 
-static wc_build_status blame_emulator(const wc_job *job, const char *kind, const char *missing,
-                                      const char *line) {
+static wc_build_status blame_emulator(const wc_build_job *job, const char *kind,
+                                      const char *missing, const char *line) {
   wc_error_set(job->error, "the emulator lacks %s%s, which %s needs; check it on a GPU\n%s", kind,
                missing, job->name, line);
   return WC_BUILD_NOT_RUN;
 }
 
 /* A name that looks like the toolkit's may be a slip of the user's, which only nvcc can know. */
-static bool nvcc_lacks_too(wc_job *job, const char *name) {
+static bool nvcc_lacks_too(wc_build_job *job, const char *name) {
   if (wc_ask_nvcc(job, false) != WC_BUILD_FAILED)
     return false;
   const char *colon = strrchr(name, ':');
@@ -128,7 +128,7 @@ static bool nvcc_lacks_too(wc_job *job, const char *name) {
   return named;
 }
 
-wc_build_status wc_diagnose_emu(wc_job *job, wc_emu_step step) {
+wc_build_status wc_diagnose_emu(wc_build_job *job, wc_emu_step step) {
   char *output = wc_strdup(wc_text_str(&job->output)); /* asking nvcc replaces the job's */
   char *line = first_error(output), *header = missing_header(line), *name = missing_name(line);
   const char *kind = name ? "" : "an overload of ";
@@ -154,7 +154,7 @@ wc_build_status wc_diagnose_emu(wc_job *job, wc_emu_step step) {
   return status;
 }
 
-wc_build_status wc_diagnose_nvcc(wc_job *job) {
+wc_build_status wc_diagnose_nvcc(wc_build_job *job) {
   const char *output = wc_text_str(&job->output);
   char *line = first_error(output);
   char *device =

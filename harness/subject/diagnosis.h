@@ -3,11 +3,11 @@
 #ifndef WC_SUBJECT_DIAGNOSIS_H
 #define WC_SUBJECT_DIAGNOSIS_H
 
-#include "subject/job.h"
+#include "subject/build_job.h"
 
 typedef enum { WC_STEP_PREPROCESS, WC_STEP_COMPILE, WC_STEP_LINK } wc_emu_step;
 
-wc_build_status wc_diagnose_emu(wc_job *job, wc_emu_step step);
-wc_build_status wc_diagnose_nvcc(wc_job *job);
+wc_build_status wc_diagnose_emu(wc_build_job *job, wc_emu_step step);
+wc_build_status wc_diagnose_nvcc(wc_build_job *job);
 
 #endif

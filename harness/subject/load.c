@@ -28,11 +28,6 @@ typedef struct {
   wc_entries found;
 } loading;
 
-static bool ends_with(const char *text, const char *end) {
-  const size_t length = strlen(text), tail = strlen(end);
-  return length >= tail && strcmp(text + length - tail, end) == 0;
-}
-
 static bool is_traits_symbol(const char *symbol) {
   return strcmp(symbol, TRAITS) == 0 || strncmp(symbol, TRAITS "_", sizeof TRAITS) == 0;
 }
@@ -222,7 +217,7 @@ static bool load(loading state, const char *skip_reason, wc_entries *entries, wc
          (skip_reason || !any_wanted(&state) || read_traits(&state, error));
   else
     guess_entries(&state);
-  if (ok && state.library && ends_with(state.subject, ".cu"))
+  if (ok && state.library && wc_ends_with(state.subject, ".cu"))
     warn_of_hidden_traits(&state);
   if (ok && state.found.count == 0) { /* shown, so that it cannot pass beside other subjects */
     wc_entries_add(&state.found, &(wc_entry){.name = "*", .traits = wc_default_traits()});
@@ -234,7 +229,7 @@ static bool load(loading state, const char *skip_reason, wc_entries *entries, wc
   return ok || wc_refuse(error, "%s: %s", state.subject, error->text);
 }
 
-static int is_library_file(const struct dirent *file) { return ends_with(file->d_name, ".so"); }
+static int is_library_file(const struct dirent *file) { return wc_ends_with(file->d_name, ".so"); }
 
 static bool load_builtin(const wc_load_options *options, wc_entries *entries, wc_error *error) {
   const bool gpu = options->build.backend == WC_BACKEND_GPU;
@@ -270,14 +265,14 @@ bool wc_load_subject(const char *path, const wc_load_options *options, wc_entrie
     return wc_refuse(error, "cannot read %s: %s", path, strerror(errno));
   wc_error skip_reason = {""};
   bool ok = true;
-  if (ends_with(path, ".so") || (strstr(path, ".so.") && !ends_with(path, ".cu"))) {
+  if (wc_ends_with(path, ".so") || (strstr(path, ".so.") && !wc_ends_with(path, ".cu"))) {
     if (options->build.backend != WC_BACKEND_GPU)
       wc_error_set(&skip_reason,
                    "a shared library runs only on a GPU; the emulator needs the source");
   } else {
     free(library);
     library = NULL;
-    if (!ends_with(path, ".cu"))
+    if (!wc_ends_with(path, ".cu"))
       return wc_refuse(error, "%s: a subject is a .cu file or a .so library", path);
     const wc_build_status status = wc_build(path, &options->build, &library, error);
     ok = status != WC_BUILD_FAILED;

@@ -60,7 +60,7 @@ static void run_test(wc_test *t) {
     wc_end(t, WC_UNABLE, "cannot load %s again from the cache", copy->file->source);
   real->test(t);
   wc_check_judged(t);
-  if (t->setup->mode == WC_MODE_SHOW && !t->shown && !wc_failed(t))
+  if (t->setup->mode.purpose == WC_PURPOSE_SHOW && !t->shown && !wc_failed(t))
     wc_end(t, WC_PAIR_ERROR, "the result is right, but the test prints none; call wc_show");
 }
 

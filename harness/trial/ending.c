@@ -13,7 +13,7 @@ void wc_end_now(wc_test *t) { longjmp(t->end, 1); }
 static void conclude(wc_test *t, wc_verdict verdict, wc_fault_kind kind, const char *format,
                      va_list args) {
   wc_outcome *outcome = t->outcome;
-  if (verdict <= outcome->verdict)
+  if (!wc_outranks(verdict, outcome->verdict))
     return;
   outcome->verdict = verdict;
   outcome->kind = kind;

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "case/outcome.h"
 #include "case/tally.h"
+#include "trial/mode.h"
 
 #include <stdatomic.h>
 
@@ -33,15 +34,6 @@ static inline void wc_shared_state_enter(wc_shared_state *shared_state, wc_phase
   shared_state->since = wc_now();
   shared_state->phase = phase;
 }
-
-typedef enum {
-  WC_MODE_RANDOM, /* what the case does not set is drawn from the seed and the index */
-  WC_MODE_EXACT,  /* what it does not set takes its simplest value, as in all modes below */
-  WC_MODE_SHRINK, /* and a value out of its range is moved into it */
-  WC_MODE_SHOW,   /* the result is printed */
-  WC_MODE_MODEL,  /* the model is timed */
-  WC_MODE_TIME    /* the call is timed, and not judged */
-} wc_mode;
 
 /* Cases first, first + stride, ... of one entry. It stops at the first that does not pass. */
 typedef struct {

@@ -6,8 +6,7 @@
 #include "device/buffer.h"
 #include "device/slot.h"
 #include "trial/draw/choices.h"
-#include "trial/plan.h"
-#include "trial/shared_state.h"
+#include "trial/setup.h"
 
 #include <setjmp.h>
 
@@ -49,25 +48,6 @@ typedef struct {
   const uint8_t *bytes;
 } wc_window;
 
-/* An entry's code, loaded. */
-typedef struct {
-  void *module;
-  wc_function functions[WC_MAX_FUNCTIONS];
-} wc_code;
-
-/* What stays the same for all cases of a job. */
-typedef struct {
-  const wc_plan *plan;
-  const wc_entry *entry;
-  const wc_code *code;
-  const wc_case *overrides;
-  const wc_choices *choices; /* if not NULL, they decide what `overrides` does not */
-  wc_mode mode;
-  wc_shared_state *shared_state;
-  uint32_t threads; /* that chunks may use */
-  int output;       /* the file descriptor for wc_show */
-} wc_setup;
-
 struct wc_test {
   const wc_setup *setup;
   wc_slot *slot;
@@ -106,9 +86,6 @@ struct wc_test {
   uint64_t chunk;
   double model_start;
 };
-
-/* Runs case `index`, leaving its outcome and record on the shared state and counting it there. */
-void wc_execute(const wc_setup *setup, wc_slot *slot, uint64_t index);
 
 /* ---- Ending (ending.c) ---- */
 _Noreturn void wc_end(wc_test *t, wc_verdict verdict, const char *format, ...) WC_PRINTF(3, 4);

@@ -2,7 +2,8 @@
 
 #include "base/files.h"
 #include "device/heap.h"
-#include "trial/modules.h"
+#include "trial/run/execute.h"
+#include "trial/run/modules.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -89,9 +90,9 @@ static void open_backend(worker *self) {
   require(self, self->backend->open(&config), "open the device");
 }
 
-static const wc_code *load_code(worker *self, size_t entry) {
+static const wc_loaded_entry *load_code(worker *self, size_t entry) {
   wc_error error;
-  const wc_code *code = wc_modules_get(&self->modules, entry, &error);
+  const wc_loaded_entry *code = wc_modules_get(&self->modules, entry, &error);
   if (!code)
     give_up("load the subject", error.text);
   return code;
@@ -99,7 +100,7 @@ static const wc_code *load_code(worker *self, size_t entry) {
 
 /* A stray write or a leak may have left more behind than the subject's own variables. */
 static bool does_damage(const wc_outcome *outcome) {
-  return outcome->verdict > WC_REJECTED ||
+  return wc_verdicts[outcome->verdict].taints_worker ||
          (outcome->verdict == WC_FAILED &&
           (outcome->kind == WC_FAULT_OUT_OF_BOUNDS || outcome->kind == WC_FAULT_LEAK));
 }

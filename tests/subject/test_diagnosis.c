@@ -36,13 +36,13 @@ static const struct {
 
 START_TEST(the_first_error_decides) {
   setenv("NVCC", scratch_path("no-nvcc"), 1);
-  wc_job job;
+  wc_build_job job;
   wc_error error;
-  ck_assert(wc_job_open(&job, scratch_file("a.cu", ""), &(wc_build_options){0}, &error) ==
+  ck_assert(wc_build_job_open(&job, scratch_file("a.cu", ""), &(wc_build_options){0}, &error) ==
             WC_BUILD_OK);
   wc_text_printf(&job.output, "a.cu: In function 'f':\na.cu:1:1: %s\n", complaints[_i].complaint);
   const wc_build_status status = wc_diagnose_emu(&job, WC_STEP_COMPILE);
-  wc_job_close(&job);
+  wc_build_job_close(&job);
   const char *missing = complaints[_i].missing;
   ck_assert_msg(status == (missing ? WC_BUILD_NOT_RUN : WC_BUILD_FAILED), "%s", error.text);
   char *expected = missing ? wc_format("lacks %s,", missing) : wc_format("compile: a.cu:");
@@ -73,20 +73,20 @@ END_TEST
 
 START_TEST(flags_for_the_preprocessor_are_picked_out) {
   wc_build_options options = {0};
-  wc_job job;
+  wc_build_job job;
   wc_error error;
   ck_assert(wc_split_words("-D A=1 --include-path=/b -UC --std c++20 -Xptxas -DX -O2",
                            &options.nvcc_flags, &error));
   const char *source = scratch_file("a.cu", "");
-  ck_assert(wc_job_open(&job, source, &options, &error) == WC_BUILD_OK);
+  ck_assert(wc_build_job_open(&job, source, &options, &error) == WC_BUILD_OK);
   assert_words(&job.preprocessor, "[-DA=1][-I/b][-UC]");
   assert_words(&job.nvcc_flags, "[-Xptxas][-DX][-O2]");
   ck_assert_str_eq(job.standard, "-std=c++20");
-  wc_job_close(&job);
+  wc_build_job_close(&job);
   wc_strings_add(&options.nvcc_flags, "-I");
-  ck_assert(wc_job_open(&job, source, &options, &error) == WC_BUILD_FAILED);
+  ck_assert(wc_build_job_open(&job, source, &options, &error) == WC_BUILD_FAILED);
   assert_contains(error.text, "-I needs a value");
-  wc_job_close(&job);
+  wc_build_job_close(&job);
   wc_strings_free(&options.nvcc_flags);
 }
 END_TEST

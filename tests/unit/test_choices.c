@@ -1,6 +1,6 @@
 /* A fuzzer's inputs: what they decode to, and how they are mutated. Nothing here needs libFuzzer.
  */
-#include "case/shape.h"
+#include "case/fit.h"
 #include "tests/support/support.h"
 #include "tools/fuzz/mutator.h"
 #include "trial/test.h"
@@ -18,7 +18,7 @@ static wc_test *begin(void) {
   static const wc_case nothing;
   static const wc_setup setup = {.overrides = &nothing,
                                  .choices = &choices,
-                                 .mode = WC_MODE_EXACT,
+                                 .mode = {WC_SOURCE_EXACT, WC_PURPOSE_CHECK},
                                  .shared_state = &shared_state};
   static wc_test t;
   shared_state.record.draw_count = 0;

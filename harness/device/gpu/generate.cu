@@ -5,7 +5,7 @@
 #include <curand_kernel.h>
 
 extern "C" {
-#include "case/shape.h"
+#include "case/fit.h"
 }
 
 namespace wc_gpu {
@@ -40,9 +40,10 @@ __global__ void each_element(const __grid_constant__ wc_recipe recipe, uint64_t 
     curand_init(recipe.seed, 0, 2 * i, &state);
     const uint4 words = curand4(&state);
     if (i >= first)
-      use(recipe.type, i - first, wc_shape(&recipe, i, uint64_t{words.y} << 32 | words.x));
+      use(recipe.type, i - first, wc_fitted_value(&recipe, i, uint64_t{words.y} << 32 | words.x));
     if (i + 1 < end)
-      use(recipe.type, i + 1 - first, wc_shape(&recipe, i + 1, uint64_t{words.w} << 32 | words.z));
+      use(recipe.type, i + 1 - first,
+          wc_fitted_value(&recipe, i + 1, uint64_t{words.w} << 32 | words.z));
   }
 }
 

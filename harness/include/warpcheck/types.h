@@ -50,7 +50,7 @@ typedef int32_t wc_cuda_error;
 WC_INLINE size_t wc_type_size(wc_type type) {
   if (type == WC_U8 || type == WC_I8)
     return 1;
-  if (type >= WC_I16)
+  if (type == WC_I16 || type == WC_U16 || type == WC_F16 || type == WC_BF16)
     return 2;
   return type == WC_I32 || type == WC_U32 || type == WC_F32 ? 4 : 8;
 }

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/process.h"
-#include "subject/job.h"
+#include "subject/build_job.h"
 #include "subject/paths.h"
 #include "tools/cover/runtime/counters.h"
 

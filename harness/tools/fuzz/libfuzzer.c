@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "subject/build_job.h"
 #include "subject/cache.h"
-#include "subject/job.h"
 #include "subject/paths.h"
 
 #include <dlfcn.h>

@@ -3,14 +3,14 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "subject/build_job.h"
 #include "subject/cache.h"
-#include "subject/job.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct wc_copy {
-  wc_job job;
+  wc_build_job job;
   const wc_build_options *options;
   char *root;
 };
@@ -18,7 +18,7 @@ struct wc_copy {
 wc_copy *wc_copy_open(const char *path, const wc_build_options *options, wc_error *error) {
   wc_copy *copy = wc_zalloc(1, sizeof *copy);
   copy->options = options;
-  if (wc_job_open(&copy->job, path, options, error) != WC_BUILD_OK)
+  if (wc_build_job_open(&copy->job, path, options, error) != WC_BUILD_OK)
     return wc_copy_close(copy), NULL;
   copy->root = wc_format("%s/root", copy->job.folder);
   return copy;
@@ -27,7 +27,7 @@ wc_copy *wc_copy_open(const char *path, const wc_build_options *options, wc_erro
 void wc_copy_close(wc_copy *copy) {
   if (!copy)
     return;
-  wc_job_close(&copy->job);
+  wc_build_job_close(&copy->job);
   free(copy->root);
   free(copy);
 }
@@ -113,12 +113,12 @@ wc_build_status wc_copy_build(wc_copy *copy, const wc_sources *sources, size_t s
   return status;
 }
 
-static bool hash_code(wc_job *job, const char *library, wc_cache_key *key) {
+static bool hash_code(wc_build_job *job, const char *library, wc_cache_key *key) {
   wc_strings argv = {0};
   WC_ADD_WORDS(&argv, "objcopy", "-Obinary", "-j.text", "-j.rodata", "-j.data", "-j.data.rel.ro",
                library);
-  const char *image = wc_job_add_path(job, &argv, "image");
-  const bool ok = wc_job_run(job, &argv) == WC_BUILD_OK;
+  const char *image = wc_build_job_add_path(job, &argv, "image");
+  const bool ok = wc_build_job_run(job, &argv) == WC_BUILD_OK;
   wc_key_add_file(key, image);
   wc_strings_free(&argv);
   return ok;

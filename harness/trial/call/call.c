@@ -50,7 +50,7 @@ static wc_cuda_error run(call *c, uint32_t values) {
   if (wc_on_gpu(t)) /* last, so that nothing else uses the shared memory in between */
     prepare(c);
 
-  const wc_cuda_error result = t->setup->mode == WC_MODE_TIME && c->spec->timing
+  const wc_cuda_error result = t->setup->mode.purpose == WC_PURPOSE_TIME_CALL && c->spec->timing
                                    ? wc_issue_timed(t, c->spec)
                                    : wc_issue_beside(t, c->spec, c->others, others);
   t->history.alive |= c->kind == WC_CALL_CREATES && result == WC_CUDA_SUCCESS;
@@ -150,7 +150,7 @@ static void begin(call *c) {
 static void finish(wc_test *t) {
   wc_shared_state_enter(t->setup->shared_state, WC_PHASE_PAIR);
   wc_release_graph(t);
-  if (t->setup->mode != WC_MODE_TIME)
+  if (t->setup->mode.purpose != WC_PURPOSE_TIME_CALL)
     wc_check_inputs(t);
 }
 
@@ -168,7 +168,7 @@ void wc_call(wc_test *t, const wc_call_spec *spec) {
   call c = {.t = t, .spec = spec};
   const size_t array_count = t->pending_count;
   begin(&c);
-  if (t->setup->mode == WC_MODE_TIME)
+  if (t->setup->mode.purpose == WC_PURPOSE_TIME_CALL)
     wc_time_call(t, spec);
   if (c.context.size_query)
     wc_check_huge_queries(t, spec);

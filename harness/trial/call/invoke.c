@@ -11,7 +11,7 @@ static pthread_rwlock_t calls_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALI
 
 static wc_cuda_error enter(const wc_frame *frame, const wc_call_spec *spec, void *tmp,
                            size_t *bytes) {
-  const wc_code *code = frame->test->setup->code;
+  const wc_loaded_entry *code = frame->test->setup->code;
   wc_launch launch = {.function = code->functions[spec->function],
                       .tmp = tmp,
                       .stream = frame->stream,

@@ -82,11 +82,11 @@ static double thread_seconds(void) {
 }
 
 void wc_model_begin(wc_test *t) {
-  if (t->setup->mode == WC_MODE_MODEL)
+  if (t->setup->mode.purpose == WC_PURPOSE_TIME_MODEL)
     t->model_start = thread_seconds();
 }
 
 void wc_model_end(wc_test *t) {
-  if (t->setup->mode == WC_MODE_MODEL)
+  if (t->setup->mode.purpose == WC_PURPOSE_TIME_MODEL)
     t->outcome->timing.model_seconds += thread_seconds() - t->model_start;
 }

@@ -17,7 +17,7 @@ typedef struct wc_stopwatch {
   lap laps[][WC_MAX_TIMINGS];
 } wc_stopwatch;
 
-bool wc_is_timed(const wc_test *t) { return t->setup->mode == WC_MODE_TIME; }
+bool wc_is_timed(const wc_test *t) { return t->setup->mode.purpose == WC_PURPOSE_TIME_CALL; }
 
 static uint32_t runs(const wc_test *t) {
   return wc_is_timed(t) ? t->setup->plan->warmups + t->setup->plan->repetitions : 1;

@@ -69,14 +69,8 @@ static uint64_t take(wc_test *t, size_t bytes) {
   return read_number(choices->bytes, choices->byte_count, &t->chosen.next_byte, bytes);
 }
 
-static bool is_costly(wc_role role) {
-  return role == WC_ROLE_GRAPH || role == WC_ROLE_CONCURRENT || role == WC_ROLE_FAILED_ALLOCATION ||
-         role == WC_ROLE_EARLIER_CALLS || role == WC_ROLE_REPEATS || role == WC_ROLE_LOAD ||
-         role == WC_ROLE_SIZE_QUERY || role == WC_ROLE_EXTRA_CHECK;
-}
-
 static uint64_t take_up_to(wc_test *t, wc_role role, uint64_t most) {
-  if (is_costly(role)) {
+  if (wc_roles[role].costly) {
     const uint64_t byte = take(t, 1);
     return byte < FIRST_COSTLY_BYTE || !most ? 0 : 1 + (byte - FIRST_COSTLY_BYTE) % most;
   }

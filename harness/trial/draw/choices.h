@@ -17,7 +17,7 @@ typedef struct {
   uint8_t targets;   /* bit i: every 8th of those that it can set, from the i-th on */
 } wc_patch;
 
-typedef struct {
+typedef struct wc_choices {
   uint16_t entry;
   uint32_t schedule;
   uint8_t widest; /* no size has more bits than this, beyond its least */

@@ -43,12 +43,11 @@ wc_name wc_in_step(wc_test *t, const char *name) { return with_step(t, name, wc_
 
 /* Of the context, a step has only its failing allocation to itself. */
 static wc_name full_name(wc_test *t, const char *name, wc_role role) {
-  const bool own = role >= WC_ROLE_CONTEXT_COUNT || role == WC_ROLE_FAILED_ALLOCATION;
-  return with_step(t, name, own && wc_is_in_step(t));
+  return with_step(t, name, wc_roles[role].per_step && wc_is_in_step(t));
 }
 
 static const wc_draw *shared_draw(const wc_test *t, const char *name, wc_role role) {
-  return role < WC_ROLE_CONTEXT_COUNT && t->calls > 0
+  return wc_roles[role].is_context && t->calls > 0
              ? wc_record_find(&t->setup->shared_state->record, name)
              : NULL;
 }
@@ -95,13 +94,13 @@ uint64_t wc_resolve_number(wc_test *t, const char *name, wc_draw_kind kind, wc_r
   if (least > most)
     wc_end(t, WC_PAIR_ERROR, "\"%s\" has the empty range %" PRIu64 " to %" PRIu64, name, least,
            most);
-  uint64_t value = t->setup->mode == WC_MODE_RANDOM ? drawn : least;
+  uint64_t value = t->setup->mode.source == WC_SOURCE_RANDOM ? drawn : least;
   if (t->setup->choices)
     value = wc_choose_number(t, kind, role, least, most);
   const char *text = overrides(t, name);
   if (text) {
     check_number(t, name, text, wc_count_parse(text, &value));
-    if ((value < least || value > most) && t->setup->mode != WC_MODE_SHRINK)
+    if ((value < least || value > most) && t->setup->mode.source != WC_SOURCE_CLAMPED)
       wc_reject(t,
                 "%s=%s is outside %" PRIu64 " to %" PRIu64 ", the range that the call and the "
                 "traits allow",
@@ -160,7 +159,7 @@ uint32_t wc_resolve_label(wc_test *t, const char *name, wc_role role, const char
   if (earlier)
     return (uint32_t)earlier->value;
   const char *text = overrides(t, name);
-  uint64_t wanted = t->setup->mode == WC_MODE_RANDOM ? drawn : 0;
+  uint64_t wanted = t->setup->mode.source == WC_SOURCE_RANDOM ? drawn : 0;
   if (t->setup->choices)
     wanted = label_at_weight(labels, wc_choose_weight(t, role, total_weight(labels)));
   if (text && *text == '#') {
@@ -191,7 +190,8 @@ bool wc_resolve_flag(wc_test *t, const char *name, wc_role role, bool drawn) {
 wc_scalar wc_resolve_scalar(wc_test *t, const char *name, wc_type type, wc_scalar drawn) {
   const wc_name full = wc_in_step(t, name);
   name = full.text;
-  wc_scalar value = t->setup->mode == WC_MODE_RANDOM || t->setup->choices ? drawn : (wc_scalar){0};
+  wc_scalar value =
+      t->setup->mode.source == WC_SOURCE_RANDOM || t->setup->choices ? drawn : (wc_scalar){0};
   const char *text = overrides(t, name);
   if (text)
     check_number(t, name, text, wc_scalar_parse(type, text, &value));

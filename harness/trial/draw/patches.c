@@ -2,7 +2,7 @@
  * false alarm. */
 #include "trial/draw/choices.h"
 
-#include "case/shape.h"
+#include "case/fit.h"
 #include "trial/test.h"
 
 #include <math.h>
@@ -31,7 +31,7 @@ static wc_scalar fitted(const wc_recipe *recipe, uint64_t bits) {
   const wc_domain *domain = &recipe->domain;
   bits &= wc_all_bits(recipe->type);
   if (wc_type_is_float(recipe->type))
-    return (wc_scalar){wc_shape_float(domain, recipe->type, bits)};
+    return (wc_scalar){wc_fit_float(domain, recipe->type, bits)};
   return (wc_scalar){bits | domain->set_bits};
 }
 

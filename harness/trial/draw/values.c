@@ -1,7 +1,7 @@
 #include "trial/draw/values.h"
 
 #include "base/scalar.h"
-#include "case/shape.h"
+#include "case/fit.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -71,7 +71,8 @@ static void check_value(wc_test *t, const char *name, const wc_recipe *recipe, w
 }
 
 static const void *given_values(wc_test *t, const wc_array *array, const wc_data *given) {
-  if (given->type != array->type || (given->n != array->n && t->setup->mode != WC_MODE_SHRINK))
+  if (given->type != array->type ||
+      (given->n != array->n && t->setup->mode.source != WC_SOURCE_CLAMPED))
     wc_reject(t, "%s is given as %" PRIu64 " of %s, but the call needs %" PRIu64 " of %s",
               array->name, given->n, wc_type_name(given->type), array->n,
               wc_type_name(array->type));
@@ -202,7 +203,7 @@ wc_scalar wc_value(wc_test *t, const char *name, wc_type type, const wc_domain *
   recipe.special_odds = t->fixed_size_case ? 0 : UINT64_MAX / 16;
   recipe.seed = wc_random(t);
   wc_recipe_finish(&recipe);
-  wc_scalar drawn = wc_shape(&recipe, 0, wc_random(t));
+  wc_scalar drawn = wc_fitted_value(&recipe, 0, wc_random(t));
   if (t->setup->choices)
     wc_choose_values(t, &recipe, &drawn);
   const wc_scalar value = wc_resolve_scalar(t, name, type, drawn);

@@ -117,6 +117,6 @@ void wc_in_chunks(wc_test *t, uint64_t n, void (*judge)(wc_test *, uint64_t, uin
     while (--started)
       pthread_join(helpers[started].thread, NULL);
   }
-  if (t->outcome->verdict > WC_FAILED || t->outcome->fatal)
+  if (!wc_verdicts[t->outcome->verdict].is_judgement || t->outcome->fatal)
     wc_end_now(t);
 }

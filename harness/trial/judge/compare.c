@@ -72,14 +72,14 @@ void wc_expect_any_order(wc_test *t, const wc_array *array, uint64_t count, cons
 }
 
 void wc_show(wc_test *t, uint64_t count, const wc_array *array, const wc_array *beside) {
-  if (t->setup->mode == WC_MODE_SHOW && !wc_failed(t))
+  if (t->setup->mode.purpose == WC_PURPOSE_SHOW && !wc_failed(t))
     wc_show_values(t, count, array->type, wc_after(t, array, 0, count),
                    beside ? beside->type : WC_U8, beside ? wc_after(t, beside, 0, count) : NULL);
 }
 
 void wc_show_values(wc_test *t, uint64_t count, wc_type type, const void *values,
                     wc_type beside_type, const void *beside) {
-  if (t->setup->mode != WC_MODE_SHOW || wc_failed(t))
+  if (t->setup->mode.purpose != WC_PURPOSE_SHOW || wc_failed(t))
     return;
   t->shown = true;
   wc_shared_state_enter(t->setup->shared_state, WC_PHASE_PRINTING);

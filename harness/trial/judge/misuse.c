@@ -75,7 +75,8 @@ void wc_dry_launch(wc_test *t, const wc_call_spec *spec) {
 
 void wc_check_judged(wc_test *t) {
   t->setup->shared_state->record.vacuous = t->has_results && !t->read_elements;
-  if (t->has_results && !t->read_results && !wc_failed(t) && t->setup->mode != WC_MODE_TIME)
+  if (t->has_results && !t->read_results && !wc_failed(t) &&
+      t->setup->mode.purpose != WC_PURPOSE_TIME_CALL)
     wc_end(t, WC_PAIR_ERROR,
            "the test looks at no output, so it would pass any subject; compare "
            "one, or call wc_skip for a case that it cannot judge");

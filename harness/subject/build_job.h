@@ -1,6 +1,6 @@
 /* One build in progress: its sorted flags, its private folder and the tools it runs. */
-#ifndef WC_SUBJECT_JOB_H
-#define WC_SUBJECT_JOB_H
+#ifndef WC_SUBJECT_BUILD_JOB_H
+#define WC_SUBJECT_BUILD_JOB_H
 
 #include "subject/build.h"
 
@@ -16,42 +16,42 @@ typedef struct {
   int lock;                /* held on the folder, so that other builds can tell it is in use */
   wc_text output;          /* what the last tool printed */
   wc_error *error;
-} wc_job;
+} wc_build_job;
 
 /* Whatever this returns, the job must be closed, which removes its folder. */
-wc_build_status wc_job_open(wc_job *job, const char *source, const wc_build_options *options,
-                            wc_error *error);
-void wc_job_close(wc_job *job);
+wc_build_status wc_build_job_open(wc_build_job *job, const char *source,
+                                  const wc_build_options *options, wc_error *error);
+void wc_build_job_close(wc_build_job *job);
 
 /* Adds the path of `name` in the job's folder, and returns that copy. */
-const char *wc_job_add_path(const wc_job *job, wc_strings *argv, const char *name);
+const char *wc_build_job_add_path(const wc_build_job *job, wc_strings *argv, const char *name);
 
 /* Runs a tool whose temporary files go to the job's folder. FAILED means that the tool rejected its
  * input, and leaves the error for the caller to set; NOT_RUN sets it. */
-wc_build_status wc_job_run(wc_job *job, const wc_strings *argv);
+wc_build_status wc_build_job_run(wc_build_job *job, const wc_strings *argv);
 
 /* Whether `program --version` works; what it printed is then the job's output. */
-bool wc_job_find_tool(wc_job *job, const wc_strings *program);
+bool wc_build_job_find_tool(wc_build_job *job, const wc_strings *program);
 
 /* The same for the compiler that `variable` names, or else the first of `usual` that works. That
  * list ends in NULL, and starts with the name of a package. */
-bool wc_job_find_compiler(wc_job *job, const char *language, const char *variable,
-                          const char *const usual[], wc_strings *compiler);
+bool wc_build_job_find_compiler(wc_build_job *job, const char *language, const char *variable,
+                                const char *const usual[], wc_strings *compiler);
 
 /* Adds each of the arguments after the first to a wc_strings. */
 #define WC_ADD_WORDS(list, ...) wc_add_words(list, (const char *const[]){__VA_ARGS__, NULL})
 void wc_add_words(wc_strings *list, const char *const words[]);
 
 /* Takes the job's flags from the options. */
-bool wc_job_sort_flags(wc_job *job, const wc_build_options *options);
+bool wc_build_job_sort_flags(wc_build_job *job, const wc_build_options *options);
 /* Whether the word after `flag` is for another tool, as after -Xcompiler. */
 bool wc_flag_forwards_next(const char *flag);
 
 /* The two backends' builds, as wc_build() describes them. */
-wc_build_status wc_build_emu(wc_job *job, char **library);
-wc_build_status wc_build_gpu(wc_job *job, char **library);
+wc_build_status wc_build_emu(wc_build_job *job, char **library);
+wc_build_status wc_build_gpu(wc_build_job *job, char **library);
 
 /* Has nvcc compile, or only preprocess, the source. NOT_RUN if it cannot say. */
-wc_build_status wc_ask_nvcc(wc_job *job, bool preprocess_only);
+wc_build_status wc_ask_nvcc(wc_build_job *job, bool preprocess_only);
 
 #endif

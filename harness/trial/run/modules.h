@@ -1,15 +1,15 @@
 /* The subjects that a worker has loaded. */
-#ifndef WC_TRIAL_MODULES_H
-#define WC_TRIAL_MODULES_H
+#ifndef WC_TRIAL_RUN_MODULES_H
+#define WC_TRIAL_RUN_MODULES_H
 
-#include "trial/test.h"
+#include "trial/setup.h"
 
 #include <pthread.h>
 
 typedef struct {
   const wc_entries *entries;
   const wc_backend *backend;
-  wc_code *codes; /* for each entry */
+  wc_loaded_entry *codes; /* for each entry */
   pthread_mutex_t lock;
   uint32_t copies;
   bool copying, foreign;
@@ -18,7 +18,7 @@ typedef struct {
 void wc_modules_open(wc_modules *modules, const wc_entries *entries, const wc_backend *backend);
 
 /* Loads the entry's library on first use. NULL, with the cause, if that fails. */
-const wc_code *wc_modules_get(wc_modules *modules, size_t index, wc_error *error);
+const wc_loaded_entry *wc_modules_get(wc_modules *modules, size_t index, wc_error *error);
 
 /* A GPU context takes a large part of a second to make, and a machine makes one at a time. So where
  * all that is wanted of a new process is a subject without a past, a worker loads a new copy of its

@@ -1,4 +1,5 @@
-/* One case from its seed to its verdict. */
+#include "trial/run/execute.h"
+
 #include "base/mix.h"
 #include "device/heap.h"
 #include "trial/call/invoke.h"
@@ -80,7 +81,7 @@ static int64_t run_once(const wc_setup *setup, wc_slot *slot, uint64_t index, ui
                .outcome = outcome,
                .index = index,
                .random = case_seed(setup, index, attempt),
-               .first_attempt = attempt == 0 && setup->mode == WC_MODE_RANDOM};
+               .first_attempt = attempt == 0 && setup->mode.source == WC_SOURCE_RANDOM};
   t.all_aligned = wc_one_in(&t, 3);
   const int64_t balance = wc_heap_balance();
   guarded(&t, run_pair);
@@ -118,10 +119,11 @@ static void check_growth(const wc_setup *setup, wc_slot *slot, uint64_t index, u
 
 void wc_execute(const wc_setup *setup, wc_slot *slot, uint64_t index) {
   wc_shared_state *shared_state = setup->shared_state;
-  const uint64_t attempts = setup->mode == WC_MODE_RANDOM ? ATTEMPTS : 1;
+  const uint64_t attempts = setup->mode.source == WC_SOURCE_RANDOM ? ATTEMPTS : 1;
   for (uint64_t attempt = 0; attempt < attempts; attempt++) {
     const int64_t growth = run_once(setup, slot, index, attempt);
-    if (growth > 0 && shared_state->outcome.verdict == WC_PASSED && setup->mode <= WC_MODE_SHRINK)
+    if (growth > 0 && shared_state->outcome.verdict == WC_PASSED &&
+        setup->mode.purpose == WC_PURPOSE_CHECK)
       check_growth(setup, slot, index, attempt);
     if (shared_state->outcome.verdict != WC_SKIPPED)
       break;

@@ -1,4 +1,4 @@
-#include "subject/job.h"
+#include "subject/build_job.h"
 
 #include "base/files.h"
 #include "base/memory.h"
@@ -43,7 +43,7 @@ static void remove_abandoned_folders(void) {
   free(pattern);
 }
 
-static bool make_folder(wc_job *job) {
+static bool make_folder(wc_build_job *job) {
   remove_abandoned_folders();
   if (!(job->folder = wc_temporary_folder(FOLDER_PREFIX, job->error)))
     return false;
@@ -60,20 +60,20 @@ static bool check_source(const char *path, wc_error *error) {
   return S_ISREG(status.st_mode) || wc_refuse(error, "%s is not a regular file", path);
 }
 
-wc_build_status wc_job_open(wc_job *job, const char *source, const wc_build_options *options,
-                            wc_error *error) {
-  *job = (wc_job){.name = source,
-                  .source = wc_absolute_path(source),
-                  .architecture = options->architecture,
-                  .emu = &options->emu,
-                  .lock = -1,
-                  .error = error};
-  if (!check_source(source, error) || !wc_job_sort_flags(job, options))
+wc_build_status wc_build_job_open(wc_build_job *job, const char *source,
+                                  const wc_build_options *options, wc_error *error) {
+  *job = (wc_build_job){.name = source,
+                        .source = wc_absolute_path(source),
+                        .architecture = options->architecture,
+                        .emu = &options->emu,
+                        .lock = -1,
+                        .error = error};
+  if (!check_source(source, error) || !wc_build_job_sort_flags(job, options))
     return WC_BUILD_FAILED;
   return make_folder(job) ? WC_BUILD_OK : WC_BUILD_NOT_RUN;
 }
 
-void wc_job_close(wc_job *job) {
+void wc_build_job_close(wc_build_job *job) {
   if (job->folder)
     wc_remove_tree(job->folder);
   if (job->lock >= 0)
@@ -91,14 +91,14 @@ void wc_add_words(wc_strings *list, const char *const words[]) {
     wc_strings_add(list, *words);
 }
 
-const char *wc_job_add_path(const wc_job *job, wc_strings *argv, const char *name) {
+const char *wc_build_job_add_path(const wc_build_job *job, wc_strings *argv, const char *name) {
   char *path = wc_format("%s/%s", job->folder, name);
   wc_strings_add(argv, path);
   free(path);
   return argv->items[argv->count - 1];
 }
 
-static wc_process_result run_in_folder(wc_job *job, const wc_strings *argv) {
+static wc_process_result run_in_folder(wc_build_job *job, const wc_strings *argv) {
   const char *inherited = getenv("TMPDIR");
   char *before = inherited ? wc_strdup(inherited) : NULL;
   setenv("TMPDIR", job->folder, 1);
@@ -125,7 +125,7 @@ static const char *machine_trouble(const char *output) {
   return NULL;
 }
 
-wc_build_status wc_job_run(wc_job *job, const wc_strings *argv) {
+wc_build_status wc_build_job_run(wc_build_job *job, const wc_strings *argv) {
   const wc_process_result result = run_in_folder(job, argv);
   if (wc_process_ok(result))
     return WC_BUILD_OK;
@@ -145,7 +145,7 @@ wc_build_status wc_job_run(wc_job *job, const wc_strings *argv) {
   return WC_BUILD_NOT_RUN;
 }
 
-bool wc_job_find_tool(wc_job *job, const wc_strings *program) {
+bool wc_build_job_find_tool(wc_build_job *job, const wc_strings *program) {
   wc_strings argv = {0};
   wc_strings_add_all(&argv, program);
   wc_strings_add(&argv, "--version");
@@ -154,20 +154,20 @@ bool wc_job_find_tool(wc_job *job, const wc_strings *program) {
   return found;
 }
 
-bool wc_job_find_compiler(wc_job *job, const char *language, const char *variable,
-                          const char *const usual[], wc_strings *compiler) {
+bool wc_build_job_find_compiler(wc_build_job *job, const char *language, const char *variable,
+                                const char *const usual[], wc_strings *compiler) {
   const char *chosen = getenv(variable);
   if (chosen && !wc_split_words(chosen, compiler, job->error))
     return false;
   if (compiler->count)
-    return wc_job_find_tool(job, compiler) ||
+    return wc_build_job_find_tool(job, compiler) ||
            wc_refuse(
                job->error,
                "cannot run the %s compiler %s, which %s names: unset it, or install the package %s",
                language, chosen, variable, usual[0]);
   for (size_t i = 0; usual[i]; i++) {
     wc_strings_add(compiler, usual[i]);
-    if (wc_job_find_tool(job, compiler))
+    if (wc_build_job_find_tool(job, compiler))
       return true;
     wc_strings_free(compiler);
   }

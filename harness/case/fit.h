@@ -1,12 +1,12 @@
 /* Fits a pattern's values into a recipe's domain. Host and GPU code alike, as pattern.h is. */
-#ifndef WC_CASE_SHAPE_H
-#define WC_CASE_SHAPE_H
+#ifndef WC_CASE_FIT_H
+#define WC_CASE_FIT_H
 
 #include "case/pattern.h"
 
 /* A whole number such that the array's magnitudes keep within the domain's total. Where even ones
  * would pass it, only one element of each stride is kept. */
-WC_INLINE uint64_t wc_shape_bounded(const wc_recipe *recipe, uint64_t i, uint64_t random) {
+WC_INLINE uint64_t wc_fit_bounded(const wc_recipe *recipe, uint64_t i, uint64_t random) {
   const wc_type type = recipe->type;
   const wc_type whole = wc_type_is_float(type) ? WC_I64 : type;
   const uint64_t bits = wc_pattern_bits(recipe->pattern, whole, i, recipe->n, recipe->salt, random);
@@ -26,7 +26,7 @@ WC_INLINE bool wc_domain_bans(const wc_domain *domain, wc_type type, uint64_t bi
          (domain->no_subnormal && wc_is_subnormal(type, bits));
 }
 
-WC_INLINE uint64_t wc_shape_float(const wc_domain *domain, wc_type type, uint64_t bits) {
+WC_INLINE uint64_t wc_fit_float(const wc_domain *domain, wc_type type, uint64_t bits) {
   const uint64_t sign = bits & wc_sign_bit(type);
   uint64_t magnitude = bits ^ sign;
   if (wc_domain_bans(domain, type, bits))
@@ -59,8 +59,8 @@ WC_INLINE bool wc_is_marked(const wc_recipe *recipe, uint64_t i) {
 }
 
 /* Moves a value to the wanted side of the pivot, often right next to it. */
-WC_INLINE uint64_t wc_shape_side(const wc_domain *domain, wc_type type, uint64_t bits, bool below,
-                                 uint64_t random) {
+WC_INLINE uint64_t wc_fit_side(const wc_domain *domain, wc_type type, uint64_t bits, bool below,
+                               uint64_t random) {
   const bool real = wc_type_is_float(type);
   const uint64_t pivot_bits = domain->pivot.bits;
   const uint64_t top = real ? wc_order_key(type, wc_infinity(type) - domain->no_inf)
@@ -79,11 +79,11 @@ WC_INLINE uint64_t wc_shape_side(const wc_domain *domain, wc_type type, uint64_t
                                              : moved;
 }
 
-WC_INLINE wc_scalar wc_shape(const wc_recipe *recipe, uint64_t i, uint64_t random) {
+WC_INLINE wc_scalar wc_fitted_value(const wc_recipe *recipe, uint64_t i, uint64_t random) {
   const wc_type type = recipe->type;
   const wc_domain *domain = &recipe->domain;
   uint64_t bits = domain->total
-                      ? wc_shape_bounded(recipe, i, random)
+                      ? wc_fit_bounded(recipe, i, random)
                       : wc_pattern_bits(recipe->pattern, type, i, recipe->n, recipe->salt, random);
   if (recipe->special_odds && wc_mix(random ^ recipe->salt) < recipe->special_odds) {
     const uint64_t special = wc_extreme_bits(type, wc_mix(random + 1));
@@ -93,12 +93,12 @@ WC_INLINE wc_scalar wc_shape(const wc_recipe *recipe, uint64_t i, uint64_t rando
       bits = special;
   }
   if (wc_type_is_float(type))
-    bits = wc_shape_float(domain, type, bits);
+    bits = wc_fit_float(domain, type, bits);
   else
     bits = (domain->below ? bits % domain->below : bits) | domain->set_bits;
 
   if (domain->mark == WC_MARK_BELOW)
-    bits = wc_shape_side(domain, type, bits, wc_is_marked(recipe, i), wc_mix(random + 2));
+    bits = wc_fit_side(domain, type, bits, wc_is_marked(recipe, i), wc_mix(random + 2));
   else if (domain->mark == WC_MARK_NONZERO)
     bits = wc_is_marked(recipe, i) ? (bits ? bits : wc_whole_bits(type, 1)) : 0;
   const wc_scalar value = {bits};

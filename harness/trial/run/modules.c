@@ -1,4 +1,4 @@
-#include "trial/modules.h"
+#include "trial/run/modules.h"
 
 #include "base/files.h"
 #include "base/memory.h"
@@ -17,7 +17,7 @@ enum { MOST_COPIES = 128, LARGEST_LIBRARY = 1 << 30 };
 void wc_modules_open(wc_modules *modules, const wc_entries *entries, const wc_backend *backend) {
   *modules = (wc_modules){.entries = entries,
                           .backend = backend,
-                          .codes = wc_zalloc(entries->count, sizeof(wc_code)),
+                          .codes = wc_zalloc(entries->count, sizeof(wc_loaded_entry)),
                           .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
@@ -51,9 +51,9 @@ static void *open_library(wc_modules *modules, const char *library, wc_error *er
   return module;
 }
 
-const wc_code *wc_modules_get(wc_modules *modules, size_t index, wc_error *error) {
+const wc_loaded_entry *wc_modules_get(wc_modules *modules, size_t index, wc_error *error) {
   const wc_entry *entry = &modules->entries->items[index];
-  wc_code *code = &modules->codes[index];
+  wc_loaded_entry *code = &modules->codes[index];
   pthread_mutex_lock(&modules->lock);
   if (!code->module && (code->module = open_library(modules, entry->library, error)))
     for (size_t i = 0; i < wc_function_count(entry->pair); i++) {
@@ -71,6 +71,6 @@ bool wc_modules_can_renew(const wc_modules *modules) {
 }
 
 void wc_modules_renew(wc_modules *modules) {
-  memset(modules->codes, 0, modules->entries->count * sizeof(wc_code));
+  memset(modules->codes, 0, modules->entries->count * sizeof(wc_loaded_entry));
   modules->copying = true;
 }
