@@ -1,0 +1,27 @@
+/* A fault that a device reports while it runs a subject, with the places involved. */
+#ifndef WC_BASE_FINDING_H
+#define WC_BASE_FINDING_H
+
+#include "base/fault.h"
+
+#include <stdint.h>
+
+enum { WC_MAX_SITES = 6 };
+
+/* One place in the subject's code that a finding involves. */
+typedef struct {
+  const void *pc; /* a return address inside the subject, or NULL if unknown */
+  bool on_device; /* else host code, and block and thread mean nothing */
+  uint32_t block[3], thread[3];
+  char action[96]; /* what happens there: "writes 4 bytes", "waits at __syncthreads (31 more)" */
+} wc_site;
+
+typedef struct {
+  bool unsupported; /* no fault: the subject needs what `message` names, and the backend lacks it */
+  wc_fault_kind kind;
+  char message[256]; /* one line, with no address in it, so that it is the same on every run */
+  uint32_t site_count;
+  wc_site sites[WC_MAX_SITES];
+} wc_finding;
+
+#endif
