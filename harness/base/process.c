@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -81,6 +82,17 @@ static bool has_exited(pid_t child) {
   return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
+static int exit_code(int status) {
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+/* Why to stop waiting for a child, or WC_PROCESS_EXITED to go on. */
+static wc_process_end reason_to_stop(double deadline) {
+  if (interrupted)
+    return WC_PROCESS_INTERRUPTED;
+  return wc_now() > deadline ? WC_PROCESS_TIMED_OUT : WC_PROCESS_EXITED;
+}
+
 wc_process_result wc_run_function(int (*function)(const void *), const void *argument,
                                   double seconds, wc_text *out, wc_text *err) {
   int out_pipe[2], err_pipe[2];
@@ -100,14 +112,11 @@ wc_process_result wc_run_function(int (*function)(const void *), const void *arg
 
   struct pollfd pipes[2] = {{out_pipe[0], POLLIN, 0}, {err_pipe[0], POLLIN, 0}};
   wc_text *const texts[2] = {out, err};
-  const double start = wc_now();
+  const double deadline = seconds > 0 ? wc_now() + seconds : INFINITY;
   wc_process_result result = {WC_PROCESS_EXITED, 0};
   while (result.end == WC_PROCESS_EXITED && !has_exited(child)) {
     drain(pipes, texts, pipes[0].fd < 0 && pipes[1].fd < 0 ? 1 : POLL_MS);
-    if (interrupted)
-      result.end = WC_PROCESS_INTERRUPTED;
-    else if (seconds > 0 && wc_now() - start > seconds)
-      result.end = WC_PROCESS_TIMED_OUT;
+    result.end = reason_to_stop(deadline);
   }
   const int status = wc_reap(child);
   while (drain(pipes, texts, 0) > 0)
@@ -115,22 +124,33 @@ wc_process_result wc_run_function(int (*function)(const void *), const void *arg
   for (size_t i = 0; i < 2; i++)
     if (pipes[i].fd >= 0)
       close(pipes[i].fd);
-  result.code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  result.code = exit_code(status);
   return result;
 }
 
-static int execute(const void *argument) {
-  char *const *argv = argument;
+void wc_exec(char *const argv[]) {
   setenv("LC_ALL", "C", 1);
   signal(SIGPIPE, SIG_DFL);
   execvp(argv[0], argv);
   fprintf(stderr, "cannot run %s: %s\n", argv[0], strerror(errno));
-  return NOT_FOUND_CODE;
+  _exit(NOT_FOUND_CODE);
 }
 
-wc_process_result wc_run_program(char *const argv[], double seconds, wc_text *out, wc_text *err) {
-  wc_process_result result = wc_run_function(execute, argv, seconds, out, err);
+static wc_process_result note_if_missing(wc_process_result result) {
   if (result.end == WC_PROCESS_EXITED && result.code == NOT_FOUND_CODE)
     result.end = WC_PROCESS_MISSING;
   return result;
+}
+
+wc_process_result wc_await_program(pid_t child, double deadline) {
+  wc_process_end end = WC_PROCESS_EXITED;
+  while (!has_exited(child) && (end = reason_to_stop(deadline)) == WC_PROCESS_EXITED)
+    poll(NULL, 0, 1);
+  return note_if_missing((wc_process_result){end, exit_code(wc_reap(child))});
+}
+
+static int execute(const void *argv) { wc_exec(argv); }
+
+wc_process_result wc_run_program(char *const argv[], double seconds, wc_text *out, wc_text *err) {
+  return note_if_missing(wc_run_function(execute, argv, seconds, out, err));
 }

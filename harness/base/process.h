@@ -32,6 +32,13 @@ static inline bool wc_process_ok(wc_process_result result) {
   return result.end == WC_PROCESS_EXITED && result.code == 0;
 }
 
+/* In a forked child: becomes a program found on PATH, with untranslated messages. */
+_Noreturn void wc_exec(char *const argv[]);
+
+/* Waits for a child that called wc_exec, until wc_now() passes `deadline` or Ctrl-C is pressed, and
+ * then reaps it. */
+wc_process_result wc_await_program(pid_t child, double deadline);
+
 /* Runs a program found on PATH, with no shell, no input and untranslated messages. Appends its
  * standard output to `out` and its standard error to `err`, which may be the same text. A limit of
  * 0 seconds is none. */

@@ -1,7 +1,8 @@
 #include "campaign/sanitize.h"
 
 #include "base/memory.h"
-#include "worker/sample.h"
+#include "base/mix.h"
+#include "worker/pool.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -83,13 +84,57 @@ static wc_strings launcher_of(const char *tool) {
   return argv;
 }
 
+typedef struct {
+  const wc_plan *plan;
+  const wc_job *jobs; /* of one case each */
+  size_t job_count;
+  const wc_case *overrides;
+  uint64_t largest; /* random cases keep under this size, if their traits allow */
+} case_sample;
+
+/* The caller frees the plan's list of entries, but not their strings. */
+static wc_plan plan_for_tool(const case_sample *sample) {
+  wc_plan plan = *sample->plan;
+  plan.plain_memory = true;
+  plan.tier = WC_TIER_QUICK;
+  plan.entries.items = wc_zalloc(plan.entries.count, sizeof(wc_entry));
+  for (size_t i = 0; i < plan.entries.count; i++) {
+    plan.entries.items[i] = sample->plan->entries.items[i];
+    wc_traits *traits = &plan.entries.items[i].traits;
+    traits->max_n = wc_max(wc_min(traits->max_n, sample->largest), traits->min_n);
+  }
+  return plan;
+}
+
+/* Runs the cases in one worker, up to the first that does not pass. `last` receives the shared
+ * state of the last case run, with `done` counting all that passed. */
+static wc_process_result run_under_tool(const case_sample *sample, const char *tool,
+                                        wc_shared_state *last, wc_text *log) {
+  const wc_plan plan = plan_for_tool(sample);
+  wc_strings launcher = launcher_of(tool);
+  wc_worker worker = wc_worker_new_exec(&plan, plan.devices[0], &launcher,
+                                        START_SECONDS + CASE_SECONDS * (double)sample->job_count);
+  const wc_shared_state *shared_state = worker.channels->shared_state;
+  size_t passed = 0;
+  do {
+    wc_worker_send(&worker, 0, &sample->jobs[passed], sample->overrides);
+    wc_workers_finish(&worker, 1);
+    passed += shared_state->done;
+  } while (shared_state->done && worker.pid && passed < sample->job_count);
+  const wc_process_result result = wc_worker_close(&worker, log);
+  memcpy(last, shared_state, sizeof *last);
+  last->done = passed;
+  wc_worker_free(&worker);
+  wc_strings_free(&launcher);
+  free(plan.entries.items);
+  return result;
+}
+
 /* True if every case passed and the tool found nothing. Otherwise the shared state's outcome says
  * why. */
-static bool run_clean(const wc_sample *sample, const char *tool, wc_shared_state *shared_state) {
-  wc_strings launcher = launcher_of(tool);
+static bool run_clean(const case_sample *sample, const char *tool, wc_shared_state *shared_state) {
   wc_text log = {0};
-  const double seconds = START_SECONDS + CASE_SECONDS * (double)sample->job_count;
-  const wc_process_result result = wc_sample_run(sample, &launcher, seconds, shared_state, &log);
+  const wc_process_result result = run_under_tool(sample, tool, shared_state, &log);
   const char *output = wc_text_str(&log);
   wc_outcome *outcome = &shared_state->outcome;
   const bool found = wc_read_sanitizer_log(output, outcome);
@@ -110,7 +155,6 @@ static bool run_clean(const wc_sample *sample, const char *tool, wc_shared_state
       *end = ' ';
     *outcome = unable;
   }
-  wc_strings_free(&launcher);
   wc_text_free(&log);
   return clean;
 }
@@ -129,36 +173,38 @@ static void record(wc_result *result, const wc_job *job, const wc_shared_state *
 }
 
 /* A tool reports on a whole process, so the case is found by halving. Returns how many of the
- * sample's jobs, from the first, are settled. */
-static size_t run_until_finding(wc_sample sample, const char *tool, wc_shared_state *shared_state,
+ * sample's jobs, from the first, now have their result. */
+static size_t run_until_finding(case_sample sample, const char *tool, wc_shared_state *shared_state,
                                 wc_result *results) {
-  size_t settled = sample.job_count;
+  size_t decided = sample.job_count;
   if (run_clean(&sample, tool, shared_state)) {
-    for (size_t i = 0; i < settled; i++)
+    for (size_t i = 0; i < decided; i++)
       results[sample.jobs[i].entry].sanitized++;
-  } else if (shared_state->outcome.verdict == WC_UNABLE && shared_state->record.draw_count == 0) {
-    for (size_t i = 0; i < settled; i++)
+  } else if (shared_state->outcome.verdict == WC_UNABLE && shared_state->done == 0 &&
+             shared_state->record.draw_count == 0) { /* not even the first case started */
+    for (size_t i = 0; i < decided; i++)
       wc_result_give_up(&results[sample.jobs[i].entry], &shared_state->outcome);
-  } else if (settled == 1)
+  } else if (decided == 1)
     record(&results[sample.jobs->entry], sample.jobs, shared_state, sample.overrides, tool);
   else {
     const wc_outcome whole = shared_state->outcome;
     const wc_job *jobs = sample.jobs;
-    const size_t count = shared_state->done < settled ? shared_state->done + 1 : settled;
-    for (settled = 0; settled < count;) {
-      sample.jobs = jobs + settled;
-      sample.job_count = settled ? count - settled : (count + 1) / 2;
-      settled += run_until_finding(sample, tool, shared_state, results);
-      if (wc_result_status(&results[jobs[settled - 1].entry]) != WC_STATUS_PASS)
-        return settled;
+    const size_t count = shared_state->done < decided ? shared_state->done + 1 : decided;
+    for (decided = 0; decided < count;) {
+      sample.jobs = jobs + decided;
+      sample.job_count = decided ? count - decided : (count + 1) / 2;
+      decided += run_until_finding(sample, tool, shared_state, results);
+      if (wc_result_status(&results[jobs[decided - 1].entry]) != WC_STATUS_PASS)
+        return decided;
     }
-    wc_result_give_up(&results[jobs[count - 1].entry],
-                      &whole); /* it showed once, and never again */
+    /* The whole sample had a finding, but none of its parts has. */
+    wc_result_give_up(&results[jobs[count - 1].entry], &whole);
   }
-  return settled;
+  return decided;
 }
 
-/* The tools are slow, and bring their own view of memory and of time. */
+/* Turns off the parts of a case's context that add calls or depend on timing or on poisoned memory.
+ * The tools are slow, and they track memory and change timing themselves. */
 static wc_case calm_settings(const wc_plan *plan) {
   static const wc_setting calm[] = {
       {"graph", "no"},        {"concurrent-calls", "0"},    {"load", "no"},
@@ -184,9 +230,9 @@ void wc_sanitize(const wc_plan *plan, wc_result *results) {
               (wc_job){i / WC_COUNT(indices), WC_MODE_RANDOM, indices[i % WC_COUNT(indices)], 1, 1};
       if (count == 0)
         break;
-      const wc_sample sample = {plan, jobs, count, &overrides, LARGEST_SIZE};
-      const size_t settled = run_until_finding(sample, tools[tool], shared_state, results);
-      next = (jobs[settled - 1].entry + 1) * WC_COUNT(indices);
+      const case_sample sample = {plan, jobs, count, &overrides, LARGEST_SIZE};
+      const size_t decided = run_until_finding(sample, tools[tool], shared_state, results);
+      next = (jobs[decided - 1].entry + 1) * WC_COUNT(indices);
     }
   free(jobs);
   free(shared_state);
@@ -197,7 +243,7 @@ void wc_sanitize_case(const wc_plan *plan, size_t entry, const wc_case *c, const
                       wc_result *result) {
   const wc_job job = {entry, WC_MODE_EXACT, 0, 1, 1};
   wc_shared_state *shared_state = wc_zalloc(1, sizeof *shared_state);
-  if (run_clean(&(wc_sample){plan, &job, 1, c, UINT64_MAX}, tool, shared_state))
+  if (run_clean(&(case_sample){plan, &job, 1, c, UINT64_MAX}, tool, shared_state))
     result->sanitized++;
   else
     record(result, &job, shared_state, c, tool);

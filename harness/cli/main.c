@@ -7,7 +7,7 @@
 #include "cli/new.h"
 #include "cli/version.h"
 #include "pairs/pairs.h"
-#include "worker/sample.h"
+#include "worker/exec.h"
 
 #include <string.h>
 
@@ -112,8 +112,8 @@ static wc_exit dispatch(int argc, char **argv) {
     wc_print_version();
     return WC_EXIT_PASS;
   }
-  if (!strcmp(name, WC_SAMPLE_COMMAND) && argc == 3)
-    wc_sample_serve(argv[2], wc_builtin_pairs);
+  if (!strcmp(name, WC_WORKER_COMMAND) && argc == 3)
+    wc_serve_after_exec(argv[2], wc_builtin_pairs);
   wc_suggestion suggestion = {.typed = name};
   for (const command *c = commands; c < commands + WC_COUNT(commands); c++) {
     if (!strcmp(name, c->name))

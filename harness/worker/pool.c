@@ -2,23 +2,22 @@
 
 #include "base/files.h"
 #include "base/memory.h"
-#include "base/process.h"
-#include "subject/user_pairs.h"
+#include "worker/blame.h"
+#include "worker/exec.h"
 
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
+#include <sys/time.h>
 #include <unistd.h>
 
-enum { TICK_MS = 40, PATIENT_SECONDS = 120, MODEL_SECONDS = 20, LEAST_MODEL_SECONDS = 3 };
+enum { TICK_MS = 40 };
 
 uint32_t wc_core_count(void) {
   cpu_set_t cores;
@@ -36,17 +35,73 @@ wc_worker wc_worker_new(const wc_plan *plan, int32_t device, uint32_t slots, boo
   return worker;
 }
 
-static int stop(wc_worker *worker) {
-  const int status = wc_reap(worker->pid);
+wc_worker wc_worker_new_exec(const wc_plan *plan, int32_t device, const wc_strings *launcher,
+                             double tool_seconds) {
+  wc_worker worker = {.plan = plan,
+                      .options = {device, 1, 1, true},
+                      .timeout = plan->timeout,
+                      .channels = wc_zalloc(1, sizeof(wc_channel)),
+                      .exec = {.launcher = launcher, .tool_seconds = tool_seconds}};
+  worker.exec.startup_file = wc_startup_file_new(&worker.channels->shared_state);
+  worker.exec.log_file = memfd_create("warpcheck-log", MFD_CLOEXEC);
+  if (worker.exec.log_file < 0)
+    wc_die("cannot make a file for a worker's output: %s", strerror(errno));
+  return worker;
+}
+
+/* ---- Stopping ---- */
+
+static void disconnect(wc_worker *worker) {
   worker->pid = 0;
   for (uint32_t i = 0; i < worker->options.slots; i++)
     close(worker->channels[i].socket);
+}
+
+/* Returns the wait status. */
+static int stop(wc_worker *worker) {
+  const int status = wc_reap(worker->pid);
+  disconnect(worker);
   return status;
 }
 
 void wc_worker_stop(wc_worker *worker) {
   if (worker->pid)
     stop(worker);
+}
+
+void wc_workers_terminate(wc_worker *workers, size_t count) {
+  for (const wc_worker *worker = workers; worker < workers + count; worker++)
+    if (worker->pid)
+      kill(worker->pid, SIGTERM);
+  for (wc_worker *worker = workers; worker < workers + count; worker++) {
+    char byte;
+    if (worker->pid)
+      wc_read_all(worker->channels->socket, &byte, 1);
+    wc_worker_stop(worker);
+  }
+}
+
+static bool is_under_tool(const wc_worker *worker) { return worker->exec.tool_seconds > 0; }
+
+static double tool_deadline(const wc_worker *worker) {
+  return worker->exec.started + worker->exec.tool_seconds;
+}
+
+/* The worker exits at the end of its jobs, and only then does the tool print its summary. */
+static void await_tool(wc_worker *worker) {
+  shutdown(worker->channels->socket, SHUT_WR);
+  worker->exec.result = wc_await_program(worker->pid, tool_deadline(worker));
+  disconnect(worker);
+}
+
+wc_process_result wc_worker_close(wc_worker *worker, wc_text *output) {
+  if (worker->pid)
+    await_tool(worker);
+  char block[16384];
+  ssize_t got = 0;
+  for (off_t at = 0; (got = pread(worker->exec.log_file, block, sizeof block, at)) > 0; at += got)
+    wc_text_add(output, block, (size_t)got);
+  return worker->exec.result;
 }
 
 void wc_worker_refresh(wc_worker *worker) {
@@ -67,27 +122,61 @@ void wc_worker_free(wc_worker *worker) {
   for (uint32_t i = 0; i < worker->options.slots; i++)
     munmap(worker->channels[i].shared_state, sizeof(wc_shared_state));
   free(worker->channels);
+  if (worker->exec.launcher) {
+    close(worker->exec.startup_file);
+    close(worker->exec.log_file);
+  }
 }
 
-static void start(wc_worker *worker) {
+/* ---- Starting ---- */
+
+/* Connects each slot and forks. Returns true in the child, which then has its `ends`. */
+static bool fork_worker(wc_worker *worker, wc_channel_end *ends) {
   const uint32_t slots = worker->options.slots;
-  wc_port ports[WC_MAX_JOBS];
-  signal(SIGPIPE, SIG_IGN);
   for (uint32_t i = 0; i < slots; i++) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    wc_shared_state *shared_state = worker->channels[i].shared_state;
+    int sockets[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
       wc_die("cannot connect to a worker: %s", strerror(errno));
-    worker->channels[i].socket = ends[0];
-    ports[i] = (wc_port){ends[1], worker->channels[i].shared_state, false};
-    ports[i].shared_state->reported = ports[i].shared_state->renewable =
-        ports[i].shared_state->renew = false;
-    wc_shared_state_enter(ports[i].shared_state, WC_PHASE_STARTING);
+    worker->channels[i].socket = sockets[0];
+    ends[i] = (wc_channel_end){sockets[1], shared_state};
+    shared_state->reported = shared_state->renewable = shared_state->renew = false;
+    wc_shared_state_enter(shared_state, WC_PHASE_STARTING);
   }
   worker->pid = wc_fork();
-  if (worker->pid == 0)
-    wc_serve(worker->plan, &worker->options, ports);
-  for (uint32_t i = 0; i < slots; i++)
-    close(ports[i].socket);
+  for (uint32_t i = 0; worker->pid && i < slots; i++)
+    close(ends[i].socket);
+  return worker->pid == 0;
+}
+
+static void start_serving(wc_worker *worker) {
+  wc_exec_state *exec = &worker->exec;
+  wc_channel_end ends[WC_MAX_JOBS] = {{0}};
+  signal(SIGPIPE, SIG_IGN);
+  if (fork_worker(worker, ends)) {
+    if (exec->launcher)
+      wc_exec_worker(worker->plan, &worker->options, exec->launcher, exec->startup_file,
+                     ends->socket, exec->log_file);
+    wc_serve(worker->plan, &worker->options, ends);
+  }
+  if (is_under_tool(worker)) {
+    exec->started = wc_now();
+    exec->result.end = WC_PROCESS_INTERRUPTED; /* unless it gets to end by itself */
+    /* A tool that hangs before it starts the worker must not block the sending of a large case. */
+    const struct timeval limit = {.tv_sec = (time_t)ceil(exec->tool_seconds)};
+    setsockopt(worker->channels->socket, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
+  }
+}
+
+void wc_worker_call(wc_worker *worker, void (*function)(void *context, wc_shared_state *),
+                    void *context) {
+  wc_channel_end end = {0};
+  worker->channels->busy = true;
+  if (!fork_worker(worker, &end))
+    return;
+  function(context, end.shared_state);
+  wc_write_all(end.socket, "", 1);
+  _exit(WC_EXIT_PASS);
 }
 
 void wc_worker_send(wc_worker *worker, uint32_t slot, const wc_job *job, const wc_case *overrides) {
@@ -101,103 +190,20 @@ void wc_worker_send(wc_worker *worker, uint32_t slot, const wc_job *job, const w
   channel->busy = true;
   channel->job = *job;
   if (!worker->pid)
-    start(worker);
+    start_serving(worker);
   wc_shared_state_enter(shared_state, WC_PHASE_STARTING);
   if (wc_write_all(channel->socket, job, sizeof *job)) /* if not, waiting finds the worker gone */
     wc_case_send(channel->socket, overrides);
 }
 
-/* The default leaves room for a kernel that does all its work in one thread. The emulator finds
- * nearly every hang by itself, so there it also leaves room for a slow and busy machine. */
-static double time_limit(const wc_worker *worker, const wc_channel *channel, wc_phase phase) {
-  const wc_record *record = &channel->shared_state->record;
-  const double size = fmax((double)record->size, (double)record->elements);
-  const double usual =
-      worker->plan->backend == WC_BACKEND_GPU ? 10 + fmin(size * 5e-7, 110) : 10 + size * 2e-3;
-  const double limit = worker->timeout > 0 ? worker->timeout : usual;
-  if (phase == WC_PHASE_IDLE || phase == WC_PHASE_PRINTING)
-    return INFINITY;
-  const wc_plan *plan = worker->plan;
-  if (phase == WC_PHASE_PAIR && wc_pair_file_of(plan->entries.items[channel->job.entry].pair))
-    return plan->timeout > 0 ? fmax(plan->timeout, LEAST_MODEL_SECONDS)
-                             : MODEL_SECONDS + size * 2e-6;
-  return phase == WC_PHASE_SUBJECT ? limit : fmax(limit, PATIENT_SECONDS);
-}
+/* ---- Waiting ---- */
 
-/* Such a case is not saved, so the message has what it takes to find the mistake. */
-static void add_draws(wc_outcome *outcome, const wc_record *record) {
-  const char *before = "; the case has";
-  for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++)
-    if (draw->role == WC_ROLE_OWN || draw->role == WC_ROLE_PATTERN) {
-      const wc_setting setting = wc_draw_setting(draw);
-      const size_t used = strlen(outcome->message);
-      snprintf(outcome->message + used, sizeof outcome->message - used, "%s %s=%s", before,
-               setting.name, setting.text);
-      before = "";
-    }
-}
-
-static void blame(wc_shared_state *shared_state, const wc_pair *pair, wc_fault_kind kind,
-                  const char *what) {
-  wc_outcome *outcome = &shared_state->outcome;
-  *outcome = (wc_outcome){.verdict = WC_FAILED, .kind = kind, .fatal = true};
-  const char *who = "the call";
-  if (shared_state->phase == WC_PHASE_PAIR || shared_state->phase == WC_PHASE_PRINTING) {
-    outcome->verdict = WC_PAIR_ERROR;
-    who = wc_pair_file_of(pair) ? "the pair or its model, not the subject,"
-                                : "the model or the harness, not the subject,";
-  } else if (shared_state->phase != WC_PHASE_SUBJECT) {
-    outcome->verdict = WC_UNABLE;
-    who = "a worker, while starting,";
-  }
-  snprintf(outcome->message, sizeof outcome->message, "%s %s", who, what);
-  if (outcome->verdict == WC_PAIR_ERROR)
-    add_draws(outcome, &shared_state->record);
-}
-
-static void describe_death(int status, char *text, size_t room) {
-  if (WIFEXITED(status))
-    snprintf(text, room, "ended the process with exit(%d)", WEXITSTATUS(status));
-  else if (WTERMSIG(status) == SIGABRT)
-    snprintf(text, room, "aborted, as a failed assert or an uncaught exception does");
-  else
-    snprintf(text, room, "crashed: %s", strsignal(WTERMSIG(status)));
-}
-
-/* No fault of a kernel's sends these. A scheduler that ends a job signals each of its processes. */
-static bool came_from_outside(int status) {
-  const int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  return number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
-}
-
-/* `overdue` is the limit that a slot passed, or 0 if the worker died. */
+/* `overdue` is the limit that the slot passed, or 0 if its socket has closed. */
 static wc_event lose(wc_worker *worker, uint32_t slot, double overdue) {
-  const int status = stop(worker);
-  const bool killed = overdue == 0 && came_from_outside(status);
-  char what[128];
-  if (overdue > 0)
-    snprintf(what, sizeof what, "did not end within %.3g s (--timeout sets the limit)", overdue);
+  if (is_under_tool(worker))
+    await_tool(worker);
   else
-    describe_death(status, what, sizeof what);
-  const wc_shared_state *reporter = NULL;
-  for (uint32_t i = 0; i < worker->options.slots; i++)
-    if (worker->channels[i].shared_state->reported)
-      reporter = worker->channels[slot = i].shared_state;
-  for (uint32_t i = 0; i < worker->options.slots; i++) {
-    wc_shared_state *shared_state = worker->channels[i].shared_state;
-    if (shared_state->reported)
-      continue;
-    if (reporter && !worker->channels[slot].busy) /* it could not start */
-      shared_state->outcome = reporter->outcome;
-    else if (reporter || (overdue > 0 && i != slot) || shared_state->phase == WC_PHASE_IDLE)
-      shared_state->outcome.verdict = WC_ABANDONED;
-    else if (killed)
-      shared_state->outcome = (wc_outcome){
-          .verdict = WC_UNABLE, .message = "a worker was killed from outside, perhaps for memory"};
-    else
-      blame(shared_state, worker->plan->entries.items[worker->channels[i].job.entry].pair,
-            overdue > 0 ? WC_FAULT_HANG : WC_FAULT_CRASH, what);
-  }
+    slot = wc_blame(worker, slot, stop(worker), overdue);
   return (wc_event){worker, slot, true};
 }
 
@@ -206,8 +212,7 @@ bool wc_workers_are_late(const wc_worker *workers, size_t count) {
   for (const wc_worker *worker = workers; worker < workers + count; worker++)
     for (const wc_channel *channel = worker->channels;
          channel < worker->channels + worker->options.slots; channel++)
-      if (channel->busy && now - channel->shared_state->since >
-                               time_limit(worker, channel, channel->shared_state->phase) / 2)
+      if (channel->busy && now - channel->shared_state->since > wc_time_limit(worker, channel) / 2)
         return true;
   return false;
 }
@@ -230,8 +235,9 @@ wc_event wc_workers_wait(wc_worker *workers, size_t count) {
       const wc_channel *channel = &worker->channels[i];
       if (!channel->busy)
         continue;
-      const double limit = time_limit(worker, channel, channel->shared_state->phase);
-      if (quiet > limit && !channel->shared_state->reported)
+      const double limit = wc_time_limit(worker, channel);
+      if (is_under_tool(worker) ? wc_now() > tool_deadline(worker)
+                                : quiet > limit && !channel->shared_state->reported)
         return lose(worker, i, limit);
       sockets[busy] = (struct pollfd){channel->socket, POLLIN, 0};
       events[busy++] = (wc_event){worker, i, false};

@@ -25,14 +25,15 @@ typedef struct {
 
 typedef struct {
   worker *worker;
-  const wc_port *port;
+  const wc_channel_end *channel;
 } server;
 
-/* The backend's report hook has no argument to carry these. */
+/* The backend's report hook takes no context, so it finds its slot's shared state here. A finding
+ * on a thread that the subject started goes to the first slot. */
 static wc_shared_state *first_shared_state;
 static _Thread_local wc_shared_state *own_shared_state;
 
-_Noreturn static void leave(wc_shared_state *shared_state) {
+_Noreturn static void exit_with_outcome(wc_shared_state *shared_state) {
   shared_state->outcome.fatal = true;
   shared_state->reported = true;
   _exit(WC_EXIT_FAULT);
@@ -57,14 +58,14 @@ static void report(const wc_finding *finding) {
     if (site->pc && dladdr(site->pc, &module))
       outcome->places[i].offset = (uintptr_t)site->pc - (uintptr_t)module.dli_fbase;
   }
-  leave(shared_state);
+  exit_with_outcome(shared_state);
 }
 
 _Noreturn static void give_up(const char *doing, const char *cause) {
   wc_outcome *outcome = &own_shared_state->outcome;
   *outcome = (wc_outcome){.verdict = WC_UNABLE};
   snprintf(outcome->message, sizeof outcome->message, "cannot %s: %.400s", doing, cause);
-  leave(own_shared_state);
+  exit_with_outcome(own_shared_state);
 }
 
 static void require(const worker *self, wc_cuda_error error, const char *doing) {
@@ -98,7 +99,8 @@ static const wc_loaded_entry *load_code(worker *self, size_t entry) {
   return code;
 }
 
-/* A stray write or a leak may have left more behind than the subject's own variables. */
+/* Whether reloading the subject is not enough after this outcome: a stray write or a leak may have
+ * changed more of the process than the subject's own variables. */
 static bool does_damage(const wc_outcome *outcome) {
   return wc_verdicts[outcome->verdict].taints_worker ||
          (outcome->verdict == WC_FAILED &&
@@ -116,25 +118,24 @@ static wc_setup set_up(worker *self, size_t entry, wc_mode mode, const wc_case *
                     .output = self->output};
 }
 
-static bool run_job(const server *self, wc_slot *slot, const wc_job *job,
+static void run_job(const server *self, wc_slot *slot, const wc_job *job,
                     const wc_case *overrides) {
-  wc_shared_state *shared_state = self->port->shared_state;
+  wc_shared_state *shared_state = self->channel->shared_state;
   const wc_setup setup = set_up(self->worker, job->entry, job->mode, overrides);
   for (uint64_t i = 0; i < job->count; i++) {
     wc_execute(&setup, slot, job->first + i * job->stride);
     if (shared_state->outcome.fatal)
-      leave(shared_state);
+      exit_with_outcome(shared_state);
     if (shared_state->outcome.verdict != WC_PASSED && shared_state->outcome.verdict != WC_SKIPPED)
-      return false;
+      return;
     shared_state->done++;
   }
-  return true;
 }
 
-_Noreturn static void *serve_port(void *argument) {
+_Noreturn static void *serve_channel(void *argument) {
   const server *self = argument;
   const wc_backend *backend = self->worker->backend;
-  own_shared_state = self->port->shared_state;
+  own_shared_state = self->channel->shared_state;
   wc_slot slot;
   if (backend->join)
     require(self->worker, backend->join(), "open the device");
@@ -142,21 +143,21 @@ _Noreturn static void *serve_port(void *argument) {
   wc_job job;
   wc_case overrides;
   bool damaged = false;
-  while (wc_read_all(self->port->socket, &job, sizeof job) &&
-         wc_case_receive(self->port->socket, &overrides)) {
+  while (wc_read_all(self->channel->socket, &job, sizeof job) &&
+         wc_case_receive(self->channel->socket, &overrides)) {
     if (own_shared_state->renew) {
       own_shared_state->renew = false;
       require(self->worker, backend->wait_all(), "finish the work of earlier cases");
       wc_modules_renew(&self->worker->modules);
     }
-    const bool passed = run_job(self, &slot, &job, &overrides);
+    run_job(self, &slot, &job, &overrides);
     damaged |= does_damage(&own_shared_state->outcome);
     own_shared_state->renewable = self->worker->options->slots == 1 && !damaged &&
                                   wc_modules_can_renew(&self->worker->modules);
     wc_case_free(&overrides);
     wc_shared_state_enter(own_shared_state, WC_PHASE_IDLE);
     fflush(stdout);
-    if (self->port->is_file ? !passed : !wc_write_all(self->port->socket, "", 1))
+    if (!wc_write_all(self->channel->socket, "", 1))
       break;
   }
   _exit(WC_EXIT_PASS);
@@ -181,18 +182,19 @@ static void open_worker(worker *self, const wc_plan *plan, const wc_worker_optio
   wc_modules_open(&self->modules, &plan->entries, self->backend);
 }
 
-void wc_serve(const wc_plan *plan, const wc_worker_options *options, const wc_port *ports) {
+void wc_serve(const wc_plan *plan, const wc_worker_options *options,
+              const wc_channel_end *channels) {
   worker self;
-  open_worker(&self, plan, options, ports[0].shared_state);
-  server servers[WC_MAX_JOBS] = {{&self, &ports[0]}};
+  open_worker(&self, plan, options, channels[0].shared_state);
+  server servers[WC_MAX_JOBS] = {{&self, &channels[0]}};
   for (uint32_t i = 1; i < options->slots; i++) {
     pthread_t thread;
-    servers[i] = (server){&self, &ports[i]};
-    const int error = pthread_create(&thread, NULL, serve_port, &servers[i]);
+    servers[i] = (server){&self, &channels[i]};
+    const int error = pthread_create(&thread, NULL, serve_channel, &servers[i]);
     if (error)
       give_up("start a thread", strerror(error));
   }
-  serve_port(&servers[0]);
+  serve_channel(&servers[0]);
 }
 
 static struct {
@@ -211,5 +213,5 @@ void wc_serve_choices(size_t entry, const wc_choices *choices) {
   setup.choices = choices;
   wc_execute(&setup, &fuzzed.slot, 0);
   if (own_shared_state->outcome.fatal)
-    leave(own_shared_state);
+    exit_with_outcome(own_shared_state);
 }

@@ -6,25 +6,25 @@
 #include "trial/plan.h"
 #include "trial/shared_state.h"
 
+/* The worker's end of a channel. */
 typedef struct {
   int socket; /* jobs and their cases come in; one byte goes out when a job is over */
   wc_shared_state *shared_state;
-  bool is_file; /* then nothing goes out, and the first job that does not pass is the last */
-} wc_port;
+} wc_channel_end;
 
 typedef struct {
   int32_t device;
   uint32_t slots;
-  uint32_t threads; /* that each slot may judge on */
+  uint32_t threads; /* how many each slot may use to judge a result */
   bool quiet;       /* drop what the subject prints */
 } wc_worker_options;
 
-/* Serves each port on a thread of its own, until one is closed. */
+/* Serves each channel on a thread of its own, until one is closed. */
 _Noreturn void wc_serve(const wc_plan *plan, const wc_worker_options *options,
-                        const wc_port *ports);
+                        const wc_channel_end *channels);
 
 /* For a worker whose cases come from a fuzzer in the same process: it opens the backend once, and
- * then runs one case at a time. The outcome is on the shared state, and a fatal one ends the
+ * then runs one case at a time. The outcome is in the shared state, and a fatal one ends the
  * process. */
 void wc_serve_open(const wc_plan *plan, const wc_worker_options *options,
                    wc_shared_state *shared_state);

@@ -3,7 +3,8 @@
 #include "pairs/pairs.h"
 #include "tests/support/program.h"
 #include "tests/support/support.h"
-#include "worker/sample.h"
+#include "worker/exec.h"
+#include "worker/pool.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,19 +93,17 @@ START_TEST(eval_takes_a_pair) {
 }
 END_TEST
 
-/* A sample runs in this program started again, which has inherited nothing. */
+/* A worker that starts by exec is this program, started again. */
 __attribute__((constructor)) static void serve_if_asked(int argc, char **argv) {
-  if (argc == 3 && strcmp(argv[1], WC_SAMPLE_COMMAND) == 0)
-    wc_sample_serve(argv[2], wc_builtin_pairs);
+  if (argc == 3 && strcmp(argv[1], WC_WORKER_COMMAND) == 0)
+    wc_serve_after_exec(argv[2], wc_builtin_pairs);
 }
 
-START_TEST(the_sanitizers_sample_process_finds_the_pair) {
+START_TEST(a_worker_started_by_exec_finds_the_pair) {
   char *argv[] = {"run", "--backend=emu", "--seed=1", PAIR, RIGHT, WRONG, NULL};
-  static wc_shared_state shared_state;
   wc_options options;
   wc_machine machine;
   wc_error error;
-  wc_text output = {0};
   setenv("WARPCHECK_LIB", build_path("lib/warpcheck"), 1);
   ck_assert(wc_options_parse(WC_RUN, WC_COUNT(argv) - 1, argv, &options, &error));
   ck_assert_int_eq(wc_choose_backend(&options, &machine), 0);
@@ -112,13 +111,16 @@ START_TEST(the_sanitizers_sample_process_finds_the_pair) {
   wc_case_set(&options.plan.settings, "pattern", "zeros");
   for (size_t entry = 0; entry < 2; entry++) {
     const wc_job job = {entry, WC_MODE_RANDOM, 0, 12, 1};
-    const wc_sample sample = {&options.plan, &job, 1, &options.plan.settings, 5000};
-    wc_sample_run(&sample, &(wc_strings){0}, 0, &shared_state, &output);
-    ck_assert_msg(shared_state.outcome.verdict == (entry ? WC_FAILED : WC_PASSED) &&
-                      shared_state.done == (entry ? 7 : 12),
-                  "%s %s", shared_state.outcome.message, wc_text_str(&output));
+    const wc_strings no_launcher = {0};
+    wc_worker worker = wc_worker_new_exec(&options.plan, 0, &no_launcher, 0);
+    wc_worker_send(&worker, 0, &job, &options.plan.settings);
+    wc_workers_finish(&worker, 1);
+    const wc_shared_state *shared_state = worker.channels->shared_state;
+    ck_assert_msg(shared_state->outcome.verdict == (entry ? WC_FAILED : WC_PASSED) &&
+                      shared_state->done == (entry ? 7 : 12),
+                  "%s", shared_state->outcome.message);
+    wc_worker_free(&worker);
   }
-  wc_text_free(&output);
   wc_options_free(&options);
 }
 END_TEST
@@ -131,6 +133,6 @@ Suite *test_suite(void) {
   tcase_add_test(tests, an_edit_to_an_included_file_is_seen);
   tcase_add_test(tests, a_case_file_names_its_pair_and_traits_apply);
   tcase_add_test(tests, eval_takes_a_pair);
-  tcase_add_test(tests, the_sanitizers_sample_process_finds_the_pair);
+  tcase_add_test(tests, a_worker_started_by_exec_finds_the_pair);
   return suite;
 }

@@ -5,13 +5,9 @@
 #include "base/process.h"
 #include "shrink/triage.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum { MOST_USUAL_JOBS = 32 };
 
@@ -25,26 +21,21 @@ typedef struct {
   size_t worker_count, running;
   wc_worker *workers;
   wc_fuzz_slot *slots;
+  wc_fuzz_slot *starting; /* that of the worker which is being forked */
   wc_fuzzed_entry *entries;
 } supervisor;
 
-/* The worker takes no jobs, and its socket only tells when it has ended. */
+static void run_fuzzer(void *context, wc_shared_state *shared_state) {
+  const supervisor *s = context;
+  const uint32_t seed = (uint32_t)wc_mix(wc_mix(s->plan->seed) + s->starts);
+  wc_fuzz_serve(s->plan, s->fuzzer, seed, shared_state, s->starting, s->entries);
+}
+
 static void start(supervisor *s, wc_worker *worker) {
-  wc_channel *channel = &worker->channels[0];
-  wc_fuzz_slot *slot = &s->slots[worker - s->workers];
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-    wc_die("cannot connect to a worker: %s", strerror(errno));
-  channel->shared_state->reported = false;
-  slot->entry = SIZE_MAX;
-  wc_shared_state_enter(channel->shared_state, WC_PHASE_STARTING);
-  const uint32_t seed = (uint32_t)wc_mix(wc_mix(s->plan->seed) + s->starts++);
-  worker->pid = wc_fork();
-  if (worker->pid == 0)
-    wc_fuzz_serve(s->plan, s->fuzzer, seed, channel->shared_state, slot, s->entries);
-  close(ends[1]);
-  channel->socket = ends[0];
-  channel->busy = true;
+  s->starting = &s->slots[worker - s->workers];
+  s->starting->entry = SIZE_MAX;
+  wc_worker_call(worker, run_fuzzer, s);
+  s->starts++;
   s->running++;
 }
 
@@ -66,7 +57,7 @@ static void triage(supervisor *s, wc_result *result) {
   result->tally.checked++;
 }
 
-/* `shared_state` is of the case that ends the entry, or NULL if none did. */
+/* `shared_state` holds the case that ends the entry, and is NULL if no case did. */
 static void close_entry(supervisor *s, size_t index, const wc_shared_state *shared_state) {
   wc_result *result = &s->results[index];
   read_tally(s, index);
@@ -83,7 +74,7 @@ static void close_entry(supervisor *s, size_t index, const wc_shared_state *shar
   s->watch->finished(s->watch->watcher, index);
 }
 
-/* Returns whether another worker should take its place. */
+/* Handles a worker's end. Returns whether another worker should take its place. */
 static bool reap(supervisor *s, wc_worker *worker) {
   wc_shared_state *shared_state = worker->channels[0].shared_state;
   const wc_fuzz_slot *slot = &s->slots[worker - s->workers];
@@ -104,7 +95,7 @@ static bool reap(supervisor *s, wc_worker *worker) {
   return false;
 }
 
-/* A case that has just failed is not lost to the deadline. */
+/* Stops the workers, but keeps a failure that one reported just before the deadline. */
 static void shut_down(supervisor *s) {
   for (size_t i = 0; i < s->worker_count; i++)
     wc_worker_stop(&s->workers[i]);

@@ -4,8 +4,8 @@
 #include "base/mix.h"
 #include "base/process.h"
 #include "report/terminal.h"
-#include "tools/mutate/pool.h"
 #include "tools/mutate/score.h"
+#include "tools/mutate/tasks.h"
 #include "worker/pool.h"
 
 #include <inttypes.h>
@@ -184,7 +184,8 @@ static void show_mutants(void *context) {
 
 static wc_exit run_mutants(run *r, uint32_t jobs) {
   r->started = r->finished = 0;
-  wc_pool_run(&(wc_tasks){next_mutant, try_mutant, mutant_done, show_mutants, r}, jobs);
+  wc_run_mutant_tasks(&(wc_mutant_tasks){next_mutant, try_mutant, mutant_done, show_mutants, r},
+                      r->ledger->mutation->plan, jobs);
   wc_progress_clear(&r->progress);
   const bool complete = !r->code && !wc_interrupted();
   save(r, complete);
@@ -200,7 +201,8 @@ wc_exit wc_mutation_run(wc_mutant_ledger *ledger, const wc_mutation_options *opt
   rank_mutants(&r);
   printf("seed %" PRIu64 ", %zu mutants, up to %" PRIu64 " cases for each entry\n", plan->seed,
          r.rank_count, plan->cases);
-  wc_pool_run(&(wc_tasks){next_entry, try_entry, entry_done, show_entries, &r}, jobs);
+  wc_run_mutant_tasks(&(wc_mutant_tasks){next_entry, try_entry, entry_done, show_entries, &r}, plan,
+                      jobs);
   if (!r.code && !wc_interrupted())
     r.code = run_mutants(&r, jobs);
   wc_progress_clear(&r.progress);
