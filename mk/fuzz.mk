@@ -37,7 +37,7 @@ $(FUZZ_KERNELS:%=$(FUZZ)/%): $(FUZZ)/%: $(BUILD)/obj/fuzz/%.o $(BUILD)/obj/fuzz/
 PARSER_SUPPORT := fuzz/parsers/parser.c fuzz/parsers/numbers.c
 PARSER_SOURCES := $(wildcard harness/tools/eval/*.c harness/emu/front/source/translate/*.c) harness/subject/traits.c \
                   harness/case/case_load.c harness/case/case.c \
-                  $(addprefix harness/base/,error.c files.c scalar.c suggest.c text.c)
+                  $(addprefix harness/base/,error.c files.c lexer.c scalar.c suggest.c text.c)
 PARSER_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
 $(BUILD)/obj/sanitized/%.o: %.c mk/config.mk mk/fuzz.mk | $(DEPS) $(FUZZ)/libfuzzer.a

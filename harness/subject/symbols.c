@@ -1,11 +1,10 @@
 #include "subject/symbols.h"
 
-#include "base/c_text.h"
 #include "base/files.h"
+#include "base/lexer.h"
 #include "base/process.h"
 #include "subject/paths.h"
 
-#include <ctype.h>
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -108,28 +107,24 @@ bool wc_exported_names(const char *library, wc_strings *names, wc_strings *mangl
   return listed;
 }
 
-/* The end of the comment, literal, word or other character that starts at `at`. */
-static const char *token_end(const char *at) {
-  const char *end = wc_quoted_end(at);
-  if (end != at)
-    return end;
-  const char first = *at++;
-  while (wc_is_word(first) && (wc_is_word(*at) || (*at == '\'' && isdigit((unsigned char)first))))
-    at++;
-  return at;
+/* A name that a macro pastes more onto is not a whole name. */
+static void add_spelled_names(wc_lexer lexer, wc_strings *names) {
+  for (wc_lexeme lexeme; (lexeme = wc_lex(&lexer)).kind != WC_LEXEME_END;)
+    if (lexeme.kind == WC_LEXEME_DIRECTIVE)
+      add_spelled_names(wc_lexer_of_directive(lexeme), names);
+    else if (has_prefix(lexeme.text) &&
+             strncmp(lexer.next + strspn(lexer.next, " \t"), "##", 2) != 0) {
+      char *name = wc_format("%.*s", (int)lexeme.length, lexeme.text);
+      add_distinct(names, name);
+      free(name);
+    }
 }
 
 void wc_guess_names(const char *source, wc_strings *names) {
   wc_text text = {0};
   wc_error ignored; /* an unreadable file has no names */
   wc_read_file(source, SOURCE_BYTES, &text, &ignored);
-  for (const char *at = wc_text_str(&text), *end; *at; at = end) {
-    end = token_end(at);
-    if (has_prefix(at) && strncmp(end + strspn(end, " \t"), "##", 2) != 0) {
-      char *name = wc_format("%.*s", (int)(end - at), at);
-      add_distinct(names, name);
-      free(name);
-    }
-  }
+  const char *code = wc_text_str(&text);
+  add_spelled_names(wc_lexer_of(code, strlen(code)), names);
   wc_text_free(&text);
 }

@@ -1,10 +1,9 @@
 #include "tools/cover/outline.h"
 
-#include "base/c_text.h"
 #include "base/error.h"
+#include "base/lexer.h"
 #include "base/memory.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,28 +18,14 @@ typedef struct {
 
 typedef struct {
   wc_outline outline;
-  size_t line, statements; /* so far, and in functions only */
+  wc_lexer lexer;
+  size_t statements; /* so far, and in functions only */
   conditional ifs[DEEPEST_IF];
   size_t if_depth;
   /* The declaration or the function that is being read. */
   size_t first, parentheses, braces;
   bool has_parameters, is_constexpr, is_operator;
 } reader;
-
-/* A copy with blanks for its comments and literals. */
-static char *bare_copy(const char *source) {
-  char *copy = wc_strdup(source);
-  for (const char *at = source; *at;) {
-    const bool separates_digits = *at == '\'' && at > source && isxdigit((unsigned char)at[-1]);
-    const char *end = separates_digits ? at : wc_quoted_end(at);
-    if (end == at)
-      at++;
-    for (; at < end; at++)
-      if (*at != '\n')
-        copy[at - source] = ' ';
-  }
-  return copy;
-}
 
 static void add_part(reader *r, wc_part_kind kind, size_t first, size_t last) {
   wc_outline *outline = &r->outline;
@@ -51,57 +36,46 @@ static void add_part(reader *r, wc_part_kind kind, size_t first, size_t last) {
   outline->items[at] = (wc_part){kind, first, last};
 }
 
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
+static bool starts_with(wc_lexeme lexeme, const char *start) {
+  return lexeme.length >= strlen(start) && memcmp(lexeme.text, start, strlen(start)) == 0;
 }
 
-static bool asks_for_compiler(const char *text, size_t length) {
+static bool asks_for_compiler(wc_lexer condition) {
   static const char *const names[] = {"__WARPCHECK_EMU__", "__CUDA_ARCH__", "__NVCC__"};
   bool asks = false;
-  for (size_t i = 0; i < WC_COUNT(names); i++)
-    asks |= memmem(text, length, names[i], strlen(names[i])) != NULL;
+  for (wc_lexeme word; (word = wc_lex(&condition)).kind != WC_LEXEME_END;)
+    for (size_t i = 0; word.kind == WC_LEXEME_NAME && i < WC_COUNT(names); i++)
+      asks |= memmem(word.text, word.length, names[i], strlen(names[i])) != NULL;
   return asks;
 }
 
-/* Reads from a "#" to the end of its last line. */
-static const char *read_directive(reader *r, const char *at) {
-  const char *name = at + 1 + strspn(at + 1, " \t"), *end = name;
-  const size_t first = r->line;
-  while (*(end += strcspn(end, "\n")) && end[end[-1] == '\r' ? -2 : -1] == '\\')
-    end++, r->line++;
+static void read_directive(reader *r, wc_lexeme directive) {
+  wc_lexer inside = wc_lexer_of_directive(directive);
+  const wc_lexeme name = wc_lex_code(&inside);
   const bool opens = starts_with(name, "if"), closes = starts_with(name, "endif");
   if (!opens && !(r->if_depth && (closes || starts_with(name, "el"))))
-    return end;
+    return;
   r->if_depth += opens;
   if (r->if_depth <= DEEPEST_IF) {
     conditional *own = &r->ifs[r->if_depth - 1];
     if (!opens && own->asks && r->statements > own->statements)
-      add_part(r, WC_PART_GROUP, own->first, first - 1);
-    *own = (conditional){(!opens && own->asks) || asks_for_compiler(name, (size_t)(end - name)),
-                         r->line + 1, r->statements};
+      add_part(r, WC_PART_GROUP, own->first, directive.line - 1);
+    *own = (conditional){(!opens && own->asks) || asks_for_compiler(inside), r->lexer.line + 1,
+                         r->statements};
   }
   r->if_depth -= closes;
-  return end;
 }
 
-static bool spells(const char *at, const char *end, const char *word) {
-  return (size_t)(end - at) == strlen(word) && starts_with(at, word);
-}
-
-static const char *read_word(reader *r, const char *at) {
-  const char *end = at;
-  while (wc_is_word(*end))
-    end++;
+static void read_word(reader *r, wc_lexeme word) {
   if (r->braces)
-    return end;
-  r->is_constexpr |= spells(at, end, "constexpr");
-  r->is_operator = spells(at, end, "operator");
-  if (!r->first && (spells(at, end, "__global__") || spells(at, end, "__device__"))) {
-    r->first = r->line;
+    return;
+  r->is_constexpr |= wc_lexeme_is(word, "constexpr");
+  r->is_operator = wc_lexeme_is(word, "operator");
+  if (!r->first && (wc_lexeme_is(word, "__global__") || wc_lexeme_is(word, "__device__"))) {
+    r->first = word.line;
     r->parentheses = 0;
     r->has_parameters = false;
   }
-  return end;
 }
 
 static void end_declaration(reader *r) {
@@ -109,44 +83,41 @@ static void end_declaration(reader *r) {
   r->is_constexpr = false;
 }
 
-static void read_in_body(reader *r, const char *at) {
-  r->statements += *at == ';';
-  r->braces += *at == '{';
-  if (*at != '}' || --r->braces)
+static void read_in_body(reader *r, char mark) {
+  r->statements += mark == ';';
+  r->braces += mark == '{';
+  if (mark != '}' || --r->braces)
     return;
-  const char next = at[1 + strspn(at + 1, " \t\r\n")];
+  wc_lexer ahead = r->lexer;
+  const char next = *wc_lex_code(&ahead).text;
   if (next == '{' || next == ',') /* it initialised a member, and the body is still to come */
     return;
   if (!r->is_constexpr)
-    add_part(r, WC_PART_FUNCTION, r->first, r->line);
+    add_part(r, WC_PART_FUNCTION, r->first, r->lexer.line);
   end_declaration(r);
 }
 
-static void read_mark(reader *r, const char *at) {
+static void read_mark(reader *r, char mark) {
   if (r->braces)
-    read_in_body(r, at);
-  else if (*at == '(' && r->first)
+    read_in_body(r, mark);
+  else if (mark == '(' && r->first)
     r->parentheses++, r->has_parameters = true;
   else if (r->first && r->parentheses)
-    r->parentheses -= *at == ')';
-  else if (*at == '{' && r->first && r->has_parameters)
+    r->parentheses -= mark == ')';
+  else if (mark == '{' && r->first && r->has_parameters)
     r->braces = 1;
-  else if (strchr(";{}", *at) || (*at == '=' && r->first && !r->is_operator))
+  else if (strchr(";{}", mark) || (mark == '=' && r->first && !r->is_operator))
     end_declaration(r);
 }
 
 wc_outline wc_outline_of(const char *source) {
-  char *text = bare_copy(source);
-  reader r = {.line = 1};
-  for (const char *at = text; *at;)
-    if (*at == '#')
-      at = read_directive(&r, at);
-    else if (wc_is_word(*at))
-      at = read_word(&r, at);
-    else {
-      r.line += *at == '\n';
-      read_mark(&r, at++);
-    }
-  free(text);
+  reader r = {.lexer = wc_lexer_of(source, strlen(source))};
+  for (wc_lexeme lexeme; (lexeme = wc_lex(&r.lexer)).kind != WC_LEXEME_END;)
+    if (lexeme.kind == WC_LEXEME_DIRECTIVE)
+      read_directive(&r, lexeme);
+    else if (lexeme.kind == WC_LEXEME_NAME || lexeme.kind == WC_LEXEME_NUMBER)
+      read_word(&r, lexeme);
+    else if (lexeme.kind == WC_LEXEME_MARK)
+      read_mark(&r, *lexeme.text);
   return r.outline;
 }

@@ -1,6 +1,7 @@
 #include "tools/mutate/sources.h"
 
 #include "base/files.h"
+#include "base/lexer.h"
 #include "base/memory.h"
 
 #include <ctype.h>
@@ -41,23 +42,29 @@ typedef struct {
   bool enters, system;
 } marker;
 
-static bool read_marker(const char *at, const char *end, marker *found) {
-  if (at[0] != '#' || at[1] != ' ' || !isdigit((unsigned char)at[2]))
-    return false;
-  char *rest = NULL;
-  *found = (marker){.line = (uint32_t)strtoul(at + 2, &rest, 10)};
-  for (at = rest + 2; at < end && *at != '"'; at++) {
+/* The preprocessor escapes with a backslash before a character or before three octal digits. */
+static void add_unquoted(wc_text *text, wc_lexeme quoted) {
+  const char *end = quoted.text + quoted.length - 1;
+  for (const char *at = quoted.text + 1; at < end; at++) {
     char c = *at;
     if (c == '\\' && isdigit((unsigned char)at[1]) && end - at > 3) {
       c = (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0'));
       at += 3;
     } else if (c == '\\')
       c = *++at;
-    wc_text_add(&found->file, &c, 1);
+    wc_text_add(text, &c, 1);
   }
-  for (; at < end; at++) {
-    found->enters |= *at == '1';
-    found->system |= *at == '3';
+}
+
+static bool read_marker(const char *at, const char *end, marker *found) {
+  if (at[0] != '#' || at[1] != ' ' || !isdigit((unsigned char)at[2]))
+    return false;
+  wc_lexer lexer = wc_lexer_of(at + 1, (size_t)(end - at - 1));
+  *found = (marker){.line = (uint32_t)strtoul(wc_lex(&lexer).text, NULL, 10)};
+  add_unquoted(&found->file, wc_lex(&lexer));
+  for (wc_lexeme flag; (flag = wc_lex(&lexer)).kind != WC_LEXEME_END;) {
+    found->enters |= wc_lexeme_is(flag, "1");
+    found->system |= wc_lexeme_is(flag, "3");
   }
   return true;
 }
@@ -128,43 +135,29 @@ static void blank(char *from, const char *to) {
     *from = *from == '\n' ? '\n' : ' ';
 }
 
-/* The end of the comment or the literal that starts at `at`; else the next character. */
-static char *skip_lexeme(char *at) {
-  if (at[0] == '/' && at[1] == '/')
-    return strchrnul(at, '\n');
-  if (at[0] == '/' && at[1] == '*') {
-    char *close = strstr(at + 2, "*/");
-    return close ? close + 2 : strchr(at, '\0');
-  }
-  if (at[0] == '"')
-    for (char *c = at + 1; *c && *c != '\n'; c += c[0] == '\\' && c[1] ? 2 : 1)
-      if (*c == '"')
-        return c + 1;
-  return at + (at[0] == '\\' && at[1] == '\r' && at[2] ? 3 : (at[0] == '\\' && at[1] ? 2 : 1));
+static bool any_compiled(const wc_source *source, uint32_t first, uint32_t end) {
+  while (first < end && !source->compiled[first])
+    first++;
+  return first < end;
 }
 
-/* A stretch between two directives is compiled whole or not at all. Single lines would not tell: a
- * macro's arguments all come out on its first. */
+/* The lines between two directives are compiled all or none, so one that left output speaks for
+ * all. Single lines would mislead: a macro's call comes out on its first line, with all its
+ * arguments. */
 char *wc_source_code(const wc_source *source) {
-  char *code = wc_strdup(wc_text_str(&source->text)), *stretch = code;
-  if (strncmp(code, "\xEF\xBB\xBF", 3) == 0)
-    blank(code, code + 3);
-  bool compiled = false;
-  uint32_t line = 1;
-  for (char *at = code, *end;; at = end + 1, line++) {
-    const bool directive = at[strspn(at, " \t")] == '#';
-    for (end = at; *end && *end != '\n';)
-      end = skip_lexeme(end);
-    compiled |= !directive && source->compiled[line];
-    for (const char *c = at; c < end; c++)
-      if (*c == '\n')
-        compiled |= source->compiled[++line] && !directive;
-    if (directive || !*end) {
-      blank(compiled ? (directive ? at : end) : stretch, end);
-      stretch = end;
-      compiled = false;
-    }
-    if (!*end)
+  char *code = wc_strdup(wc_text_str(&source->text));
+  wc_lexer lexer = wc_lexer_of(code, strlen(code));
+  size_t stretch = 0;
+  for (uint32_t first_line = 1;;) {
+    const wc_lexeme lexeme = wc_lex(&lexer);
+    const bool at_end = lexeme.kind == WC_LEXEME_END;
+    if (!at_end && lexeme.kind != WC_LEXEME_DIRECTIVE)
+      continue;
+    const bool compiled = any_compiled(source, first_line, lexeme.line + at_end);
+    blank(code + (compiled ? (size_t)(lexeme.text - code) : stretch), lexer.next);
+    if (at_end)
       return code;
+    stretch = (size_t)(lexer.next - code);
+    first_line = lexer.line + 1;
   }
 }

@@ -1,5 +1,6 @@
 #include "emu/front/source/translate/tokens.h"
 
+#include "base/lexer.h"
 #include "base/memory.h"
 
 #include <ctype.h>
@@ -7,89 +8,37 @@
 #include <string.h>
 
 typedef struct {
-  const char *next, *end, *file;
-  uint32_t line;
-  bool line_start;
+  wc_lexer lexer;
+  const char *file;
 } reader;
 
-static bool is_digit(char c) { return isdigit((unsigned char)c); }
-
-static bool in_name(char c) {
-  return isalnum((unsigned char)c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
+/* A directive is a pragma, or a marker `# 12 "file"` that numbers the line after it. */
+static void follow_marker(reader *in, wc_lexeme directive) {
+  wc_lexer inside = wc_lexer_of_directive(directive);
+  const wc_lexeme number = wc_lex(&inside), file = wc_lex(&inside);
+  if (number.kind != WC_LEXEME_NUMBER)
+    return;
+  uint32_t line = 0;
+  for (size_t i = 0; i < number.length && isdigit((unsigned char)number.text[i]); i++)
+    line = line * 10 + (uint32_t)(number.text[i] - '0');
+  in->lexer.line = line - 1;
+  if (file.kind == WC_LEXEME_QUOTED && *file.text == '"' && !file.unclosed)
+    in->file = file.text + 1;
 }
 
-static bool starts(const reader *in, const char *text) {
-  const size_t length = strlen(text);
-  return (size_t)(in->end - in->next) >= length && memcmp(in->next, text, length) == 0;
+static wc_lexeme next_lexeme(reader *in) {
+  wc_lexeme lexeme = wc_lex_code(&in->lexer);
+  for (; lexeme.kind == WC_LEXEME_DIRECTIVE; lexeme = wc_lex_code(&in->lexer))
+    follow_marker(in, lexeme);
+  return lexeme;
 }
 
-static void advance(reader *in, const char *to) {
-  for (; in->next < to; in->next++)
-    in->line += *in->next == '\n';
-}
-
-static const char *line_end(const reader *in) {
-  const char *end = memchr(in->next, '\n', (size_t)(in->end - in->next));
-  return end ? end : in->end;
-}
-
-/* A pragma, or a marker `# 12 "file"` that numbers the line after it. */
-static void skip_directive(reader *in) {
-  const char *end = line_end(in), *c = in->next + 1;
-  while (c < end && *c == ' ')
-    c++;
-  if (c < end && is_digit(*c)) {
-    uint32_t line = 0;
-    for (; c < end && is_digit(*c); c++)
-      line = line * 10 + (uint32_t)(*c - '0');
-    in->line = line - 1;
-    if (end - c > 2 && c[1] == '"' && memchr(c + 2, '"', (size_t)(end - c - 2)))
-      in->file = c + 2;
-  }
-  in->next = end;
-}
-
-static void skip_blanks(reader *in) {
-  while (in->next < in->end) {
-    if (isspace((unsigned char)*in->next)) {
-      in->line_start |= *in->next == '\n';
-      advance(in, in->next + 1);
-    } else if (*in->next == '#' && in->line_start)
-      skip_directive(in);
-    else if (*in->next == '/' && starts(in, "//"))
-      in->next = line_end(in);
-    else if (*in->next == '/' && starts(in, "/*")) {
-      const char *close = memmem(in->next + 2, (size_t)(in->end - in->next - 2), "*/", 2);
-      advance(in, close ? close + 2 : in->end);
-    } else
-      break;
-  }
-  in->line_start = false;
-}
-
-static bool skip_quoted(reader *in) {
-  const char quote = *in->next, *end = line_end(in);
-  for (const char *c = in->next + 1; c < end; c++) {
-    if (*c == quote) {
-      in->next = c + 1;
-      return true;
-    }
-    c += *c == '\\';
-  }
-  return false;
-}
-
-static bool skip_raw_string(reader *in) {
-  const char *tag = in->next + 1, *open = memchr(tag, '(', (size_t)(in->end - tag));
-  if (!open)
-    return false;
-  const size_t length = (size_t)(open - tag);
-  for (const char *c = open; (size_t)(in->end - c) > length + 1; c++)
-    if (*c == ')' && memcmp(c + 1, tag, length) == 0 && c[length + 1] == '"') {
-      advance(in, c + length + 2);
-      return true;
-    }
-  return false;
+static wc_token_kind token_kind(wc_lexeme_kind kind) {
+  static const wc_token_kind kinds[] = {
+      [WC_LEXEME_END] = WC_TOKEN_EDGE,           [WC_LEXEME_NAME] = WC_TOKEN_NAME,
+      [WC_LEXEME_NUMBER] = WC_TOKEN_LITERAL,     [WC_LEXEME_QUOTED] = WC_TOKEN_LITERAL,
+      [WC_LEXEME_RAW_STRING] = WC_TOKEN_LITERAL, [WC_LEXEME_MARK] = WC_TOKEN_MARK};
+  return kinds[kind];
 }
 
 static bool word_among(const char *text, size_t length, const char *words) {
@@ -100,28 +49,6 @@ static bool word_among(const char *text, size_t length, const char *words) {
     word += span + 1;
   }
   return false;
-}
-
-/* False at a literal that never ends. */
-static bool skip_token(reader *in, wc_token_kind *kind) {
-  const char *start = in->next;
-  *kind = WC_TOKEN_LITERAL;
-  if (*start == '"' || *start == '\'')
-    return skip_quoted(in);
-  if (is_digit(*start)) {
-    while (in->next < in->end && (in_name(*in->next) || *in->next == '.' || *in->next == '\''))
-      in->next++;
-  } else if (in_name(*start)) {
-    while (in->next < in->end && in_name(*in->next))
-      in->next++;
-    if (starts(in, "\"") && word_among(start, (size_t)(in->next - start), " R LR uR UR u8R "))
-      return skip_raw_string(in);
-    *kind = WC_TOKEN_NAME;
-  } else {
-    in->next += starts(in, "::") || starts(in, "->") ? 2 : 1;
-    *kind = WC_TOKEN_MARK;
-  }
-  return true;
 }
 
 /* While a bracket is open, its `partner` links to the open bracket around it. */
@@ -153,24 +80,24 @@ bool wc_tokens_read(wc_tokens *tokens, const char *source, size_t length, wc_err
     tokens->status = WC_REWRITE_UNSUPPORTED;
     return wc_refuse(error, "the preprocessed source is larger than the limit of 2 GiB");
   }
-  reader in = {source, source + length, "source\"", 1, true};
+  reader in = {wc_lexer_of(source, length), "source\""};
   for (size_t room = 0;;) {
     if (tokens->count == room) {
       room = 2 * room + 1024;
       tokens->at = wc_resize(tokens->at, room, sizeof(wc_token));
     }
     const uint32_t index = tokens->count++;
-    if (index)
-      skip_blanks(&in);
-    wc_token *token = &tokens->at[index];
-    *token = (wc_token){.text = in.next, .file = in.file, .line = in.line, .partner = index};
-    if (!index)
-      continue;
-    if (in.next == in.end)
+    const wc_lexeme lexeme = index ? next_lexeme(&in) : (wc_lexeme){.text = source, .line = 1};
+    tokens->at[index] = (wc_token){.text = lexeme.text,
+                                   .file = in.file,
+                                   .length = (uint32_t)lexeme.length,
+                                   .line = lexeme.line,
+                                   .partner = index,
+                                   .kind = token_kind(lexeme.kind)};
+    if (index && lexeme.kind == WC_LEXEME_END)
       return pair_brackets(tokens);
-    if (!skip_token(&in, &token->kind))
+    if (lexeme.unclosed || (lexeme.kind == WC_LEXEME_QUOTED && in.lexer.line != lexeme.line))
       return wc_tokens_refuse(tokens, index, WC_REWRITE_MALFORMED, "a quote never closes");
-    token->length = (uint32_t)(in.next - token->text);
   }
 }
 
