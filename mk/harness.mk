@@ -15,6 +15,9 @@ $(BUILD)/obj/%.o: %.c mk/config.mk | $(DEPS)
 # Making inputs is most of what a large case costs; these two gain from vectorising and unswitching.
 $(BUILD)/obj/ref/philox.o $(BUILD)/obj/harness/case/recipe.o: ALL_CFLAGS += -O3
 
+# The compiler does not list the files that the assembler embeds.
+$(BUILD)/obj/harness/report/assets.o: $(wildcard harness/report/assets/*)
+
 $(HARNESS_ARCHIVE): $(filter-out $(MAIN_OBJECT),$(HARNESS_OBJECTS))
 	$(call say,AR)
 	@rm -f $@

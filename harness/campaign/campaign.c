@@ -21,7 +21,7 @@ typedef struct {
   double start;
   uint32_t running;
   bool finished;
-  wc_recent_cases recent; /* before its failure */
+  wc_recent_cases recent; /* what the worker ran before the entry's failure */
 } entry_state;
 
 typedef struct {
@@ -36,8 +36,8 @@ typedef struct {
   size_t worker_count, threaded;
   wc_worker *workers;
   wc_recent_cases *recent;
-  double (*sent)[WC_MAX_JOBS];
-  wc_worker solo;
+  double (*sent)[WC_MAX_JOBS]; /* when each slot got its job */
+  wc_worker solo; /* reruns and shrinks a failing case with nothing else in its process */
 } campaign;
 
 static void start_workers(campaign *c) {
@@ -60,7 +60,7 @@ static void start_workers(campaign *c) {
   c->solo = wc_worker_new(plan, plan->devices[0], 1, true);
 }
 
-/* A batch ends at a large size, so that these run side by side. */
+/* A batch ends after a case of a large fixed size, so that large cases spread over the workers. */
 static uint64_t batch_size(const wc_plan *plan, const entry_state *state) {
   uint64_t count = 1, size = 0;
   for (uint64_t index = state->queue.next * plan->shards + plan->shard; count < state->batch;
@@ -91,7 +91,8 @@ static bool send_batch(campaign *c, size_t entry) {
   return false;
 }
 
-/* Entry after entry; or in turns, when time may run out before the cases do. */
+/* Sends batches for one entry after another. Under a time limit the entries take turns instead, so
+ * that each gets its share. */
 static void dispatch(campaign *c) {
   const size_t count = c->plan->entries.count;
   for (size_t passed = 0; c->running < c->jobs && passed < count;) {
@@ -159,7 +160,8 @@ static bool blame_alone(campaign *c, const wc_worker *worker, const wc_span *res
   return found;
 }
 
-/* After any fault the subject's state is in doubt, so no later case meets it. */
+/* Handles a job that ended early. The subject's state is then in doubt, so it is loaded afresh, and
+ * the worker's unfinished cases go back to their queues. */
 static void on_failure(campaign *c, wc_event event) {
   wc_worker *worker = event.worker;
   wc_recent_cases *recent = &c->recent[worker - c->workers];
@@ -225,7 +227,7 @@ static bool finish_those_done(campaign *c) {
   return all;
 }
 
-/* A job that has just failed is not lost to the deadline. */
+/* Stops the workers, but keeps a failure that one found just before the deadline. */
 static void shut_down(campaign *c) {
   for (wc_worker *worker = c->workers; worker < c->workers + c->worker_count; worker++) {
     wc_worker_stop(worker);
@@ -234,9 +236,9 @@ static void shut_down(campaign *c) {
       if (!channel->busy)
         continue;
       const wc_span rest = close_channel(c, worker, slot);
-      const bool settled =
+      const bool ended =
           channel->shared_state->phase == WC_PHASE_IDLE || channel->shared_state->reported;
-      if (rest.count && settled && channel->shared_state->outcome.verdict == WC_FAILED)
+      if (rest.count && ended && channel->shared_state->outcome.verdict == WC_FAILED)
         stop_entry(c, channel->job.entry, rest.first, channel->shared_state,
                    &c->recent[worker - c->workers]);
     }

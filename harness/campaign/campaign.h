@@ -11,8 +11,8 @@ typedef struct {
   void *watcher;
 } wc_watch;
 
-/* `results` has a place for each entry; one that holds a failure or a reason already stands.
- * Returns early at Ctrl-C, with all of them set. */
+/* `results` has one element for each entry. An entry whose result already holds a failure or a
+ * reason is not run. After Ctrl-C this returns early, with every result set. */
 void wc_campaign(const wc_plan *plan, wc_result *results, const wc_watch *watch);
 
 #endif

@@ -45,9 +45,9 @@ static wc_exit add_runs(json_t *report, const wc_shards *shards) {
 
 /* It starts as a copy, so that fields which this release does not know are kept. */
 static json_t *merge(const wc_options *options, wc_shards *shards) {
-  json_t *report = shards->model ? json_deep_copy(shards->model->report)
-                                 : json_pack("{si ss ss ss}", "format", WC_REPORT_FORMAT, "version",
-                                             WC_VERSION, "backend", "", "seed", "");
+  json_t *report = shards->reference ? json_deep_copy(shards->reference->report)
+                                     : json_pack("{si ss ss ss}", "format", WC_REPORT_FORMAT,
+                                                 "version", WC_VERSION, "backend", "", "seed", "");
   json_object_del(report, "exit");
   if (wc_text_is(report, "command", "run") || wc_text_is(report, "command", ""))
     json_object_set_new(report, "command", json_string(options->command));
@@ -68,7 +68,7 @@ static void print_report(const json_t *report, const wc_shards *shards) {
   WC_EACH (result, json_object_get(report, "results"))
     wc_print_result_json(stdout, result, wc_text_at(json_object_get(result, "failure"), "replay"));
   const wc_totals totals = wc_totals_of(report);
-  if (shards->model) /* or neither the number of shards nor their backend is known */
+  if (shards->reference) /* or neither the number of shards nor their backend is known */
     printf("%s in %zu of %zu shards, on %s\n", totals.text, (size_t)shards->counted,
            (size_t)shards->expected,
            wc_text_is(report, "backend", "gpu") ? "the GPU" : "the emulator");

@@ -105,8 +105,8 @@ static void tell_drop(comparison *c, const json_t *row, const json_t *peer, cons
   c->dropped++;
 }
 
-/* A gain of the table's first entry lowers the others' ratios to it. So a drop in one of these
- * counts only if that entry is also slower than it was. */
+/* When the table's first entry gets faster, the others' ratios to it fall. So a lower ratio counts
+ * only if the entry itself is also slower than it was. */
 static void compare_rate(comparison *c, const json_t *row, const json_t *peer, const char *rate,
                          bool leads) {
   const json_t *four[] = {row, peer, earlier_row(c->baseline, row), earlier_row(c->baseline, peer)};

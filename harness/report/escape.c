@@ -87,3 +87,13 @@ void wc_markup(wc_text *text, const char *format, ...) {
   }
   va_end(args);
 }
+
+void wc_html_block(wc_text *html, wc_strings *lines) {
+  for (size_t i = 0; i < lines->count; i++) {
+    wc_text_printf(html, i ? "\n" : "<pre>");
+    wc_markup(html, "%s", lines->items[i]);
+  }
+  if (lines->count)
+    wc_markup(html, "</pre>\n\n");
+  wc_strings_free(lines);
+}

@@ -17,4 +17,7 @@ void wc_add_word(wc_text *command, const char *word);
  * attribute. It also takes %%, %d, %zu and the conversions of a double. */
 void wc_markup(wc_text *text, const char *format, ...) WC_PRINTF(2, 3);
 
+/* Adds the lines as one <pre> block, if there are any, and frees them. */
+void wc_html_block(wc_text *html, wc_strings *lines);
+
 #endif

@@ -7,8 +7,8 @@
 #include <jansson.h>
 
 #define WC_REPORT_FILE "report.json"
-/* There from the start of a run until its report is written: so if a run is killed, the report of
- * an earlier one cannot be taken for its own. */
+/* This file exists from the start of a run until its report is written. If the run is killed, an
+ * earlier run's report then cannot be taken for its own. */
 #define WC_UNFINISHED_FILE "unfinished.json"
 
 /* Proves that files can be written there. `report`, unless it is NULL, stays as the mark of an

@@ -1,9 +1,10 @@
 #include "report/github.h"
 
 #include "base/files.h"
+#include "report/escape.h"
 #include "report/forms.h"
-#include "report/html.h"
 #include "report/source.h"
+#include "report/tree.h"
 #include "subject/load.h"
 
 #include <errno.h>
@@ -73,7 +74,7 @@ static void annotate_result(wc_text *commands, const json_t *result) {
   free(title);
 }
 
-/* GitHub shows a step's first ten errors, so the order is by weight. */
+/* GitHub shows only a step's first ten errors, so the most serious come first. */
 void wc_add_annotations(wc_text *commands, const json_t *report) {
   const wc_totals totals = wc_totals_of(report);
   WC_EACH (result, json_object_get(report, "results"))
@@ -99,7 +100,7 @@ static void add_headline(wc_text *markdown, const json_t *report) {
             wc_text_at(report, "seed"));
 }
 
-/* All of it is HTML, inside which Markdown has no say until a blank line. */
+/* The summary is written as HTML, inside which GitHub reads no Markdown until a blank line. */
 void wc_add_summary(wc_text *markdown, const json_t *report) {
   const json_t *results = json_object_get(report, "results");
   wc_strings lines = {0};

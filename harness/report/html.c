@@ -1,30 +1,21 @@
-/* The page: its verdict, the entries and what was not checked, around the other parts. */
+/* Fills in assets/page.html. The larger parts of the page have files of their own. */
 #include "report/html.h"
 
+#include "report/assets.h"
 #include "report/forms.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { FEW_ENTRIES = 6 };
-
-void wc_html_block(wc_text *html, wc_strings *lines) {
-  for (size_t i = 0; i < lines->count; i++) {
-    wc_text_printf(html, i ? "\n" : "<pre>");
-    wc_markup(html, "%s", lines->items[i]);
-  }
-  if (lines->count)
-    wc_markup(html, "</pre>\n\n");
-  wc_strings_free(lines);
-}
 
 static void add_fact(wc_text *html, const char *name, const char *value) {
   if (*value)
     wc_markup(html, "<div><dt>%s</dt><dd>%s</dd></div>", name, value);
 }
 
-static void add_verdict(wc_text *html, const json_t *report, const wc_totals *totals) {
-  static const char *const classes[] = {"pass", "fail", "not-run", "not-run"};
+static void add_facts(wc_text *html, const json_t *report) {
   const json_t *origin = json_object_get(report, "origin");
   char shards[64] = "", seconds[32];
   if (wc_count_at(report, "merged_shards"))
@@ -33,8 +24,6 @@ static void add_verdict(wc_text *html, const json_t *report, const wc_totals *to
     snprintf(shards, sizeof shards, "only %" PRIu64 "/%" PRIu64, wc_count_at(report, "shard"),
              wc_count_at(report, "shards"));
   snprintf(seconds, sizeof seconds, "%.1f s", wc_real_at(report, "seconds"));
-  wc_markup(html, "<header class=\"%s\"><h1>%s</h1><p>%s</p></header>\n<dl class=\"facts\">",
-            classes[totals->code], totals->word, totals->text);
   add_fact(html, "Command", wc_text_at(report, "command"));
   add_fact(html, "Backend", wc_text_at(report, "backend"));
   add_fact(html, "Device", wc_text_at(report, "device"));
@@ -43,7 +32,9 @@ static void add_verdict(wc_text *html, const json_t *report, const wc_totals *to
   add_fact(html, "Shards", shards);
   add_fact(html, "Took", seconds);
   add_fact(html, "Finished", wc_text_at(origin, "finished"));
-  wc_markup(html, "</dl>\n");
+}
+
+static void add_problems(wc_text *html, const json_t *report) {
   wc_strings problems = {0};
   wc_tell_problems(report, &problems);
   wc_html_block(html, &problems);
@@ -86,15 +77,18 @@ static void add_table(wc_text *html, const json_t *results, const char *const *s
 }
 
 /* Many passes are folded away where they would push something else off the screen. */
-static void add_entries(wc_text *html, const json_t *report, const wc_totals *totals) {
+static void add_entries(wc_text *html, const json_t *report) {
   const json_t *results = json_object_get(report, "results");
-  const size_t others = totals->failed + totals->not_run;
-  const bool fold = totals->passed > FEW_ENTRIES && (others || json_object_get(report, "timings"));
+  if (json_array_size(results) == 0)
+    return;
+  const wc_totals totals = wc_totals_of(report);
+  const size_t others = totals.failed + totals.not_run;
+  const bool fold = totals.passed > FEW_ENTRIES && (others || json_object_get(report, "timings"));
   wc_markup(html, "<h2>Entries</h2>\n");
   if (!fold || others)
     add_table(html, results, (const char *[]){"fail", "not-run", fold ? NULL : "pass", NULL});
   if (fold) {
-    wc_markup(html, "<details><summary>The %zu that passed</summary>", totals->passed);
+    wc_markup(html, "<details><summary>The %zu that passed</summary>", totals.passed);
     add_table(html, results, (const char *[]){"pass", NULL});
     wc_markup(html, "</details>\n");
   }
@@ -102,7 +96,6 @@ static void add_entries(wc_text *html, const json_t *report, const wc_totals *to
 
 static void add_not_checked(wc_text *html, const json_t *report) {
   const size_t all = json_array_size(json_object_get(report, "results"));
-  wc_markup(html, "<h2>Not checked</h2>\n<table class=\"gaps\">\n");
   const char *topic = "";
   WC_EACH (item, json_object_get(report, "not_checked")) {
     const json_t *entries = json_object_get(item, "entries");
@@ -121,32 +114,61 @@ static void add_not_checked(wc_text *html, const json_t *report) {
     wc_markup(html, "</td></tr>\n");
     wc_text_free(&names);
   }
-  wc_markup(html, "</table>\n");
 }
 
-void wc_add_html(wc_text *html, const json_t *report) {
-  const wc_totals totals = wc_totals_of(report);
-  const json_t *results = json_object_get(report, "results");
-  wc_markup(html,
-            "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"/>\n"
-            "<meta http-equiv=\"Content-Security-Policy\" "
-            "content=\"default-src 'none'; style-src 'unsafe-inline'\"/>\n"
-            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
-            "<title>%s: warpcheck %s</title>\n<style>\n",
-            totals.word, wc_text_at(report, "command"));
-  for (const char *const *rule = wc_html_style; *rule; rule++)
-    wc_text_printf(html, "%s\n", *rule);
-  wc_markup(html, "</style></head><body>\n");
-  add_verdict(html, report, &totals);
-  if (json_array_size(results))
-    add_entries(html, report, &totals);
-  if (totals.failed)
+static void add_failures(wc_text *html, const json_t *report) {
+  if (wc_totals_of(report).failed)
     wc_markup(html, "<h2>Failures</h2>\n");
-  WC_EACH (result, results)
+  WC_EACH (result, json_object_get(report, "results"))
     if (wc_text_is(result, "status", "fail"))
       wc_html_failure(html, result, result_at);
+}
+
+static void add_timings(wc_text *html, const json_t *report) {
   wc_html_bench(html, json_object_get(report, "timings"));
-  wc_html_tried(html, report);
-  add_not_checked(html, report);
-  wc_markup(html, "<footer>warpcheck %s</footer>\n</body></html>\n", wc_text_at(report, "version"));
+}
+
+static void add_style(wc_text *html, const json_t *report) {
+  (void)report;
+  wc_text_printf(html, "%s", wc_asset_page_css);
+}
+
+/* A {{name}} of the page stands for a text, which is escaped, or for what a function adds. */
+typedef struct {
+  const char *name, *text;
+  void (*add)(wc_text *html, const json_t *report);
+} placeholder;
+
+void wc_add_html(wc_text *html, const json_t *report) {
+  static const char *const classes[] = {"pass", "fail", "not-run", "not-run"};
+  const wc_totals totals = wc_totals_of(report);
+  const placeholder placeholders[] = {{"{{verdict}}", .text = totals.word},
+                                      {"{{status}}", .text = classes[totals.code]},
+                                      {"{{totals}}", .text = totals.text},
+                                      {"{{command}}", .text = wc_text_at(report, "command")},
+                                      {"{{version}}", .text = wc_text_at(report, "version")},
+                                      {"{{style}}", .add = add_style},
+                                      {"{{facts}}", .add = add_facts},
+                                      {"{{problems}}", .add = add_problems},
+                                      {"{{entries}}", .add = add_entries},
+                                      {"{{failures}}", .add = add_failures},
+                                      {"{{timings}}", .add = add_timings},
+                                      {"{{tried}}", .add = wc_html_tried},
+                                      {"{{not_checked}}", .add = add_not_checked}};
+  const placeholder *const end = placeholders + WC_COUNT(placeholders);
+  const char *rest = wc_asset_page_html;
+  for (const char *at; (at = strstr(rest, "{{"));) {
+    const placeholder *found = placeholders;
+    while (found < end && strncmp(at, found->name, strlen(found->name)) != 0)
+      found++;
+    if (found == end)
+      wc_die("the report's page has an unknown placeholder: %.20s", at);
+    wc_text_add(html, rest, (size_t)(at - rest));
+    if (found->add)
+      found->add(html, report);
+    else
+      wc_markup(html, "%s", found->text);
+    rest = at + strlen(found->name);
+  }
+  wc_text_printf(html, "%s", rest);
 }

@@ -5,14 +5,9 @@
 #include "report/escape.h"
 #include "report/tree.h"
 
-extern const char *const wc_html_style[]; /* ends in NULL */
-
 /* `place` is the result's place in the report, which links use. */
 void wc_html_failure(wc_text *html, const json_t *result, size_t place);
 void wc_html_tried(wc_text *html, const json_t *report);
 void wc_html_bench(wc_text *html, const json_t *rows);
-
-/* The lines as one block, if there are any. Frees them. */
-void wc_html_block(wc_text *html, wc_strings *lines);
 
 #endif

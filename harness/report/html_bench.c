@@ -66,8 +66,8 @@ static json_t *rates_of(const json_t *row) {
   return named ? json_incref(named) : json_pack("{sf}", "", wc_real_at(row, "gb_per_s"));
 }
 
-/* The row's place among `series`, the names so far. Subjects are named only if there are several.
- */
+/* The row's index in `series`, the list of names so far, to which a new name is added. A name
+ * includes the subject only if there are several. */
 static size_t series_of(json_t *series, const json_t *rows, const json_t *row) {
   const bool several = !wc_text_is(json_array_get(rows, 0), "subject", wc_text_at(row, "subject"));
   json_t *name = json_sprintf("%s%s%s", wc_text_at(row, "entry"), several ? " in " : "",
@@ -79,8 +79,8 @@ static size_t series_of(json_t *series, const json_t *rows, const json_t *row) {
   return place;
 }
 
-/* Caption -> the marks of one chart. With `axis` "", a chart is one point, with all of its rates.
- */
+/* Returns an object that maps each chart's caption to its points. If `axis` is "", there is a chart
+ * for each combination of settings, with all of its rates. */
 static json_t *sort_into_charts(const json_t *rows, json_t *series, const char *axis) {
   json_t *charts = json_object();
   WC_EACH (row, rows) {
@@ -103,7 +103,7 @@ static json_t *sort_into_charts(const json_t *rows, json_t *series, const char *
 }
 
 static int by_label(const void *a, const void *b) {
-  return strcmp(((const wc_mark *)a)->label, ((const wc_mark *)b)->label);
+  return strcmp(((const wc_plot_mark *)a)->label, ((const wc_plot_mark *)b)->label);
 }
 
 static void add_chart(wc_text *html, const char *caption, const json_t *marks, const char *axis) {
@@ -111,14 +111,15 @@ static void add_chart(wc_text *html, const char *caption, const json_t *marks, c
       !json_object_get(json_object_get(json_array_get(marks, 0), "row"), "g_ops_per_s");
   const wc_plot plot = {*axis ? axis : "variant", bytes ? "GB/s" : "G operations/s",
                         bytes ? "copy ceiling" : "random-read ceiling",
-                        wc_zalloc(json_array_size(marks), sizeof(wc_mark)), json_array_size(marks)};
+                        wc_zalloc(json_array_size(marks), sizeof(wc_plot_mark)),
+                        json_array_size(marks)};
   WC_EACH (mark, marks) {
     const json_t *row = json_object_get(mark, "row");
-    plot.marks[mark_at] =
-        (wc_mark){.series = wc_count_at(mark, "series"),
-                  .label = wc_text_at(mark, "label"),
-                  .y = wc_real_at(mark, "y"),
-                  .ceiling = wc_real_at(row, bytes ? "ceiling_gb_per_s" : "ceiling_g_reads_per_s")};
+    plot.marks[mark_at] = (wc_plot_mark){
+        .series = wc_count_at(mark, "series"),
+        .label = wc_text_at(mark, "label"),
+        .y = wc_real_at(mark, "y"),
+        .ceiling = wc_real_at(row, bytes ? "ceiling_gb_per_s" : "ceiling_g_reads_per_s")};
     if (*axis)
       parse_number(setting_of(row, axis), &plot.marks[mark_at].x);
   }

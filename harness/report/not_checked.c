@@ -11,7 +11,7 @@ typedef struct {
   const char *trait, *untried;
 } trait_words;
 
-/* Tried only where they are declared. */
+/* These are checked only for entries that declare the trait. */
 static const trait_words promises[] = {{"inplace", "Calls in place"},
                                        {"graph", "Capture in a CUDA graph"},
                                        {"deterministic", "The same bits from a repeated call"},
@@ -35,8 +35,8 @@ static const trait_words limits[] = {{"min-n", "Smaller sizes"},
                                      {"max-load", "That keys fit at a higher load"},
                                      {"no-reuse", "That erased keys make room"}};
 
-/* Takes over `text`. The same text again only adds its entry, of which a whole run's item has none.
- */
+/* Adds `result`'s entry to the item with this text, which is made if it is new. `result` is NULL
+ * for an item about the whole run. Takes over `text`. */
 static void add(json_t *not_checked, const char *topic, char *text, const json_t *result) {
   json_t *item = NULL;
   WC_EACH (known, not_checked)

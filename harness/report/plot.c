@@ -24,7 +24,7 @@ static double round_step(double span) {
 
 static scales scales_of(const wc_plot *plot) {
   scales s = {.least = INFINITY, .most = -INFINITY, .top = 1e-9};
-  for (const wc_mark *mark = plot->marks; mark < plot->marks + plot->count; mark++) {
+  for (const wc_plot_mark *mark = plot->marks; mark < plot->marks + plot->count; mark++) {
     s.least = fmin(s.least, mark->x);
     s.most = fmax(s.most, mark->x);
     s.top = fmax(s.top, fmax(mark->y, mark->ceiling));
@@ -42,7 +42,7 @@ static double across(const scales *s, double scaled) {
   return LEFT + (RIGHT - LEFT) * (scaled - s->least) / (s->most - s->least);
 }
 
-static double x_of(const scales *s, const wc_mark *mark) {
+static double x_of(const scales *s, const wc_plot_mark *mark) {
   return across(s, s->logarithmic ? log2(mark->x) : mark->x);
 }
 
@@ -72,7 +72,7 @@ static void add_axes(wc_text *svg, const wc_plot *plot, const scales *s) {
 }
 
 static int by_series_then_x(const void *a, const void *b) {
-  const wc_mark *first = a, *second = b;
+  const wc_plot_mark *first = a, *second = b;
   if (first->series != second->series)
     return first->series < second->series ? -1 : 1;
   return (first->x > second->x) - (first->x < second->x);
@@ -103,7 +103,7 @@ void wc_plot_lines(wc_text *svg, const wc_plot *plot) {
   add_axes(svg, plot, &s);
   wc_markup(svg, "<path class=\"ceiling\" d=\"M%d %.1fH%d\"/>", LEFT, ceiling, RIGHT);
   add_ceiling_label(svg, plot, RIGHT, fmin(ceiling, TOP + 12) - 8);
-  for (const wc_mark *mark = plot->marks; mark < plot->marks + plot->count; mark++) {
+  for (const wc_plot_mark *mark = plot->marks; mark < plot->marks + plot->count; mark++) {
     const double x = x_of(&s, mark), y = y_of(&s, mark->y);
     wc_markup(svg, "<g class=\"s%zu\">", mark->series % WC_PLOT_COLOURS);
     if (mark > plot->marks && mark[-1].series == mark->series)
@@ -124,7 +124,7 @@ void wc_plot_bars(wc_text *svg, const wc_plot *plot) {
   add_ceiling_label(svg, plot, fmax(ceiling, WIDTH * 0.7), 12);
   wc_markup(svg, "<path class=\"ceiling\" d=\"M%.1f 17V%d\"/>", ceiling, bottom);
   for (size_t i = 0; i < plot->count; i++) {
-    const wc_mark *mark = &plot->marks[i];
+    const wc_plot_mark *mark = &plot->marks[i];
     const int y = TOP + BAR_STEP * (int)i + 12;
     wc_markup(svg,
               "<text x=\"0\" y=\"%d\">%s: <tspan class=\"value\">%.4g</tspan></text>"

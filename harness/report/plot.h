@@ -12,11 +12,11 @@ typedef struct {
   size_t series;
   const char *label;
   double x, y, ceiling;
-} wc_mark;
+} wc_plot_mark;
 
 typedef struct {
   const char *x_name, *unit, *ceiling_name;
-  wc_mark *marks; /* at least one, with finite numbers */
+  wc_plot_mark *marks; /* at least one, with finite numbers */
   size_t count;
 } wc_plot;
 

@@ -36,13 +36,13 @@ wc_totals wc_totals_of(const json_t *report);
 /* Whether the verdict has a cause that no entry shows, such as a subject that does not compile. */
 bool wc_run_is_at_fault(const json_t *report);
 
-/* What stands against the run apart from its entries: shards that are not whole, then warnings. */
+/* The run's problems that belong to no entry: incomplete shards, then warnings. */
 void wc_tell_problems(const json_t *report, wc_strings *lines);
 /* A failing result as lines of plain text, without a heading and without the replay command. */
 void wc_tell_failure(const json_t *result, wc_strings *lines);
 /* Any result that did not pass: its reason, or its failure with the replay command. */
 void wc_tell_result(const json_t *result, wc_strings *lines);
-/* Whether shrinking got anywhere: "smallest case", or else "case". */
+/* "smallest case" if shrinking made progress, and otherwise "case". */
 const char *wc_case_heading(const json_t *failure);
 /* NULL if it fails every time. The caller frees it. */
 char *wc_failure_rate(const json_t *failure);

@@ -1,4 +1,4 @@
-/* The sizes and patterns of an entry's cases, between a tally and a report. */
+/* Converts the counts of an entry's cases, by size and pattern, between a tally and a report. */
 #ifndef WC_REPORT_TRIED_H
 #define WC_REPORT_TRIED_H
 

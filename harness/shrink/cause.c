@@ -55,7 +55,9 @@ void wc_name_cause(wc_failure *failure) {
     if (is_needed(failure, draw) && wc_role_rank(draw->role) < wc_role_rank(first) &&
         roles[draw->role].symptoms >> symptom & 1)
       first = draw->role;
-  /* A library's first call also loads its kernels, which hides what these two would show. */
+  /* A library's first call loads its kernels, which hides a wrong stream and poisoned shared
+   * memory. These two faults need an earlier case for that reason, and not because of stale state.
+   */
   const wc_draw *shared = wc_record_find(record, "shared.poison");
   if (failure->before_count && first != WC_ROLE_STREAM && !(shared && is_needed(failure, shared)))
     failure->kind = WC_FAULT_STALE_STATE;

@@ -21,22 +21,23 @@ typedef struct {
 
   wc_outcome outcome;
   wc_record record;
-  wc_fault_kind kind;    /* the outcome's, or the cause that shrinking laid bare */
-  bool context_is_least; /* so what is left of it is needed */
+  wc_fault_kind kind;    /* the outcome's kind, or the cause that shrinking found */
+  bool context_is_least; /* the context is fully shrunk, so all that is left of it is needed */
   bool data_is_least;
-  uint32_t needed_roles; /* a bit for each that is needed, though the context is not least */
+  uint32_t needed_roles; /* a bit for each role known to be needed before that */
   uint64_t index, first_size, runs;
-  uint32_t seen, tries; /* of the final case, run again; `seen` may be 0 */
+  uint32_t seen, tries; /* the final case failed in `seen` of `tries` reruns, perhaps in none */
 } wc_failure;
 
 wc_failure *wc_failure_new(size_t entry, const wc_shared_state *shared_state,
                            const wc_case *overrides);
-/* Makes the shared state's run, which was told `overrides`, the failure's case. */
+/* Replaces the failure's case with the one in `shared_state`, which ran with `overrides`. */
 void wc_failure_adopt(wc_failure *failure, const wc_shared_state *shared_state,
                       const wc_case *overrides);
 void wc_failure_free(wc_failure *failure);
 
-/* Runs `c` in the failure's place: after its earlier cases, and then in a new process. */
+/* Runs `c` instead of the failure's case. If the failure needs earlier cases, they run first, on a
+ * freshly loaded subject. */
 const wc_shared_state *wc_failure_run(wc_failure *failure, wc_worker *worker, wc_mode mode,
                                       const wc_case *c);
 

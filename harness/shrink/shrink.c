@@ -1,38 +1,16 @@
-/* The first stage: the draws. A failing run may cost a process and a passing one costs little, so
- * each pass tries the smallest candidates first. */
+/* The passes over a case's draws, and the order of all passes. A failing run may cost a new process
+ * while a passing one costs little, so each pass tries the smallest candidates first. */
 #include "shrink/shrink.h"
 
 #include "base/mix.h"
-#include "base/process.h"
 #include "case/bits.h"
+#include "shrink/shrink_data.h"
+#include "shrink/shrink_steps.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum { ROUNDS = 4, EXHAUSTIVE_SIZE = 64, OTHER_SCHEDULES = 48, CONFIRMING_RUNS = 8 };
-
-bool wc_shrink_may_go_on(const wc_shrinker *s) {
-  return wc_now() < s->deadline && !wc_interrupted();
-}
-
-bool wc_shrink_try(wc_shrinker *s, wc_case *candidate) {
-  bool fails = false;
-  for (uint32_t i = 0; !fails && i < s->repeats && wc_shrink_may_go_on(s); i++) {
-    if (s->fresh)
-      wc_worker_refresh(s->worker);
-    const wc_shared_state *shared_state =
-        wc_failure_run(s->failure, s->worker, WC_MODE_SHRINK, candidate);
-    fails = shared_state->outcome.verdict == WC_FAILED &&
-            shared_state->outcome.kind == s->failure->outcome.kind;
-    if (fails)
-      wc_failure_adopt(s->failure, shared_state, candidate);
-    else if (shared_state->outcome.verdict != WC_PASSED)
-      break;
-  }
-  wc_case_free(candidate);
-  s->adopted += fails;
-  return fails;
-}
 
 static void set_draw(wc_case *c, wc_draw draw, uint64_t value) {
   draw.value = value;
@@ -41,8 +19,8 @@ static void set_draw(wc_case *c, wc_draw draw, uint64_t value) {
   wc_case_set(c, setting.name, setting.text);
 }
 
-/* The data at hand may hide the fault in a smaller case, so this also tries two telling patterns.
- */
+/* The present data may hide the fault in a smaller case, so this also tries all ones and uniformly
+ * random values. */
 static bool try_with_other_data(wc_shrinker *s, wc_case *candidate) {
   static const wc_pattern patterns[] = {WC_PATTERN_ONES, WC_PATTERN_UNIFORM};
   const wc_record *record = &s->failure->record;
@@ -63,8 +41,9 @@ static bool try_with_other_data(wc_shrinker *s, wc_case *candidate) {
   return fails;
 }
 
-/* Any change of context also changes the order that a schedule gives. So a part of the context that
- * would name the failure, where a race is the other suspect, must be needed under others too. */
+/* Dropping a part of the context, such as an earlier call, also changes the order of threads that a
+ * schedule gives, and so may hide a race. Before the failure is blamed on that part, other
+ * schedules get their chance to fail without it. */
 static bool try_other_schedules(wc_shrinker *s, const wc_draw *draw, uint64_t value) {
   const wc_draw *schedule = wc_record_find(&s->failure->record, "schedule");
   if (!wc_roles[draw->role].mimics_race || value != draw->least || !schedule || !schedule->value)
@@ -97,7 +76,7 @@ static bool try_lower(wc_shrinker *s, wc_draw *draw, uint64_t value) {
   return value >= draw->least && value < draw->value && try_value(s, draw, value);
 }
 
-/* Right for a fault that shows from some size on. */
+/* Finds the least size of a fault that shows from some size on. */
 static void bisect(wc_shrinker *s, wc_draw *draw, uint64_t passing) {
   if (!try_lower(s, draw, draw->value - 1) && !try_lower(s, draw, draw->value - 2))
     return;
@@ -108,7 +87,7 @@ static void bisect(wc_shrinker *s, wc_draw *draw, uint64_t passing) {
   }
 }
 
-/* Right for a fault at the multiples of a tile, or one before or past them. */
+/* Divides out factors, for a fault that shows at multiples of a tile, or at one less or more. */
 static void divide(wc_shrinker *s, wc_draw *draw) {
   for (uint64_t step = 0; step < 3; step++) {
     uint64_t rest = draw->value + 1 - step;
@@ -130,7 +109,7 @@ static void shrink_size(wc_shrinker *s, wc_draw draw) {
       found = try_lower(s, &draw, size);
       passing = size < draw.value ? wc_max(size, passing) : passing;
     }
-  if (passing + 1 >= draw.value) /* the ladder stopped right above a size that passes */
+  if (passing + 1 >= draw.value) /* a size just below the failing one passes */
     passing = wc_max(draw.least, draw.value / 2);
   bisect(s, &draw, passing);
   divide(s, &draw);
@@ -147,7 +126,7 @@ static void shrink_draw(wc_shrinker *s, wc_draw draw) {
     if (draw.value && !try_value(s, &draw, 0) && draw.value != one && !try_value(s, &draw, one) &&
         wc_type_is_float(draw.type))
       try_value(s, &draw, one | wc_sign_bit(draw.type));
-  } else if (draw.role == WC_ROLE_STREAM) /* a stream that is not busy leaves it to luck */
+  } else if (draw.role == WC_ROLE_STREAM) /* on an idle stream the fault shows only by luck */
     try_lower(s, &draw, draw.least);
   else if (!try_lower(s, &draw, draw.least) && !try_lower(s, &draw, draw.least + 1) &&
            draw.role == WC_ROLE_OWN) {
@@ -170,7 +149,8 @@ static void shrink_each(wc_shrinker *s, bool (*chosen)(const wc_draw *)) {
       shrink_draw(s, record->draws[i]);
 }
 
-/* In one run, all of the context but the draws of one role. Says whether that still fails. */
+/* Drops the whole context at once, except for the draws of the role `spared`. Returns whether the
+ * case still fails. */
 static bool drop_context(wc_shrinker *s, wc_role spared) {
   const wc_record *record = &s->failure->record;
   wc_case candidate = wc_case_copy(&s->failure->c);
@@ -188,7 +168,7 @@ static bool drop_context(wc_shrinker *s, wc_role spared) {
 }
 
 static void shrink_context(wc_shrinker *s) {
-  /* Where two causes would each do, the plainer one is kept. */
+  /* If either of two parts is enough for the failure, the more ordinary one is kept. */
   bool done = drop_context(s, WC_ROLE_OWN);
   for (uint32_t rank = WC_CONTEXT_ROLES; !done && rank-- > 0;)
     done = drop_context(s, wc_context_roles[rank]);
@@ -247,14 +227,14 @@ void wc_shrink(wc_shrinker *s) {
   const wc_record *record = &s->failure->record;
   if (s->repeats > 1)
     find_needed_roles(s);
-  if (record->size > 1U << 14) /* or every other run would be slow */
+  if (record->size > 1U << 14) /* first, or all later runs would be slow */
     shrink_each(s, is_size);
   until_stable(s, draws_round);
   wc_case frozen = wc_case_copy(&s->failure->c);
   wc_case_freeze(&frozen, record);
   if (!wc_shrink_try(s, &frozen))
     return;
-  /* A count that only shaped the values means nothing now that they are given. */
+  /* The arrays' values are now stored, so a size that only served to generate them can go. */
   for (uint32_t i = 0; i < record->draw_count; i++) {
     wc_draw draw = record->draws[i];
     if (is_size(&draw))

@@ -1,5 +1,6 @@
+#include "shrink/shrink_data.h"
+
 #include "case/bits.h"
-#include "shrink/shrink.h"
 
 #include <string.h>
 
@@ -39,13 +40,13 @@ static bool overwrite(wc_data *data, uint64_t first, uint64_t end, edit how) {
   return changed;
 }
 
-/* The part of a name that ends at its last colon, which is the step that it belongs to. */
+/* Whether two names belong to the same step of a history, as "3:keys" and "3:n" do. */
 static bool same_scope(const char *a, const char *b) {
   const char *colon = strrchr(a, ':');
   return colon ? strncmp(a, b, (size_t)(colon - a) + 1) == 0 : !strchr(b, ':');
 }
 
-/* From every array of this one's length, and from the size that is that length. */
+/* Deletes the elements from each array that is as long as `from`, and lowers the size to match. */
 static bool delete_range(wc_case *c, const wc_record *record, const wc_data *from, uint64_t first,
                          uint64_t end) {
   const uint64_t n = from->n;

@@ -1,5 +1,4 @@
-/* The passes that only a history needs. */
-#include "shrink/shrink.h"
+#include "shrink/shrink_steps.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +6,8 @@
 
 enum { MOST_RENAMED = 24 };
 
-/* Renames for a history without steps [first, first + count). False if the name goes with them. */
+/* Updates the step number in a name when steps [first, first + count) are deleted. Returns false if
+ * the name belongs to one of those. */
 static bool renumber(char name[WC_NAME_SIZE], uint64_t first, uint64_t count) {
   char rest[WC_NAME_SIZE];
   const uint64_t step = wc_without_step(name) == name ? 0 : strtoull(name, NULL, 10);
@@ -38,7 +38,7 @@ static uint64_t step_count(const wc_shrinker *s) {
   return steps ? steps->value : 0;
 }
 
-/* Two at a time as well, since one step may undo another. */
+/* It also deletes two steps at a time, since one step may undo another. */
 void wc_shrink_steps(wc_shrinker *s) {
   for (uint64_t count = step_count(s); count > 0; count = count > 3 ? count / 2 : count - 1)
     for (uint64_t first = 1; first + count - 1 <= step_count(s) && wc_shrink_may_go_on(s);) {
@@ -52,7 +52,7 @@ void wc_shrink_steps(wc_shrinker *s) {
 
 static uint64_t *keys_in(const wc_data *data) { return data->type == WC_U64 ? data->values : NULL; }
 
-/* The least value from `floor` on. */
+/* Finds the least key in the case that is at least `floor`. */
 static bool next_key(const wc_case *c, uint64_t floor, uint64_t *key) {
   bool found = false;
   for (const wc_data *data = c->data; data < c->data + c->data_count; data++)

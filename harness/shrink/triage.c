@@ -28,7 +28,8 @@ typedef struct {
 
 static bool always(rate r) { return r.seen > 0 && r.seen == r.tries; }
 
-/* Results that vary may follow from the subject's state, and be no matter of luck at all. */
+/* Results may vary because the subject keeps state between calls, and not by luck. The case then
+ * fails every time on a freshly loaded subject. */
 static bool fails_whenever_fresh(wc_failure *failure, wc_worker *worker, const wc_case *c) {
   const double deadline = wc_now() + fresh_seconds;
   for (uint32_t i = 0; i < FRESH_RUNS; i++) {
@@ -121,7 +122,8 @@ static void find_earlier_cases(wc_failure *failure, wc_worker *worker,
       wc_case_free(&all[i].c);
 }
 
-/* After the case was made harsher, so that the record and the outcome are its own. */
+/* Reruns a case whose settings were changed until it fails, so that the failure's record and
+ * outcome match those settings. */
 static rate adopt_again(wc_failure *failure, wc_worker *worker, rate r) {
   for (uint32_t i = 0; r.seen && i < FLAKY_RUNS && !wc_interrupted(); i++) {
     const wc_shared_state *shared_state =
@@ -135,7 +137,7 @@ static rate adopt_again(wc_failure *failure, wc_worker *worker, rate r) {
 }
 
 static rate reproduce(wc_failure *failure, wc_worker *worker, const wc_recent_cases *recent) {
-  /* On a stream that is not busy, work on the wrong one fails by luck, even if always so far. */
+  /* Work launched on the wrong stream fails reliably only while the right one is busy. */
   const char *stream = wc_case_setting(&failure->c, "stream");
   if (worker->plan->backend == WC_BACKEND_GPU && !failure->outcome.fatal && stream &&
       strcmp(stream, "own") == 0) {
@@ -170,8 +172,8 @@ static rate shrink(wc_failure *failure, wc_worker *worker, rate before, double s
   const uint32_t repeats = (uint32_t)wc_min(MOST_REPEATS, 6 * before.tries / before.seen);
   wc_shrinker s = {.failure = failure, .worker = worker, .repeats = always(before) ? 1 : repeats};
   rate after = {0};
-  /* If the result needs what earlier runs left in the process, once more with a new one each time.
-   */
+  /* A shrunk case may fail only through what earlier runs left in the process. The second pass then
+   * starts over, with a fresh subject for each run. */
   for (uint32_t pass = 0; pass < 1U + always(before) && after.seen == 0; pass++) {
     s.fresh = pass == 1 || before.needs_fresh;
     s.deadline = wc_now() + seconds;

@@ -57,7 +57,9 @@ static bool make_plan(wc_build_job *job, plan *steps) {
   const wc_compiler kind = strstr(version, "clang") ? WC_COMPILER_CLANG : WC_COMPILER_GCC;
   wc_emu_preprocess_flags(kind, &steps->preprocess);
   wc_emu_compile_flags(kind, &steps->compile);
-  wc_emu_link_flags(kind, &steps->link);
+  char *runtime = wc_library_path(WC_EMU_LIBRARY);
+  wc_emu_link_flags(kind, runtime, &steps->link);
+  free(runtime);
   wc_strings_add_all(&steps->preprocess, &job->preprocessor);
   /* The emulator's headers need C++17, which takes nearly all older code. */
   if (job->standard && !strstr("-std=c++03 -std=c++11 -std=c++14", job->standard)) {

@@ -31,7 +31,8 @@ static int split_number(const char *folder, uint64_t *number) {
   return (int)start;
 }
 
-/* By the number that ends a folder's name, and then in order. */
+/* Guesses which shard a folder without a report is for: by the number that ends its name, or else
+ * by its order. */
 static void guess_indices(wc_shards *shards) {
   wc_shard *const end = shards->items + shards->count;
   for (wc_shard *shard = shards->items; shard < end; shard++) {
@@ -50,14 +51,14 @@ static void guess_indices(wc_shards *shards) {
   }
 }
 
-/* Named after the model's. */
+/* The folder for a shard's rerun, named like that of the reference shard. */
 static char *folder_for(const wc_shards *shards, uint64_t index) {
-  const wc_shard *model = shards->model;
+  const wc_shard *reference = shards->reference;
   uint64_t number = 0;
-  const int stem = split_number(model->folder, &number);
-  if (number == model->index)
-    return wc_format("%.*s%" PRIu64, stem, model->folder, index);
-  return wc_format("%.*s-shard-%" PRIu64, stem, model->folder, index);
+  const int stem = split_number(reference->folder, &number);
+  if (number == reference->index)
+    return wc_format("%.*s%" PRIu64, stem, reference->folder, index);
+  return wc_format("%.*s-shard-%" PRIu64, stem, reference->folder, index);
 }
 
 static bool ran_here(const json_t *origin) {
@@ -72,7 +73,7 @@ static bool ran_here(const json_t *origin) {
 
 /* Null for reports of releases that did not keep their command. */
 static json_t *rerun_command(const wc_shards *shards, uint64_t index, const char *folder) {
-  const json_t *origin = json_object_get(shards->model->report, "origin");
+  const json_t *origin = json_object_get(shards->reference->report, "origin");
   if (!origin)
     return json_null();
   const bool here = ran_here(origin);
@@ -138,7 +139,8 @@ void wc_set_shard_problems(json_t *report, wc_shards *shards) {
     if (json_is_integer(json_object_get(problem, "shard")))
       wc_text_printf(&array, "%s%" PRIu64, array.length ? "," : "", wc_count_at(problem, "shard"));
   json_object_del(report, "slurm_array");
-  if (array.length && wc_flag_at(json_object_get(shards->model->report, "origin"), "slurm_array"))
+  if (array.length &&
+      wc_flag_at(json_object_get(shards->reference->report, "origin"), "slurm_array"))
     json_object_set_new(report, "slurm_array", json_string(array.data));
   wc_text_free(&array);
 }

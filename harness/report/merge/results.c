@@ -34,7 +34,8 @@ static json_t *failure_in(const column *c, const wc_shard *shard) {
   return json_object_get(result_in(c, shard), "failure");
 }
 
-/* The sanitizer's sample comes after all of the campaign. */
+/* When a single run would have met the failure. The sanitizer's sample comes after the whole
+ * campaign. */
 static uint64_t time_of(const json_t *failure) {
   const uint64_t late = json_object_get(failure, "sanitizer") != NULL;
   return late << 63 | wc_count_at(failure, "case_index");
@@ -59,8 +60,9 @@ static const char *skip_reason_in(const column *c, const wc_shard *shard) {
   return wc_text_is(result, "status", "not-run") && !idle ? wc_text_at(result, "reason") : NULL;
 }
 
-/* NULL if nothing stopped any shard. What stopped only some may not stop them again. */
-static char *merge_obstacles(const column *c) {
+/* The reason why the entry was not checked, or NULL if no shard has one. A reason that only some
+ * shards have may not recur in a rerun. */
+static char *merge_skip_reasons(const column *c) {
   const wc_shard *first = NULL;
   bool everywhere = true;
   EACH_SHARD (shard, c) {
@@ -155,7 +157,7 @@ static void set_replay(json_t *failure, const char *path) {
   wc_text_free(&command);
 }
 
-/* The fault stands even if its case is lost. */
+/* Copies the failure's case file. The failure still counts if the file is lost. */
 static void bring_case(wc_shard *shard, json_t *failure, const char *out) {
   const char *name = wc_text_at(failure, "case_file"), *suffix = strrchr(name, '.');
   char *from = wc_path_argument(shard->folder, name),
@@ -180,10 +182,10 @@ static void bring_case(wc_shard *shard, json_t *failure, const char *out) {
 
 static json_t *merge_entry(const column *c, const char *out) {
   wc_shard *first = first_to_fail(c);
-  json_t *result = json_deep_copy(result_in(c, first ? first : c->shards->model));
+  json_t *result = json_deep_copy(result_in(c, first ? first : c->shards->reference));
   json_t *failure = first ? json_object_get(result, "failure") : NULL;
   add_counts(c, failure, result);
-  char *reason = reason_not_to_pass(c, merge_obstacles(c), wc_count_at(result, "skipped") > 0);
+  char *reason = reason_not_to_pass(c, merge_skip_reasons(c), wc_count_at(result, "skipped") > 0);
   json_object_del(result, "reason");
   json_object_set_new(result, "status",
                       json_string(first ? "fail" : (reason ? "not-run" : "pass")));
@@ -206,7 +208,7 @@ json_t *wc_merge_results(wc_shards *shards, const char *out) {
     if (wc_flag_at(shard->report, "interrupted"))
       wc_shard_blame(shard, wc_strdup("was interrupted"));
   }
-  for (; shards->counted && result_in(&c, shards->model); c.place++)
+  for (; shards->counted && result_in(&c, shards->reference); c.place++)
     json_array_append_new(results, merge_entry(&c, out));
   return results;
 }

@@ -130,21 +130,22 @@ static const char *difference(const json_t *a, const json_t *b) {
   return differing_entries(json_object_get(a, "results"), json_object_get(b, "results"));
 }
 
-/* By Boyer and Moore's vote, so that the odd one out is blamed and not all the rest. */
-static const wc_shard *choose_model(const wc_shards *shards) {
-  const wc_shard *model = NULL;
+/* Finds a shard with the majority's settings by Boyer and Moore's vote, so that the odd one out is
+ * blamed and not all the rest. */
+static const wc_shard *choose_reference(const wc_shards *shards) {
+  const wc_shard *reference = NULL;
   size_t lead = 0;
   for (const wc_shard *shard = shards->items; shard < shards->items + shards->count; shard++) {
-    if (shard->report && lead == 0 && (shard->counts || !model))
-      model = shard;
-    if (shard->counts && model)
-      lead = difference(model->report, shard->report) ? lead - 1 : lead + 1;
+    if (shard->report && lead == 0 && (shard->counts || !reference))
+      reference = shard;
+    if (shard->counts && reference)
+      lead = difference(reference->report, shard->report) ? lead - 1 : lead + 1;
   }
-  return model;
+  return reference;
 }
 
-static void compare_settings(wc_shard *shard, const wc_shard *model) {
-  const char *field = difference(model->report, shard->report);
+static void compare_settings(wc_shard *shard, const wc_shard *reference) {
+  const char *field = difference(reference->report, shard->report);
   if (!field)
     return;
   shard->counts = false;
@@ -153,20 +154,20 @@ static void compare_settings(wc_shard *shard, const wc_shard *model) {
     return;
   }
   char *own = json_dumps(json_object_get(shard->report, field), JSON_ENCODE_ANY);
-  char *usual = json_dumps(json_object_get(model->report, field), JSON_ENCODE_ANY);
+  char *usual = json_dumps(json_object_get(reference->report, field), JSON_ENCODE_ANY);
   if (strcmp(field, "subject_digests") == 0)
     shard->trouble =
         wc_format("has settings that differ from those of %s: a subject's content, or a pair's",
-                  model->folder);
+                  reference->folder);
   else
     shard->trouble =
-        wc_format("has settings that differ from those of %s: %s%s%s%s%s", model->folder, field,
+        wc_format("has settings that differ from those of %s: %s%s%s%s%s", reference->folder, field,
                   own ? " " : "", own ? own : "", own ? ", not " : "", own ? usual : "");
   free(own);
   free(usual);
 }
 
-/* A copy that found a fault is never dropped for one that passed. */
+/* Ranks the copies of one shard. A copy that found a fault is never dropped for one that passed. */
 static int worth(const wc_shard *shard) {
   const wc_totals totals = wc_totals_of(shard->report);
   return 2 * (totals.failed > 0) + (totals.not_run == 0);
@@ -187,14 +188,14 @@ wc_shards wc_shards_open(char *const *folders, size_t count) {
   wc_shard *const items = shards.items;
   for (size_t i = 0; i < count; i++)
     items[i] = open_shard(folders[i]);
-  const wc_shard *model = choose_model(&shards);
-  if (!model)
+  const wc_shard *reference = choose_reference(&shards);
+  if (!reference)
     return shards;
-  const json_t *chosen = model->report;
+  const json_t *chosen = reference->report;
   shards.expected = shards_of(chosen);
   for (wc_shard *shard = items; shard < items + count; shard++) {
     if (shard->counts)
-      compare_settings(shard, model);
+      compare_settings(shard, reference);
     if (shard->report && shards_of(shard->report) == shards.expected)
       shard->index = wc_count_at(shard->report, "shard");
     else if (shard->report)
@@ -204,7 +205,7 @@ wc_shards wc_shards_open(char *const *folders, size_t count) {
   for (size_t i = 0; i < count; i++) {
     items[i].counts &= i == 0 || items[i - 1].index != items[i].index;
     shards.counted += items[i].counts;
-    shards.model = items[i].report == chosen ? &items[i] : shards.model;
+    shards.reference = items[i].report == chosen ? &items[i] : shards.reference;
   }
   return shards;
 }

@@ -18,17 +18,17 @@ typedef struct {
 typedef struct {
   wc_shard *items;
   size_t count;
-  const wc_shard *model; /* has the settings that most share; NULL if no folder tells any */
-  uint64_t expected;     /* the N of --shard I/N */
+  const wc_shard *reference; /* has the settings that most share; NULL if no folder tells any */
+  uint64_t expected;         /* the N of --shard I/N */
   uint64_t counted;
 } wc_shards;
 
-/* It cannot fail: what is wrong with a folder is its shard's trouble. Of several copies of a shard,
- * one counts. */
+/* This cannot fail: what is wrong with a folder is noted in its shard's `trouble`. If a shard is
+ * given several times, only one copy counts. */
 wc_shards wc_shards_open(char *const *folders, size_t count);
 void wc_shards_free(wc_shards *shards);
 
-/* Takes over `trouble`. The first one stands. */
+/* Takes over `trouble`. A shard keeps only its first. */
 void wc_shard_blame(wc_shard *shard, char *trouble);
 
 #endif

@@ -2,7 +2,6 @@
 #include "emu/front/source/translate/translate.h"
 
 #include "base/files.h"
-#include "device/backend.h"
 
 #include <stdlib.h>
 
@@ -24,7 +23,6 @@ void wc_emu_preprocess_flags(wc_compiler compiler, wc_strings *argv) {
   ADD(argv, "-E", "-U_FORTIFY_SOURCE", "-D__WARPCHECK_EMU__=1", "-isystem", headers, "-include",
       runtime, "-x", "c++");
   free(headers);
-  free(runtime);
 }
 
 void wc_emu_compile_flags(wc_compiler compiler, wc_strings *argv) {
@@ -45,13 +43,11 @@ void wc_emu_compile_flags(wc_compiler compiler, wc_strings *argv) {
         "-finline-small-functions", "-fno-gnu-unique");
 }
 
-void wc_emu_link_flags(wc_compiler compiler, wc_strings *argv) {
+void wc_emu_link_flags(wc_compiler compiler, const char *runtime, wc_strings *argv) {
   (void)compiler;
-  char *runtime = wc_library_path(WC_EMU_LIBRARY);
   /* The runtime keeps the addresses of a subject's variables, so a subject is never unloaded. */
   ADD(argv, "-shared", runtime, "-Wl,-z,defs,-z,nodelete,-Bsymbolic",
       "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=__assert_fail",
       "-Wl,--wrap=malloc,--wrap=free,--wrap=_Znwm,--wrap=_Znam",
       "-Wl,--wrap=_ZdlPv,--wrap=_ZdaPv,--wrap=_ZdlPvm,--wrap=_ZdaPvm");
-  free(runtime);
 }

@@ -15,7 +15,8 @@ typedef enum { WC_COMPILER_GCC, WC_COMPILER_CLANG } wc_compiler;
 /* Each appends all the arguments of its step, -E, -c and -shared included. */
 void wc_emu_preprocess_flags(wc_compiler compiler, wc_strings *argv);
 void wc_emu_compile_flags(wc_compiler compiler, wc_strings *argv);
-void wc_emu_link_flags(wc_compiler compiler, wc_strings *argv);
+/* `runtime` is the path of the emulator's library. */
+void wc_emu_link_flags(wc_compiler compiler, const char *runtime, wc_strings *argv);
 
 typedef enum {
   WC_REWRITE_OK,
