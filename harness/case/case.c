@@ -9,6 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+void wc_record_clear(wc_record *record) {
+  record->size = record->draw_count = record->array_count = record->own_bytes = 0;
+  record->vacuous = false;
+  record->call_log[0] = '\0';
+}
+
 const wc_draw *wc_record_find(const wc_record *record, const char *name) {
   for (uint32_t i = 0; i < record->draw_count; i++)
     if (strcmp(record->draws[i].name, name) == 0)

@@ -62,6 +62,7 @@ typedef struct {
   wc_data *data;
 } wc_case;
 
+void wc_record_clear(wc_record *record);
 const wc_draw *wc_record_find(const wc_record *record, const char *name);
 /* "in.pattern" for "3:in.pattern", which belongs to step 3. */
 const char *wc_without_step(const char *name);

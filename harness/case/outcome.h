@@ -3,6 +3,7 @@
 #define WC_CASE_OUTCOME_H
 
 #include "case/case.h"
+#include "case/shape.h"
 #include "device/backend.h"
 
 #include <warpcheck/pair.h>
@@ -42,6 +43,7 @@ typedef struct {
 typedef struct {
   char array[WC_NAME_SIZE];
   wc_type type;
+  wc_shape shape;
   uint64_t length, count;
   uint32_t kept;
   wc_difference items[WC_FIRST_DIFFERENCES + WC_LAST_DIFFERENCES];

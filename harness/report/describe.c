@@ -34,7 +34,7 @@ static void describe_diff(const wc_diff *diff, wc_strings *lines) {
     wc_text line = {0};
     if (i == WC_FIRST_DIFFERENCES && diff->count > diff->kept)
       wc_strings_add(lines, "...");
-    wc_text_printf(&line, "%s[%" PRIu64 "]", diff->array, item->index);
+    wc_text_printf(&line, "%s%s", diff->array, wc_shape_subscripts(&diff->shape, item->index).text);
     add_value(&line, ": expected ", diff->type, item->expected);
     if (item->tolerance > 0)
       wc_text_printf(&line, " within %.2g", item->tolerance);

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/process.h"
 #include "subject/pair_copy.h"
-#include "trial/judge/misuse.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -47,21 +46,17 @@ static const wc_pair *offered(const char *name) {
   return NULL;
 }
 
-/* Stands for the test of every user's pair. */
-static void run_test(wc_test *t) {
+wc_test_function *wc_pair_test(const wc_pair *pair) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  const user_pair *copy = (const user_pair *)t->setup->entry->pair;
+  const wc_pair_file *file = wc_pair_file_of(pair);
+  if (!file)
+    return pair->test;
   pthread_mutex_lock(&lock);
-  const wc_pair *real = offered(copy->pair.name);
-  if (!real && dlopen(copy->file->library, RTLD_NOW))
-    real = offered(copy->pair.name);
+  const wc_pair *real = offered(pair->name);
+  if (!real && dlopen(file->library, RTLD_NOW))
+    real = offered(pair->name);
   pthread_mutex_unlock(&lock);
-  if (!real)
-    wc_end(t, WC_UNABLE, "cannot load %s again from the cache", copy->file->source);
-  real->test(t);
-  wc_check_judged(t);
-  if (t->setup->mode.purpose == WC_PURPOSE_SHOW && !t->shown && !wc_failed(t))
-    wc_end(t, WC_PAIR_ERROR, "the result is right, but the test prints none; call wc_show");
+  return real ? real->test : NULL;
 }
 
 typedef struct {
@@ -141,7 +136,7 @@ static bool adopt(const wc_pair_copies *copies, const char *source, const char *
   for (size_t i = 0; i < copies->count; i++) {
     user_pair *added = &pairs[pair_count++];
     *added = (user_pair){copies->pairs[i], &files[file_count]};
-    added->pair.test = run_test;
+    added->pair.test = NULL; /* its address meant something only in the child */
     added->pair.bench = added->pair.bench ? added->pair.bench : USUAL_BENCH;
   }
   file_count++;
@@ -188,7 +183,10 @@ const wc_pair *const *wc_user_pairs_before(const wc_pair *const *others) {
 }
 
 const wc_pair_file *wc_pair_file_of(const wc_pair *pair) {
-  return pair && pair->test == run_test ? ((const user_pair *)pair)->file : NULL;
+  for (size_t i = 0; i < pair_count; i++)
+    if (pair == &pairs[i].pair)
+      return pairs[i].file;
+  return NULL;
 }
 
 const wc_pair_file *wc_pair_file_at(size_t index) {

@@ -24,6 +24,11 @@ bool wc_user_pairs_add_here(const char *library, wc_error *error);
 /* The users' pairs and then `others`, ending in NULL; valid until the next call. */
 const wc_pair *const *wc_user_pairs_before(const wc_pair *const *others);
 
+/* In a worker: the test of any pair. A user's library is loaded on first use; NULL if that fails.
+ */
+typedef void wc_test_function(wc_test *t);
+wc_test_function *wc_pair_test(const wc_pair *pair);
+
 /* The file that a pair came from; NULL for a built-in pair. */
 const wc_pair_file *wc_pair_file_of(const wc_pair *pair);
 /* Each file that has been added; NULL past the last. */

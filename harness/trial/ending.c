@@ -7,9 +7,17 @@
 #include <stdio.h>
 #include <string.h>
 
+bool wc_run_guarded(wc_test *t, void (*step)(wc_test *)) {
+  if (setjmp(t->end) != 0)
+    return false;
+  step(t);
+  return true;
+}
+
 void wc_end_now(wc_test *t) { longjmp(t->end, 1); }
 
-/* The first failure stands. */
+bool wc_failed(const wc_test *t) { return t->outcome->verdict != WC_PASSED; }
+
 static void conclude(wc_test *t, wc_verdict verdict, wc_fault_kind kind, const char *format,
                      va_list args) {
   wc_outcome *outcome = t->outcome;
@@ -70,11 +78,7 @@ void wc_device_check(wc_test *t, wc_cuda_error error, const char *doing) {
   wc_end(t, WC_UNABLE, "%s while %s", name, doing);
 }
 
-void wc_subject_check(wc_test *t, wc_cuda_error error, const char *what) {
-  if (!error)
-    return;
-  /* A sticky error shows here too, and may be from another slot. */
-  wc_device_check(t, t->slot->backend->wait(t->frame->stream), "waiting for the call");
+void wc_end_for_error(wc_test *t, wc_cuda_error error, const char *what) {
   const char *name = t->slot->backend->error_name(error);
   if (error == WC_CUDA_NOT_SUPPORTED || (error == WC_CUDA_OUT_OF_MEMORY && may_run_out(t)))
     wc_end(t, WC_SKIPPED, "%s returned %s", what, name);

@@ -3,7 +3,7 @@
 #include "case/fit.h"
 #include "tests/support/support.h"
 #include "tools/fuzz/mutator.h"
-#include "trial/test.h"
+#include "trial/draw/draw.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,13 +16,20 @@ static wc_shared_state shared_state;
 /* A test at the start of `choices`. */
 static wc_test *begin(void) {
   static const wc_case nothing;
-  static const wc_setup setup = {.overrides = &nothing,
+  static const wc_entry entry;
+  static const wc_plan plan;
+  static wc_slot slot;
+  static const wc_setup setup = {.plan = &plan,
+                                 .entry = &entry,
+                                 .overrides = &nothing,
                                  .choices = &choices,
                                  .mode = {WC_SOURCE_EXACT, WC_PURPOSE_CHECK},
                                  .shared_state = &shared_state};
   static wc_test t;
   shared_state.record.draw_count = 0;
-  t = (wc_test){.setup = &setup};
+  wc_arena_reset(&slot.memory);
+  t = (wc_test){.setup = &setup, .slot = &slot};
+  wc_draw_open(&t);
   return &t;
 }
 

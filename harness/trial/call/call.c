@@ -4,26 +4,29 @@
 
 #include "base/mix.h"
 #include "device/heap.h"
-#include "trial/call/frame.h"
+#include "trial/call/dry_launch.h"
 #include "trial/call/invoke.h"
 #include "trial/call/measure.h"
 #include "trial/call/refusals.h"
+#include "trial/call/state.h"
 #include "trial/call/stopwatch.h"
-#include "trial/judge/misuse.h"
+#include "trial/frame/frame.h"
+#include "trial/judge/unchanged.h"
 
-#include <string.h>
+#include <stdio.h>
 
 typedef struct {
   wc_test *t;
   const wc_call_spec *spec;
   wc_call_kind kind;
   wc_context context;
+  wc_frame *frame;
   bool scratch_used;
   wc_frame *others[WC_MAX_CONCURRENT];
 } call;
 
 static void prepare(const call *c) {
-  wc_device_check(c->t, c->t->slot->backend->prepare(c->t->frame->stream, &c->context.conditions),
+  wc_device_check(c->t, c->t->slot->backend->prepare(c->frame->stream, &c->context.conditions),
                   "preparing the device");
 }
 
@@ -42,20 +45,20 @@ static wc_cuda_error run(call *c, uint32_t values) {
     prepare(c);
   for (uint32_t i = 0; i < others; i++)
     fill_and_wait(c->others[i], WC_OTHER_VALUES + i, false);
-  if (c->context.stream == WC_STREAM_BUSY) { /* work that jumps the queue finds garbage */
-    fill_and_wait(t->frame, WC_GARBAGE, keep_scratch);
-    wc_device_check(t, t->slot->backend->stall(t->frame->stream), "stalling the stream");
+  if (c->context.stream == WC_STREAM_BUSY) { /* work put on another stream runs first, on garbage */
+    fill_and_wait(c->frame, WC_GARBAGE, keep_scratch);
+    wc_device_check(t, t->slot->backend->stall(c->frame->stream), "stalling the stream");
   }
-  wc_frame_fill(t->frame, values, keep_scratch);
+  wc_frame_fill(c->frame, values, keep_scratch);
   if (wc_on_gpu(t)) /* last, so that nothing else uses the shared memory in between */
     prepare(c);
 
   const wc_cuda_error result = t->setup->mode.purpose == WC_PURPOSE_TIME_CALL && c->spec->timing
                                    ? wc_issue_timed(t, c->spec)
                                    : wc_issue_beside(t, c->spec, c->others, others);
-  t->history.alive |= c->kind == WC_CALL_CREATES && result == WC_CUDA_SUCCESS;
+  t->call->alive |= c->kind == WC_CALL_CREATES && result == WC_CUDA_SUCCESS;
   c->scratch_used = true;
-  wc_frame_collect(t->frame);
+  wc_frame_collect(c->frame);
   for (uint32_t i = 0; i < others; i++)
     wc_frame_collect(c->others[i]);
   return result;
@@ -87,10 +90,10 @@ static void repeat(call *c) {
     c->context.conditions.schedule = wc_mix(c->context.conditions.schedule);
     run_real(c);
     wc_hash_outputs(t, later);
-    for (size_t i = 0; i < t->frame->count; i++) {
+    for (size_t i = 0; i < c->frame->count; i++) {
       if (later[i] == first[i])
         continue;
-      const wc_array *array = t->frame->arrays[i];
+      const wc_array *array = c->frame->arrays[i];
       if (t->setup->entry->traits.deterministic)
         wc_fault(t, WC_FAULT_NONDETERMINISTIC, "%s has other bits when the same call is repeated",
                  array->input ? array->sharing->name : array->name);
@@ -99,21 +102,19 @@ static void repeat(call *c) {
   }
 }
 
-static void place_others(call *c, size_t array_count) {
+static void place_others(call *c) {
   wc_test *t = c->t;
   for (uint32_t i = 0; i < c->context.concurrent; i++) {
     wc_slot *slot = NULL;
     wc_device_check(t, wc_slot_helper(t->slot, i, &slot), "making a stream");
     c->others[i] =
-        wc_frame_new(t, slot, t->setup->entry->traits.default_stream ? NULL : slot->stream,
-                     t->pending, array_count);
+        wc_frame_copy(c->frame, slot, t->setup->entry->traits.default_stream ? NULL : slot->stream);
     wc_subject_check(t, wc_give_scratch(c->others[i], c->spec, &c->context), "the scratch query");
   }
 }
 
 static void check_spec(wc_test *t, const wc_call_spec *spec) {
-  if (t->chunks)
-    wc_end(t, WC_PAIR_ERROR, "the subject is called inside a chunk");
+  wc_refuse_call_in_chunk(t);
   if (!spec->launch || !wc_entry_function(t, spec->function))
     wc_end(t, WC_PAIR_ERROR, "the call has no launch function, or the entry lacks its function");
   if (wc_failed(t))
@@ -126,10 +127,7 @@ static void begin(call *c) {
   check_spec(t, c->spec);
   c->context = wc_draw_context(t, c->spec, c->kind);
   const bool own_stream = c->context.stream != WC_STREAM_DEFAULT || c->context.graph;
-  const size_t array_count = t->pending_count;
-  t->pending_count = 0;
-  t->calls++;
-  t->frame = wc_frame_new(t, t->slot, own_stream ? t->slot->stream : NULL, t->pending, array_count);
+  c->frame = wc_frame_next(t, own_stream ? t->slot->stream : NULL);
   wc_heap_poison(c->context.heap_poison);
   wc_dry_launch(t, c->spec);
 
@@ -137,12 +135,12 @@ static void begin(call *c) {
   t->subject_ran = true;
   if (!wc_on_gpu(t))
     prepare(c);
-  const wc_cuda_error queried = wc_give_scratch(t->frame, c->spec, &c->context);
+  const wc_cuda_error queried = wc_give_scratch(c->frame, c->spec, &c->context);
   if (c->spec->invalid && queried == WC_CUDA_INVALID_VALUE)
     wc_end_now(t);
   wc_subject_check(t, queried, "the scratch query");
   if (c->spec->invalid) {
-    wc_check_refusal(t, c->spec, t->frame->scratch.n, "invalid arguments");
+    wc_check_refusal(t, c->spec, c->frame->scratch.n, "invalid arguments");
     wc_end_now(t);
   }
 }
@@ -166,16 +164,15 @@ bool wc_call_once(wc_test *t, const wc_call_spec *spec, wc_call_kind kind) {
 
 void wc_call(wc_test *t, const wc_call_spec *spec) {
   call c = {.t = t, .spec = spec};
-  const size_t array_count = t->pending_count;
   begin(&c);
   if (t->setup->mode.purpose == WC_PURPOSE_TIME_CALL)
     wc_time_call(t, spec);
   if (c.context.size_query)
     wc_check_huge_queries(t, spec);
-  if (c.context.short_scratch && t->frame->scratch.n > 0)
-    wc_check_refusal(t, spec, t->frame->scratch.n - 1, "one byte less scratch than it asked for");
+  if (c.context.short_scratch && c.frame->scratch.n > 0)
+    wc_check_refusal(t, spec, c.frame->scratch.n - 1, "one byte less scratch than it asked for");
 
-  place_others(&c, array_count);
+  place_others(&c);
   if (c.context.graph)
     wc_capture(t, spec);
   for (uint32_t i = 0; i < c.context.earlier_calls; i++)
@@ -184,4 +181,21 @@ void wc_call(wc_test *t, const wc_call_spec *spec) {
   if (c.context.repeats)
     repeat(&c);
   finish(t);
+}
+
+void wc_calls_open(wc_test *t) { t->call = wc_alloc(t, 1, sizeof *t->call); }
+
+void wc_mention_left_error(wc_test *t) {
+  wc_outcome *outcome = t->outcome;
+  if (outcome->verdict == WC_FAILED && !outcome->message[0] && t->call->left_error)
+    snprintf(outcome->message, sizeof outcome->message,
+             "the call returned success, but left %s unread",
+             t->slot->backend->error_name(t->call->left_error));
+}
+
+void wc_calls_close(wc_test *t) {
+  const wc_frame *frame = wc_latest_frame(t);
+  if (wc_failed(t) && frame)
+    wc_device_check(t, t->slot->backend->wait(frame->stream), "waiting for the call");
+  wc_release_graph(t);
 }

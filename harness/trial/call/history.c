@@ -1,8 +1,10 @@
-/* Histories: the object, the steps, and the story that a failure tells of them. */
-#include "base/mix.h"
+#include "trial/call/history.h"
+
 #include "base/scalar.h"
 #include "trial/call/call.h"
 #include "trial/call/invoke.h"
+#include "trial/call/state.h"
+#include "trial/draw/declare.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -11,23 +13,22 @@
 
 enum { LONGEST_LINE = 400, LISTED_VALUES = 8 };
 
+bool wc_has_object(const wc_test *t) { return !t->in_chunk && t->call->alive; }
+
 void wc_create(wc_test *t, const wc_call_spec *spec, size_t destroy) {
-  if (t->history.alive || !wc_entry_function(t, destroy))
+  if (wc_has_object(t) || !wc_entry_function(t, destroy))
     wc_end(t, WC_PAIR_ERROR, "a second object is created, or the entry has no such destroy");
-  t->history.destroy = destroy;
-  t->history.object = NULL;
+  wc_refuse_call_in_chunk(t);
+  t->call->destroy = destroy;
+  t->call->object = NULL;
   wc_call_once(t, spec, WC_CALL_CREATES);
 }
 
 bool wc_use(wc_test *t, const wc_call_spec *spec) {
-  if (!t->history.alive)
+  if (!wc_has_object(t))
     wc_end(t, WC_PAIR_ERROR, "an object is used, but there is none");
-  wc_record *record = &t->setup->shared_state->record;
-  for (size_t i = 0; i < t->pending_count; i++)
-    if (t->pending[i]->input)
-      record->size = wc_max(record->size, t->pending[i]->n);
+  wc_size_by_inputs(t);
   const bool made = wc_call_once(t, spec, WC_CALL_USES);
-  t->history.step_is_new = false;
   if (!made)
     wc_tell(t, "  (an allocation failed, and the call returned an error)");
   return made;
@@ -39,42 +40,32 @@ static wc_cuda_error launch_destroy(const wc_launch *launch, const void *args) {
 }
 
 void wc_destroy(wc_test *t) {
-  if (!t->history.alive)
+  const wc_frame *frame = wc_latest_frame(t);
+  if (!wc_has_object(t))
     wc_end(t, WC_PAIR_ERROR, "an object is destroyed, but there is none");
-  t->history.alive = false;
+  t->call->alive = false;
   wc_shared_state_enter(t->setup->shared_state, WC_PHASE_SUBJECT);
-  wc_device_check(t, t->slot->backend->wait(t->frame->stream), "waiting for the call");
+  wc_device_check(t, t->slot->backend->wait(frame->stream), "waiting for the call");
   wc_release_graph(t);
-  const wc_call_spec spec = {.launch = launch_destroy, .function = t->history.destroy};
-  const wc_cuda_error left = t->left_error, error = wc_invoke(t->frame, &spec, 0);
-  t->left_error = left;
+  const wc_call_spec spec = {.launch = launch_destroy, .function = t->call->destroy};
+  const wc_cuda_error left = t->call->left_error, error = wc_invoke(frame, &spec, 0);
+  t->call->left_error = left;
   if (!wc_failed(t))
     wc_subject_check(t, error, "destroy");
   wc_shared_state_enter(t->setup->shared_state, WC_PHASE_PAIR);
 }
 
-bool wc_next_step(wc_test *t, uint32_t most) {
-  if (most > WC_MAX_STEPS || t->history.step > t->history.steps)
-    wc_end(t, WC_PAIR_ERROR, "a test has one loop of at most %d steps", WC_MAX_STEPS);
-  if (t->history.step == 0)
-    t->history.steps =
-        (uint32_t)wc_resolve_number(t, WC_STEPS, WC_DRAW_INTEGER, WC_ROLE_OWN, 0, most,
-                                    wc_random_between(t, (most + 3) / 4, most));
-  t->history.step++;
-  return t->history.step_is_new = wc_is_in_step(t);
-}
-
 void wc_tell(wc_test *t, const char *format, ...) {
   static const char cut[] = "...\n";
-  if (t->chunks)
+  if (t->in_chunk)
     wc_end(t, WC_PAIR_ERROR, "a history is told inside a chunk");
   char line[LONGEST_LINE], *call_log = t->setup->shared_state->record.call_log;
   va_list args;
   va_start(args, format);
   vsnprintf(line, sizeof line, format, args);
   va_end(args);
-  if (strlen(call_log) + sizeof line + 1 >
-      WC_CALL_LOG_BYTES) { /* the first line and the later half stay */
+  /* A full log keeps its first line and its later half. */
+  if (strlen(call_log) + sizeof line + 1 > WC_CALL_LOG_BYTES) {
     char *second = strchr(call_log, '\n') + 1;
     const char *kept = strchr(call_log + WC_CALL_LOG_BYTES / 2, '\n') + 1;
     memmove(stpcpy(second, cut), kept, strlen(kept) + 1);

@@ -1,6 +1,6 @@
 #include "trial/call/invoke.h"
 
-#include "trial/call/frame.h"
+#include "trial/call/state.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -9,19 +9,27 @@
  * capture keeps every other call out. */
 static pthread_rwlock_t calls_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 
+void wc_subject_check(wc_test *t, wc_cuda_error error, const char *what) {
+  if (!error)
+    return;
+  /* A sticky error, perhaps caused by another slot, is returned by every call. Waiting finds it. */
+  wc_device_check(t, t->slot->backend->wait(wc_latest_frame(t)->stream), "waiting for the call");
+  wc_end_for_error(t, error, what);
+}
+
 static wc_cuda_error enter(const wc_frame *frame, const wc_call_spec *spec, void *tmp,
                            size_t *bytes) {
   const wc_loaded_entry *code = frame->test->setup->code;
   wc_launch launch = {.function = code->functions[spec->function],
                       .tmp = tmp,
                       .stream = frame->stream,
-                      .object = &frame->test->history.object,
+                      .object = &frame->test->call->object,
                       .frame = frame};
   launch.tmp_bytes = bytes;
   const wc_cuda_error error = spec->launch(&launch, spec->args);
   const wc_cuda_error left = frame->slot->backend->last_error(code->module);
-  if (frame == frame->test->frame)
-    frame->test->left_error = left;
+  if (frame == wc_latest_frame(frame->test))
+    frame->test->call->left_error = left;
   return error;
 }
 
@@ -65,14 +73,14 @@ wc_cuda_error wc_give_scratch(wc_frame *frame, const wc_call_spec *spec,
 
 void wc_capture(wc_test *t, const wc_call_spec *spec) {
   const wc_backend *backend = t->slot->backend;
-  const wc_frame *frame = t->frame;
+  const wc_frame *frame = wc_latest_frame(t);
   size_t bytes = frame->scratch.n;
   wc_cuda_error called = WC_CUDA_SUCCESS, ended = WC_CUDA_SUCCESS;
   pthread_rwlock_wrlock(&calls_lock);
   const wc_cuda_error begun = backend->capture_begin(frame->stream);
   if (!begun) {
     called = enter(frame, spec, scratch_of(frame, spec), &bytes);
-    ended = backend->capture_end(frame->stream, &t->graph);
+    ended = backend->capture_end(frame->stream, &t->call->graph);
   }
   pthread_rwlock_unlock(&calls_lock);
   wc_device_check(t, begun, "starting a capture");
@@ -81,15 +89,16 @@ void wc_capture(wc_test *t, const wc_call_spec *spec) {
 }
 
 void wc_release_graph(wc_test *t) {
-  wc_graph *graph = t->graph;
-  t->graph = NULL;
+  wc_graph *graph = t->call->graph;
+  t->call->graph = NULL;
   if (graph)
     wc_device_check(t, t->slot->backend->graph_destroy(graph), "destroying a graph");
 }
 
 wc_cuda_error wc_issue(wc_test *t, const wc_call_spec *spec) {
-  return t->graph ? t->slot->backend->graph_launch(t->graph, t->frame->stream)
-                  : wc_invoke(t->frame, spec, t->frame->scratch.n);
+  const wc_frame *frame = wc_latest_frame(t);
+  return t->call->graph ? t->slot->backend->graph_launch(t->call->graph, frame->stream)
+                        : wc_invoke(frame, spec, frame->scratch.n);
 }
 
 typedef struct {
@@ -103,7 +112,8 @@ static wc_cuda_error call_once(void *argument) {
 }
 
 wc_cuda_error wc_time_issue(wc_test *t, const wc_call_spec *spec, double *seconds) {
-  return t->slot->backend->time(t->frame->stream, call_once, &(timed_call){t, spec}, seconds);
+  return t->slot->backend->time(wc_latest_frame(t)->stream, call_once, &(timed_call){t, spec},
+                                seconds);
 }
 
 typedef struct {
@@ -134,6 +144,7 @@ static void *accompany(void *argument) {
 
 wc_cuda_error wc_issue_beside(wc_test *t, const wc_call_spec *spec, wc_frame *const *others,
                               uint32_t count) {
+  const wc_frame *frame = wc_latest_frame(t);
   companion companions[WC_MAX_CONCURRENT];
   _Atomic uint32_t absent = count + 1;
   for (uint32_t i = 0; i < count; i++) {
@@ -145,15 +156,15 @@ wc_cuda_error wc_issue_beside(wc_test *t, const wc_call_spec *spec, wc_frame *co
       absent--;
     }
   }
-  /* A small call is over before the next is queued, so all wait behind stalls that end one just
-   * after another. The call that is judged goes first, so that the others cut into it. */
+  /* A small call would be over before the next is queued. So each stream is stalled first, and the
+   * stalls end in quick succession. The judged call starts first, and the others overlap it. */
   wc_cuda_error stalled = WC_CUDA_SUCCESS;
   while (absent > 1)
     sched_yield();
   if (count && wc_on_gpu(t)) {
-    stalled = t->slot->backend->wait(t->frame->stream);
+    stalled = t->slot->backend->wait(frame->stream);
     for (uint32_t i = 0; !stalled && i <= count; i++)
-      stalled = t->slot->backend->stall(i ? others[i - 1]->stream : t->frame->stream);
+      stalled = t->slot->backend->stall(i ? others[i - 1]->stream : frame->stream);
   }
   meet(&absent);
   const wc_cuda_error result = wc_issue(t, spec);

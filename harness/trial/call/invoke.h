@@ -3,6 +3,10 @@
 #define WC_TRIAL_CALL_INVOKE_H
 
 #include "trial/draw/context.h"
+#include "trial/frame/frame.h"
+
+/* Ends the test if the subject returned an error from `what`. */
+void wc_subject_check(wc_test *t, wc_cuda_error error, const char *what);
 
 /* These two return the subject's own result, and may be called from any thread. */
 wc_cuda_error wc_invoke_query(const wc_frame *frame, const wc_call_spec *spec, size_t *bytes);

@@ -1,7 +1,7 @@
 #include "trial/call/measure.h"
 
-#include "trial/call/frame.h"
 #include "trial/call/invoke.h"
+#include "trial/frame/frame.h"
 
 #include <stdlib.h>
 
@@ -51,9 +51,10 @@ static double copy_rate(wc_test *t) {
 }
 
 static bool consumes_input(const wc_test *t) {
+  const wc_frame *frame = wc_latest_frame(t);
   bool consumes = t->setup->entry->traits.clobbers_input;
-  for (size_t i = 0; i < t->frame->count; i++)
-    consumes |= t->frame->arrays[i]->sharing != NULL;
+  for (size_t i = 0; i < frame->count; i++)
+    consumes |= frame->arrays[i]->sharing != NULL;
   return consumes;
 }
 
@@ -64,7 +65,7 @@ void wc_time_call(wc_test *t, const wc_call_spec *spec) {
   for (size_t i = 0; i < runs; i++) {
     wc_shared_state_enter(t->setup->shared_state, WC_PHASE_SUBJECT);
     if (i == 0 || consumes_input(t))
-      wc_frame_fill(t->frame, WC_REAL_VALUES, false);
+      wc_frame_fill(wc_latest_frame(t), WC_REAL_VALUES, false);
     wc_subject_check(t, wc_time_issue(t, spec, &seconds[i]), "the call");
   }
   wc_summarize_times(seconds + plan->warmups, plan->repetitions, &t->outcome->timing);
@@ -73,20 +74,3 @@ void wc_time_call(wc_test *t, const wc_call_spec *spec) {
 }
 
 void wc_traffic(wc_test *t, uint64_t bytes) { t->outcome->timing.traffic = bytes; }
-
-/* Each thread's own time, so that chunks add up to what one core would take. */
-static double thread_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-void wc_model_begin(wc_test *t) {
-  if (t->setup->mode.purpose == WC_PURPOSE_TIME_MODEL)
-    t->model_start = thread_seconds();
-}
-
-void wc_model_end(wc_test *t) {
-  if (t->setup->mode.purpose == WC_PURPOSE_TIME_MODEL)
-    t->outcome->timing.model_seconds += thread_seconds() - t->model_start;
-}

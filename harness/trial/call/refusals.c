@@ -1,7 +1,8 @@
 #include "trial/call/refusals.h"
 
-#include "trial/call/frame.h"
 #include "trial/call/invoke.h"
+#include "trial/frame/frame.h"
+#include "trial/judge/unchanged.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,7 +14,7 @@ static bool query_at(wc_test *t, const wc_call_spec *spec, uint64_t size, size_t
     return false;
   const uint64_t real = *spec->size;
   *spec->size = size;
-  const wc_cuda_error error = wc_invoke_query(t->frame, spec, bytes);
+  const wc_cuda_error error = wc_invoke_query(wc_latest_frame(t), spec, bytes);
   *spec->size = real;
   if (error == WC_CUDA_NOT_SUPPORTED || error == WC_CUDA_OUT_OF_MEMORY)
     return false;
@@ -40,9 +41,10 @@ void wc_check_huge_queries(wc_test *t, const wc_call_spec *spec) {
 }
 
 void wc_check_refusal(wc_test *t, const wc_call_spec *spec, size_t scratch_bytes, const char *why) {
-  wc_frame_fill(t->frame, WC_REAL_VALUES, false);
-  const wc_cuda_error error = wc_invoke(t->frame, spec, scratch_bytes);
-  wc_frame_collect(t->frame);
+  wc_frame *frame = wc_latest_frame(t);
+  wc_frame_fill(frame, WC_REAL_VALUES, false);
+  const wc_cuda_error error = wc_invoke(frame, spec, scratch_bytes);
+  wc_frame_collect(frame);
   if (error == WC_CUDA_NOT_SUPPORTED)
     wc_subject_check(t, error, "the call");
   if (error != WC_CUDA_INVALID_VALUE)

@@ -2,6 +2,7 @@
 
 #include "trial/call/invoke.h"
 #include "trial/call/measure.h"
+#include "trial/call/state.h"
 
 #include <string.h>
 
@@ -24,11 +25,13 @@ static uint32_t runs(const wc_test *t) {
 }
 
 bool wc_next_repetition(wc_test *t) {
-  if (!t->stopwatch)
-    t->stopwatch = wc_alloc(t, 1, sizeof(wc_stopwatch) + runs(t) * sizeof *t->stopwatch->laps);
-  if (t->stopwatch->begun == runs(t))
+  wc_refuse_call_in_chunk(t);
+  if (!t->call->stopwatch)
+    t->call->stopwatch =
+        wc_alloc(t, 1, sizeof(wc_stopwatch) + runs(t) * sizeof *t->call->stopwatch->laps);
+  if (t->call->stopwatch->begun == runs(t))
     return false;
-  t->stopwatch->begun++;
+  t->call->stopwatch->begun++;
   return true;
 }
 
@@ -52,13 +55,13 @@ void wc_figure(wc_test *t, const char *name, double value) {
 }
 
 wc_cuda_error wc_issue_timed(wc_test *t, const wc_call_spec *spec) {
-  if (!t->stopwatch)
+  if (!t->call->stopwatch)
     wc_end(t, WC_PAIR_ERROR, "\"%s\" is timed outside a loop of repetitions", spec->timing);
   wc_rates *all = &t->outcome->rates;
   const uint32_t at = find_or_add(t, all->rates, &all->rate_count, WC_MAX_TIMINGS, spec->timing);
   double seconds = 0;
   const wc_cuda_error error = wc_time_issue(t, spec, &seconds);
-  lap *current = &t->stopwatch->laps[t->stopwatch->begun - 1][at];
+  lap *current = &t->call->stopwatch->laps[t->call->stopwatch->begun - 1][at];
   current->seconds += seconds;
   current->operations += spec->operations;
   return error;
@@ -101,7 +104,7 @@ void wc_stopwatch_finish(wc_test *t) {
   double *each = wc_alloc(t, plan->repetitions, sizeof *each);
   for (uint32_t at = 0; at < all->rate_count; at++) {
     for (uint32_t i = 0; i < plan->repetitions; i++) {
-      const lap one = t->stopwatch->laps[plan->warmups + i][at];
+      const lap one = t->call->stopwatch->laps[plan->warmups + i][at];
       each[i] = one.operations ? one.seconds / (double)one.operations : 0;
     }
     wc_timing timing;

@@ -1,7 +1,7 @@
 #include "trial/draw/choices.h"
 
 #include "base/mix.h"
-#include "trial/test.h"
+#include "trial/draw/state.h"
 
 #include <string.h>
 
@@ -66,7 +66,7 @@ uint64_t wc_choices_budget(const wc_choices *choices) {
 
 static uint64_t take(wc_test *t, size_t bytes) {
   const wc_choices *choices = t->setup->choices;
-  return read_number(choices->bytes, choices->byte_count, &t->chosen.next_byte, bytes);
+  return read_number(choices->bytes, choices->byte_count, &t->draw->cursor.next_byte, bytes);
 }
 
 static uint64_t take_up_to(wc_test *t, wc_role role, uint64_t most) {
@@ -102,10 +102,10 @@ uint64_t wc_choose_number(wc_test *t, wc_draw_kind kind, wc_role role, uint64_t 
           : most;
   for (const wc_patch *patch = choices->patches; patch < choices->patches + choices->patch_count;
        patch++)
-    if (patch->length == 0 && wc_patch_aims_at(patch, t->chosen.numbers) && patch->value >= least &&
-        patch->value <= largest)
+    if (patch->length == 0 && wc_patch_aims_at(patch, t->draw->cursor.numbers) &&
+        patch->value >= least && patch->value <= largest)
       value = patch->value;
-  t->chosen.numbers++;
+  t->draw->cursor.numbers++;
   return value;
 }
 

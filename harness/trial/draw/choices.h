@@ -40,7 +40,7 @@ uint64_t wc_choices_budget(const wc_choices *choices);
 typedef struct {
   size_t next_byte;
   uint32_t numbers, arrays; /* how many it has met that a patch could set */
-} wc_chosen;
+} wc_choice_cursor;
 
 uint64_t wc_choose_number(wc_test *t, wc_draw_kind kind, wc_role role, uint64_t least,
                           uint64_t most);

@@ -1,6 +1,7 @@
 #include "trial/draw/context.h"
 
 #include "base/mix.h"
+#include "trial/draw/state.h"
 
 enum {
   RICH_CASES = 2048, /* after these, costly conditions come ten times as seldom */
@@ -31,7 +32,7 @@ static void draw_scratch(wc_test *t, const wc_call_spec *spec, wc_context *conte
                      .alignment = wc_max(256, traits->align)};
   if (traits->any_scratch) {
     const uint32_t offset = resolve_count(t, "tmp.offset", WC_ROLE_SCRATCH_OFFSET, 255,
-                                          !t->all_aligned && wc_one_in(t, 2));
+                                          !t->draw->all_aligned && wc_one_in(t, 2));
     if (offset)
       context->scratch_placement = (wc_placement){.offset = offset, .alignment = 1};
   }
@@ -87,10 +88,12 @@ wc_context wc_draw_context(wc_test *t, const wc_call_spec *spec, wc_call_kind ki
     context.graph = wc_resolve_flag(t, "graph", WC_ROLE_GRAPH, costly(t, 12));
   if (kind == WC_CALL_STATELESS)
     draw_other_calls(t, &context);
-  if (traits->survives_oom && (kind != WC_CALL_USES || (t->history.step_is_new && !context.graph)))
+  if (traits->survives_oom && (kind != WC_CALL_USES || (t->draw->step_is_new && !context.graph)))
     context.failed_allocation = wc_resolve_number(
         t, "failed-allocation", WC_DRAW_INTEGER, WC_ROLE_FAILED_ALLOCATION, 0, UINT32_MAX,
         costly(t, 4) ? (wc_one_in(t, 2) ? 1 : wc_random_between(t, 2, 8)) : 0);
+  if (kind == WC_CALL_USES)
+    t->draw->step_is_new = false;
   if (spec->scratch)
     draw_scratch(t, spec, &context);
   return context;

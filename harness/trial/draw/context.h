@@ -3,6 +3,7 @@
 #ifndef WC_TRIAL_DRAW_CONTEXT_H
 #define WC_TRIAL_DRAW_CONTEXT_H
 
+#include "device/buffer.h"
 #include "trial/test.h"
 
 enum { WC_MAX_CONCURRENT = 2 };

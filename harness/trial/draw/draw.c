@@ -1,15 +1,34 @@
-/* The one decoder: every value of a case passes through here, set or drawn, and is recorded. */
-#include "trial/test.h"
+#include "trial/draw/draw.h"
 
 #include "base/mix.h"
 #include "base/scalar.h"
+#include "trial/draw/state.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-uint64_t wc_random(wc_test *t) { return wc_mix(t->random += UINT64_C(0x9E3779B97F4A7C15)); }
+static uint64_t case_seed(const wc_setup *setup, uint64_t index, uint64_t attempt) {
+  uint64_t seed = wc_mix(setup->plan->seed);
+  for (const char *letter = setup->entry->name; *letter; letter++)
+    seed = wc_mix(seed ^ (uint8_t)*letter);
+  return wc_mix(wc_mix(seed ^ index) ^ attempt);
+}
+
+void wc_draw_open(wc_test *t) {
+  t->draw = wc_alloc(t, 1, sizeof *t->draw);
+  t->draw->random = case_seed(t->setup, t->index, t->attempt);
+  t->draw->first_attempt = t->attempt == 0 && t->setup->mode.source == WC_SOURCE_RANDOM;
+  t->draw->all_aligned = wc_one_in(t, 3);
+}
+
+void wc_draw_open_chunk(wc_test *chunk, const wc_test *whole) {
+  chunk->draw = wc_alloc(chunk, 1, sizeof *chunk->draw);
+  chunk->draw->calls = whole->draw->calls;
+}
+
+uint64_t wc_random(wc_test *t) { return wc_mix(t->draw->random += UINT64_C(0x9E3779B97F4A7C15)); }
 
 uint64_t wc_scramble(uint64_t x) { return wc_mix(x); }
 
@@ -20,40 +39,43 @@ uint64_t wc_random_between(wc_test *t, uint64_t least, uint64_t most) {
 
 bool wc_one_in(wc_test *t, uint64_t count) { return count && wc_random(t) % count == 0; }
 
-wc_name wc_field(wc_test *t, const char *owner, const char *field) {
-  wc_name name;
+wc_draw_name wc_field(wc_test *t, const char *owner, const char *field) {
+  wc_draw_name name;
   if (strlen(owner) + 1 + strlen(field) >= sizeof name.text)
     wc_end(t, WC_PAIR_ERROR, "the name \"%s\" is too long", owner);
   stpcpy(stpcpy(stpcpy(name.text, owner), "."), field);
   return name;
 }
 
-static wc_name with_step(wc_test *t, const char *name, bool stepped) {
-  wc_name full;
+static wc_draw_name with_step(wc_test *t, const char *name, bool stepped) {
+  wc_draw_name full;
   char *end = full.text;
   if (stepped)
-    end += sprintf(end, "%u:", t->history.step);
+    end += sprintf(end, "%u:", t->draw->step);
   if (strlen(name) >= (size_t)(full.text + sizeof full.text - end) || strchr(name, ':'))
     wc_end(t, WC_PAIR_ERROR, "the name \"%s\" is too long, or has a colon", name);
   stpcpy(end, name);
   return full;
 }
 
-wc_name wc_in_step(wc_test *t, const char *name) { return with_step(t, name, wc_is_in_step(t)); }
+wc_draw_name wc_in_step(wc_test *t, const char *name) {
+  return with_step(t, name, wc_is_in_step(t));
+}
 
-/* Of the context, a step has only its failing allocation to itself. */
-static wc_name full_name(wc_test *t, const char *name, wc_role role) {
+static wc_draw_name full_name(wc_test *t, const char *name, wc_role role) {
   return with_step(t, name, wc_roles[role].per_step && wc_is_in_step(t));
 }
 
-static const wc_draw *shared_draw(const wc_test *t, const char *name, wc_role role) {
-  return wc_roles[role].is_context && t->calls > 0
+/* The draw of the context that an earlier call has made under this name, or NULL. */
+static const wc_draw *earlier_draw(const wc_test *t, const char *name, wc_role role) {
+  return wc_roles[role].is_context && t->draw->calls > 0
              ? wc_record_find(&t->setup->shared_state->record, name)
              : NULL;
 }
 
-/* "pattern" stands for every "ARRAY.pattern", and "n" for every "STEP:n", not set itself. */
-static const char *overrides(const wc_test *t, const char *name) {
+/* The text that the overrides give a draw, or NULL. A short name is the fallback for longer ones:
+ * "pattern" sets every "ARRAY.pattern", and "n" every "STEP:n". */
+static const char *override_of(const wc_test *t, const char *name) {
   const wc_case *c = t->setup->overrides;
   if (c->setting_count == 0)
     return NULL;
@@ -66,7 +88,7 @@ static const char *overrides(const wc_test *t, const char *name) {
 static wc_draw *record(wc_test *t, const char *name, wc_draw_kind kind, wc_role role,
                        uint64_t value) {
   wc_record *all = &t->setup->shared_state->record;
-  if (t->chunks)
+  if (t->in_chunk)
     wc_end(t, WC_PAIR_ERROR, "\"%s\" is drawn inside a chunk", name);
   if (all->draw_count == WC_MAX_DRAWS || strlen(name) >= WC_NAME_SIZE)
     wc_end(t, WC_PAIR_ERROR, "\"%s\": a case has at most %d draws, with names under %d bytes", name,
@@ -87,8 +109,8 @@ static void check_number(wc_test *t, const char *name, const char *text, wc_numb
 
 uint64_t wc_resolve_number(wc_test *t, const char *name, wc_draw_kind kind, wc_role role,
                            uint64_t least, uint64_t most, uint64_t drawn) {
-  const wc_name full = full_name(t, name, role);
-  const wc_draw *earlier = shared_draw(t, name = full.text, role);
+  const wc_draw_name full = full_name(t, name, role);
+  const wc_draw *earlier = earlier_draw(t, name = full.text, role);
   if (earlier)
     return earlier->value;
   if (least > most)
@@ -97,7 +119,7 @@ uint64_t wc_resolve_number(wc_test *t, const char *name, wc_draw_kind kind, wc_r
   uint64_t value = t->setup->mode.source == WC_SOURCE_RANDOM ? drawn : least;
   if (t->setup->choices)
     value = wc_choose_number(t, kind, role, least, most);
-  const char *text = overrides(t, name);
+  const char *text = override_of(t, name);
   if (text) {
     check_number(t, name, text, wc_count_parse(text, &value));
     if ((value < least || value > most) && t->setup->mode.source != WC_SOURCE_CLAMPED)
@@ -151,14 +173,14 @@ uint32_t wc_random_label(wc_test *t, const char *labels) {
   return label_at_weight(labels, total ? wc_random(t) % total : 0);
 }
 
-/* The shrinker, which knows no labels, writes "#2" for the third. */
+/* An override may name a label by its index, "#2" for the third, as the shrinker does. */
 uint32_t wc_resolve_label(wc_test *t, const char *name, wc_role role, const char *labels,
                           uint32_t drawn) {
-  const wc_name full = full_name(t, name, role);
-  const wc_draw *earlier = shared_draw(t, name = full.text, role);
+  const wc_draw_name full = full_name(t, name, role);
+  const wc_draw *earlier = earlier_draw(t, name = full.text, role);
   if (earlier)
     return (uint32_t)earlier->value;
-  const char *text = overrides(t, name);
+  const char *text = override_of(t, name);
   uint64_t wanted = t->setup->mode.source == WC_SOURCE_RANDOM ? drawn : 0;
   if (t->setup->choices)
     wanted = label_at_weight(labels, wc_choose_weight(t, role, total_weight(labels)));
@@ -188,11 +210,11 @@ bool wc_resolve_flag(wc_test *t, const char *name, wc_role role, bool drawn) {
 }
 
 wc_scalar wc_resolve_scalar(wc_test *t, const char *name, wc_type type, wc_scalar drawn) {
-  const wc_name full = wc_in_step(t, name);
+  const wc_draw_name full = wc_in_step(t, name);
   name = full.text;
   wc_scalar value =
       t->setup->mode.source == WC_SOURCE_RANDOM || t->setup->choices ? drawn : (wc_scalar){0};
-  const char *text = overrides(t, name);
+  const char *text = override_of(t, name);
   if (text)
     check_number(t, name, text, wc_scalar_parse(type, text, &value));
   record(t, name, WC_DRAW_SCALAR, WC_ROLE_OWN, value.bits)->type = type;
@@ -200,12 +222,13 @@ wc_scalar wc_resolve_scalar(wc_test *t, const char *name, wc_type type, wc_scala
 }
 
 uint8_t wc_draw_poison(wc_test *t, const char *owner) {
-  /* As flags, counts and floats these read as every small state, -1, NaN, huge and tiny. */
+  /* Memory full of one of these reads as a small flag or count, -1, NaN, or a huge or tiny float.
+   */
   static const char labels[] = "0x00:1 0xff:4 0x01:2 0xa5:3 0x7f:2 0x02:1 0x80:1 0x55:1";
   static const uint8_t bytes[] = {0x00, 0xff, 0x01, 0xa5, 0x7f, 0x02, 0x80, 0x55};
   const uint32_t drawn = wc_random_label(t, labels);
   return bytes[wc_resolve_label(t, wc_field(t, owner, "poison").text, WC_ROLE_POISON, labels,
-                                drawn + (t->fixed_size_case && drawn == 0))];
+                                drawn + (t->draw->fixed_size_case && drawn == 0))];
 }
 
 uint64_t wc_integer(wc_test *t, const char *name, uint64_t least, uint64_t most) {
@@ -218,14 +241,14 @@ uint32_t wc_choice(wc_test *t, const char *name, const char *labels) {
 }
 
 bool wc_chance(wc_test *t, const char *name, uint32_t one_in) {
-  /* A fuzzer goes by the weights. */
+  /* The weights are for a fuzzer, which picks a label by them and ignores `drawn`. */
   const char *labels = one_in == 0 ? "no yes:0" : (one_in == 1 ? "no:0 yes" : "no:3 yes");
   return wc_resolve_label(t, name, WC_ROLE_OWN, labels, wc_one_in(t, one_in)) != 0;
 }
 
 bool wc_setting_real(wc_test *t, const char *name, double least, double most, double *value) {
-  const wc_name full = wc_in_step(t, name);
-  if (!overrides(t, full.text))
+  const wc_draw_name full = wc_in_step(t, name);
+  if (!override_of(t, full.text))
     return false;
   *value = wc_resolve_scalar(t, name, WC_F64, (wc_scalar){0}).f64;
   if (!(*value >= least && *value <= most))

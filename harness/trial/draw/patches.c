@@ -3,7 +3,7 @@
 #include "trial/draw/choices.h"
 
 #include "case/fit.h"
-#include "trial/test.h"
+#include "trial/draw/state.h"
 
 #include <math.h>
 
@@ -60,7 +60,7 @@ static long double spare_total(const wc_recipe *recipe, const void *values) {
 
 bool wc_choose_values(wc_test *t, const wc_recipe *recipe, void *values) {
   const wc_choices *choices = t->setup->choices;
-  const uint32_t ordinal = t->chosen.arrays++;
+  const uint32_t ordinal = t->draw->cursor.arrays++;
   if (recipe->n == 0 || recipe->domain.random || choices->patch_count == 0)
     return false;
   long double spare = spare_total(recipe, values);

@@ -1,7 +1,7 @@
 #include "trial/draw/sizes.h"
 
 #include "base/mix.h"
-#include "trial/test.h"
+#include "trial/draw/state.h"
 
 /* Each size but 0 comes twice: once with every count at its least, once at its most. */
 static const uint64_t edge_sizes[] = {0, 1, 1, 2, 2, 33, 33, 1000, 1000, 5000, 5000, 0};
@@ -88,15 +88,15 @@ uint64_t wc_size(wc_test *t, const char *name, uint64_t least, uint64_t most) {
     wc_end(t, WC_SKIPPED, "the traits leave no size for %s", name);
 
   uint64_t size = 0;
-  const bool fixed = t->first_attempt && t->calls == 0 &&
+  const bool fixed = t->draw->first_attempt && t->draw->calls == 0 &&
                      wc_fixed_size(plan->backend, plan->tier, t->index, &size) &&
                      size / 2 <= wc_max(most, 1);
   if (!fixed)
     size = random_size(t, wc_min(random_limit(t), most));
   if (size < least)
     size = least + size - (fixed && size > 0);
-  t->fixed_size_case |= fixed;
-  t->sized = true;
+  t->draw->fixed_size_case |= fixed;
+  t->draw->sized = true;
   size = wc_resolve_number(t, name, WC_DRAW_SIZE, WC_ROLE_OWN, least, most, size);
   wc_record *record = &t->setup->shared_state->record;
   record->size = wc_max(record->size, size);
@@ -113,12 +113,12 @@ static uint64_t random_extent(wc_test *t, uint64_t each, uint64_t most) {
   const wc_plan *plan = t->setup->plan;
   const uint64_t cost = wc_max(each, wc_on_gpu(t) ? LEAST_GPU_ROW : LEAST_EMU_ROW);
   const uint64_t top = UINT64_C(1) << top_power(plan->backend, WC_TIER_QUICK);
-  if (t->first_attempt && t->index == MANY_ROWS_CASE)
+  if (t->draw->first_attempt && t->index == MANY_ROWS_CASE)
     return top / cost + 1;
-  if (t->fixed_size_case)
+  if (t->draw->fixed_size_case)
     return each < top / 4 ? wc_random_between(t, 1, 3) : 1;
   uint64_t size = 0;
-  if (t->first_attempt && wc_fixed_size(plan->backend, plan->tier, t->index, &size))
+  if (t->draw->first_attempt && wc_fixed_size(plan->backend, plan->tier, t->index, &size))
     return size / cost + 1;
   const uint64_t limit = wc_min(most, wc_max(random_limit(t) / cost, each < top / 4 ? 3 : 1));
   return wc_one_in(t, 32) ? 0 : wc_max(1, random_size(t, limit));
@@ -136,21 +136,22 @@ uint64_t wc_extent(wc_test *t, const char *name, uint64_t least, uint64_t most, 
   const uint64_t extent = wc_resolve_number(t, name, WC_DRAW_SIZE, WC_ROLE_OWN, least, most,
                                             random_extent(t, each, most));
   wc_record *record = &t->setup->shared_state->record;
-  record->size = wc_max(t->calls ? record->size : 0, extent * each);
-  t->sized = true;
+  record->size = wc_max(t->draw->calls ? record->size : 0, extent * each);
+  t->draw->sized = true;
   return extent;
 }
 
-bool wc_is_landmark(const wc_test *t) { return t->fixed_size_case; }
+bool wc_is_landmark(const wc_test *t) { return t->draw->fixed_size_case; }
 
 uint64_t wc_count(wc_test *t, const char *name, uint64_t least, uint64_t most) {
   const uint64_t span = most - least;
   const bool huge = t->setup->plan->tier == WC_TIER_HUGE;
   const uint64_t edge_index = t->index - (huge ? WC_COUNT(huge_sizes) : 0);
   uint64_t count = wc_random_between(t, least, most);
-  if (t->first_attempt && edge_index < WC_COUNT(edge_sizes))
+  if (t->draw->first_attempt && edge_index < WC_COUNT(edge_sizes))
     count = edge_index % 2 ? least : most;
-  else if (t->fixed_size_case) /* most of them, so that positions get about as large as the size */
+  else if (t->draw->fixed_size_case) /* most of them, so that positions get about as large as the
+                                        size */
     count = most - wc_random_between(t, 0, span >> (span >> 31 ? 16 : 1));
   else if (wc_one_in(t, 5))
     count = wc_one_in(t, 2) ? least : most;

@@ -2,6 +2,7 @@
 
 #include "base/scalar.h"
 #include "case/fit.h"
+#include "trial/draw/state.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -43,21 +44,21 @@ static void draw_recipe(wc_test *t, const char *name, wc_recipe *recipe) {
     return;
   }
   const uint32_t pattern =
-      t->fixed_size_case ? WC_PATTERN_UNIFORM : random_pattern(t, &recipe->domain);
+      t->draw->fixed_size_case ? WC_PATTERN_UNIFORM : random_pattern(t, &recipe->domain);
   recipe->pattern = (wc_pattern)wc_resolve_label(t, wc_field(t, name, "pattern").text,
                                                  WC_ROLE_PATTERN, pattern_labels, pattern);
   recipe->seed = draw_seed(t, name);
   static const char specials[] = "none:6 few:1 many:1";
   const uint32_t share =
       wc_resolve_label(t, wc_field(t, name, "specials").text, WC_ROLE_RECIPE, specials,
-                       t->fixed_size_case ? 0 : wc_random_label(t, specials));
+                       t->draw->fixed_size_case ? 0 : wc_random_label(t, specials));
   if (share)
     recipe->special_odds = UINT64_MAX / (share == 1 ? recipe->n / 4 + 2 : 4);
   static const char marks[] = "scattered:4 first:1 last:1";
   if (recipe->domain.mark != WC_MARK_NONE)
     recipe->marks =
         (wc_marks)wc_resolve_label(t, wc_field(t, name, "marks").text, WC_ROLE_RECIPE, marks,
-                                   t->fixed_size_case ? 0 : wc_random_label(t, marks));
+                                   t->draw->fixed_size_case ? 0 : wc_random_label(t, marks));
 }
 
 /* A case from a file, or from the shrinker, must stay within what the subject promises. */
@@ -104,13 +105,13 @@ static void *usable_keys(const wc_test *t, uint64_t *to, const uint64_t *from, u
 }
 
 static const wc_data *given_data(wc_test *t, const char *name) {
-  const wc_name full = wc_in_step(t, name);
+  const wc_draw_name full = wc_in_step(t, name);
   return wc_case_data(t->setup->overrides, full.text);
 }
 
 static wc_drawn_array *record_array(wc_test *t, const wc_array *array, bool given) {
   wc_record *record = &t->setup->shared_state->record;
-  const wc_name full = wc_in_step(t, array->name);
+  const wc_draw_name full = wc_in_step(t, array->name);
   if (record->array_count == WC_MAX_DRAWN_ARRAYS)
     wc_end(t, WC_PAIR_ERROR, "a case has at most %d generated arrays", WC_MAX_DRAWN_ARRAYS);
   for (uint32_t i = 0; i < record->array_count; i++)
@@ -197,10 +198,10 @@ wc_scalar wc_value(wc_test *t, const char *name, wc_type type, const wc_domain *
                                         WC_PATTERN_BITS,    WC_PATTERN_EXTREMES};
   wc_recipe recipe = plain_recipe(t, type, 1, domain);
   if (t->setup->choices)
-    t->random = wc_choose_number(t, WC_DRAW_INTEGER, WC_ROLE_RECIPE, 0, UINT64_MAX);
+    t->draw->random = wc_choose_number(t, WC_DRAW_INTEGER, WC_ROLE_RECIPE, 0, UINT64_MAX);
   recipe.pattern =
-      patterns[wc_random_between(t, 0, t->fixed_size_case ? 1 : WC_COUNT(patterns) - 1)];
-  recipe.special_odds = t->fixed_size_case ? 0 : UINT64_MAX / 16;
+      patterns[wc_random_between(t, 0, t->draw->fixed_size_case ? 1 : WC_COUNT(patterns) - 1)];
+  recipe.special_odds = t->draw->fixed_size_case ? 0 : UINT64_MAX / 16;
   recipe.seed = wc_random(t);
   wc_recipe_finish(&recipe);
   wc_scalar drawn = wc_fitted_value(&recipe, 0, wc_random(t));

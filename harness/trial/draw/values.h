@@ -2,7 +2,7 @@
 #ifndef WC_TRIAL_DRAW_VALUES_H
 #define WC_TRIAL_DRAW_VALUES_H
 
-#include "trial/test.h"
+#include "trial/draw/array.h"
 
 /* Fills in the recipe of an array that has its name, type and length, and its data unless it is
  * large. Values that the case gives take the place of the recipe's. */

@@ -1,7 +1,9 @@
 /* Judging a long array piece by piece. Threads take chunks in order, so the one whose turn it is
  * has always been taken, and waiting for a turn cannot deadlock. */
 #include "base/mix.h"
-#include "trial/test.h"
+#include "trial/draw/draw.h"
+#include "trial/frame/frame.h"
+#include "trial/judge/state.h"
 
 #include <pthread.h>
 
@@ -25,53 +27,52 @@ typedef struct {
 } helper;
 
 static void check_is_chunk(wc_test *chunk) {
-  if (!chunk->chunks)
+  if (!chunk->in_chunk)
     wc_end(chunk, WC_PAIR_ERROR, "a turn is taken outside a chunk");
 }
 
 void wc_turn_begin(wc_test *chunk) {
   check_is_chunk(chunk);
-  wc_chunks *all = chunk->chunks;
+  wc_chunks *all = chunk->judge->chunks;
   pthread_mutex_lock(&all->lock);
-  while (all->turn < chunk->chunk)
+  while (all->turn < chunk->judge->chunk)
     pthread_cond_wait(&all->turn_passed, &all->lock);
   pthread_mutex_unlock(&all->lock);
 }
 
 void wc_turn_end(wc_test *chunk) {
   check_is_chunk(chunk);
-  wc_chunks *all = chunk->chunks;
+  wc_chunks *all = chunk->judge->chunks;
   pthread_mutex_lock(&all->lock);
-  if (all->turn == chunk->chunk) {
+  if (all->turn == chunk->judge->chunk) {
     all->turn++;
     pthread_cond_broadcast(&all->turn_passed);
   }
   pthread_mutex_unlock(&all->lock);
 }
 
-static void judge_guarded(wc_test *chunk) {
-  const wc_chunks *all = chunk->chunks;
-  const uint64_t first = chunk->chunk * CHUNK;
-  if (setjmp(chunk->end) == 0)
-    all->judge(chunk, first, wc_min(CHUNK, all->n - first), all->state);
-  else /* later chunks would miss what this one adds to the state */
-    chunk->chunks->next = all->count;
+static void judge_chunk(wc_test *chunk) {
+  const wc_chunks *all = chunk->judge->chunks;
+  const uint64_t first = chunk->judge->chunk * CHUNK;
+  wc_draw_open_chunk(chunk, all->test);
+  wc_frames_open_chunk(chunk, all->test);
+  all->judge(chunk, first, wc_min(CHUNK, all->n - first), all->state);
 }
 
 static void judge_chunks(wc_chunks *all, wc_slot *slot) {
   const wc_test *t = all->test;
   for (uint64_t index; (index = all->next++) < all->count;) {
     wc_outcome outcome = {.verdict = WC_PASSED};
+    wc_judge_state state = {.chunks = all, .chunk = index};
     wc_test chunk = {.setup = t->setup,
                      .slot = slot,
                      .outcome = &outcome,
-                     .calls = t->calls,
-                     .frame = t->frame,
                      .subject_ran = t->subject_ran,
-                     .chunks = all,
-                     .chunk = index};
-    judge_guarded(&chunk);
-    wc_turn_begin(&chunk); /* if it took none */
+                     .in_chunk = true,
+                     .judge = &state};
+    if (!wc_run_guarded(&chunk, judge_chunk))
+      all->next = all->count; /* later chunks would miss what this one adds to the pair's state */
+    wc_turn_begin(&chunk);    /* a chunk that took no turn must still pass it on */
     wc_turn_end(&chunk);
     pthread_mutex_lock(&all->lock);
     wc_outcome_merge(t->outcome, &outcome);

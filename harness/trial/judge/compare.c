@@ -1,15 +1,9 @@
-/* Comparing results, and printing them once they are known to be right. */
-#include "base/files.h"
-#include "base/mix.h"
-#include "base/scalar.h"
-#include "trial/test.h"
+/* Comparing results bit for bit, and recording the differences. */
+#include "trial/draw/array.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-bool wc_failed(const wc_test *t) { return t->outcome->verdict != WC_PASSED; }
 
 void wc_differs(wc_test *t, const wc_array *array, uint64_t index, wc_scalar expected,
                 wc_scalar got, double tolerance) {
@@ -17,10 +11,10 @@ void wc_differs(wc_test *t, const wc_array *array, uint64_t index, wc_scalar exp
   if (!wc_failed(t)) {
     t->outcome->verdict = WC_FAILED;
     t->outcome->kind = WC_FAULT_WRONG_RESULT;
-    *diff = (wc_diff){.type = array->type, .length = array->n};
+    *diff = (wc_diff){.type = array->type, .shape = array->shape, .length = array->n};
     memcpy(diff->array, array->name, sizeof diff->array);
   }
-  if (strcmp(diff->array, array->name) == 0) /* the first array that differs tells enough */
+  if (strcmp(diff->array, array->name) == 0) /* only the first array that differs is reported */
     wc_diff_add(diff, &(wc_difference){index, expected, got, tolerance});
 }
 
@@ -69,35 +63,4 @@ void wc_expect_any_order(wc_test *t, const wc_array *array, uint64_t count, cons
           sorted(t, array->type, got, count));
   if (wc_failed(t) && !failed_before)
     stpcpy(t->outcome->message, "with both sides sorted by their bits");
-}
-
-void wc_show(wc_test *t, uint64_t count, const wc_array *array, const wc_array *beside) {
-  if (t->setup->mode.purpose == WC_PURPOSE_SHOW && !wc_failed(t))
-    wc_show_values(t, count, array->type, wc_after(t, array, 0, count),
-                   beside ? beside->type : WC_U8, beside ? wc_after(t, beside, 0, count) : NULL);
-}
-
-void wc_show_values(wc_test *t, uint64_t count, wc_type type, const void *values,
-                    wc_type beside_type, const void *beside) {
-  if (t->setup->mode.purpose != WC_PURPOSE_SHOW || wc_failed(t))
-    return;
-  t->shown = true;
-  wc_shared_state_enter(t->setup->shared_state, WC_PHASE_PRINTING);
-  char block[16384], *end = block;
-  for (uint64_t i = 0; i < count; i++) {
-    end = stpcpy(end, wc_scalar_format(type, wc_element(type, values, i)).text);
-    if (beside)
-      end = stpcpy(stpcpy(end, " "),
-                   wc_scalar_format(beside_type, wc_element(beside_type, beside, i)).text);
-    *end++ = '\n';
-    if (i + 1 < count && end + 4 * sizeof(wc_number_text) < block + sizeof block)
-      continue;
-    if (!wc_write_all(t->setup->output, block, (size_t)(end - block))) {
-      if (errno == EPIPE) /* the reader has seen enough */
-        break;
-      wc_end(t, WC_UNABLE, "cannot write the result: %s", strerror(errno));
-    }
-    end = block;
-  }
-  wc_shared_state_enter(t->setup->shared_state, WC_PHASE_PAIR);
 }

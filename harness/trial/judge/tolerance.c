@@ -1,8 +1,8 @@
 /* Comparisons that allow some difference. Each states when a value is right, never when it is
- * wrong, and settles NaNs before any arithmetic: a comparison with a NaN is false either way. */
+ * wrong, and handles NaNs before any arithmetic: a comparison with a NaN is false either way. */
 #include "base/scalar.h"
 #include "case/bits.h"
-#include "trial/test.h"
+#include "trial/draw/array.h"
 
 #include <math.h>
 

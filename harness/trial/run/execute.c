@@ -1,67 +1,55 @@
 #include "trial/run/execute.h"
 
-#include "base/mix.h"
 #include "device/heap.h"
-#include "trial/call/invoke.h"
+#include "subject/user_pairs.h"
+#include "trial/call/call.h"
+#include "trial/call/history.h"
 #include "trial/call/stopwatch.h"
+#include "trial/draw/declare.h"
+#include "trial/draw/draw.h"
+#include "trial/frame/frame.h"
+#include "trial/judge/judge.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 enum {
   ATTEMPTS = 32,     /* a skipped case is drawn again, so that skips do not use up the cases */
   LEAK_REPEATS = 64, /* a cache of fewer blocks than this is no leak */
-  CALM_REPEATS = 3,
-  LEAK_MIB = 4096
+  CALM_REPEATS = 3,  /* this many in a row without growth show that there is no leak */
+  LEAK_MIB = 4096    /* the repeats stop early once they have leaked this much */
 };
 
-wc_type wc_entry_type(const wc_test *t) {
-  return t->setup->entry->suffix ? t->setup->entry->suffix->type : WC_U64;
-}
-
-const char *wc_entry_suffix(const wc_test *t) {
-  return t->setup->entry->suffix ? t->setup->entry->suffix->name : "";
-}
-
-const wc_traits *wc_entry_traits(const wc_test *t) { return &t->setup->entry->traits; }
-
-wc_function wc_entry_function(const wc_test *t, size_t index) {
-  return index < WC_MAX_FUNCTIONS ? t->setup->code->functions[index] : NULL;
-}
-
-static uint64_t case_seed(const wc_setup *setup, uint64_t index, uint64_t attempt) {
-  uint64_t seed = wc_mix(setup->plan->seed);
-  for (const char *letter = setup->entry->name; *letter; letter++)
-    seed = wc_mix(seed ^ (uint8_t)*letter);
-  return wc_mix(wc_mix(seed ^ index) ^ attempt);
-}
-
-static void guarded(wc_test *t, void (*step)(wc_test *)) {
-  if (setjmp(t->end) == 0)
-    step(t);
+static void open_test(wc_test *t) {
+  wc_draw_open(t);
+  wc_frames_open(t);
+  wc_judge_open(t);
+  wc_calls_open(t);
 }
 
 static void run_pair(wc_test *t) {
-  t->setup->entry->pair->test(t);
-  if (t->calls == 0)
+  const wc_pair *pair = t->setup->entry->pair;
+  wc_test_function *test = wc_pair_test(pair);
+  if (!test)
+    wc_end(t, WC_UNABLE, "cannot load %s again from the cache", wc_pair_file_of(pair)->source);
+  test(t);
+  wc_check_judged(t);
+  if (wc_call_count(t) == 0)
     wc_end(t, WC_PAIR_ERROR, "the test never called the subject");
   wc_stopwatch_finish(t);
 }
 
 static void destroy_object(wc_test *t) {
   wc_heap_fail(0);
-  if (t->history.alive && !t->outcome->fatal)
+  if (wc_has_object(t) && !t->outcome->fatal)
     wc_destroy(t);
 }
 
-static void all_aligned_up(wc_test *t) {
+static void close_test(wc_test *t) {
   wc_heap_fail(0);
   if (t->outcome->fatal)
     return;
-  if (t->outcome->verdict != WC_PASSED && t->frame) /* the test may have left work queued */
-    wc_device_check(t, t->slot->backend->wait(t->frame->stream), "waiting for the call");
-  wc_release_graph(t);
+  wc_calls_close(t);
   wc_device_check(t, wc_slot_reset(t->slot), "freeing memory");
 }
 
@@ -69,28 +57,18 @@ static void all_aligned_up(wc_test *t) {
 static int64_t run_once(const wc_setup *setup, wc_slot *slot, uint64_t index, uint64_t attempt) {
   wc_shared_state *shared_state = setup->shared_state;
   wc_outcome *outcome = &shared_state->outcome;
-  shared_state->record.size = shared_state->record.draw_count = shared_state->record.array_count =
-      0;
-  shared_state->record.own_bytes = 0;
-  shared_state->record.vacuous = false;
-  shared_state->record.call_log[0] = '\0';
+  wc_record_clear(&shared_state->record);
   *outcome = (wc_outcome){.verdict = WC_PASSED};
   wc_shared_state_enter(shared_state, WC_PHASE_PAIR);
-  wc_test t = {.setup = setup,
-               .slot = slot,
-               .outcome = outcome,
-               .index = index,
-               .random = case_seed(setup, index, attempt),
-               .first_attempt = attempt == 0 && setup->mode.source == WC_SOURCE_RANDOM};
-  t.all_aligned = wc_one_in(&t, 3);
+  wc_test t = {
+      .setup = setup, .slot = slot, .outcome = outcome, .index = index, .attempt = attempt};
+  if (!wc_run_guarded(&t, open_test))
+    return 0;
   const int64_t balance = wc_heap_balance();
-  guarded(&t, run_pair);
-  if (outcome->verdict == WC_FAILED && !outcome->message[0] && t.left_error)
-    snprintf(outcome->message, sizeof outcome->message,
-             "the call returned success, but left %s unread",
-             slot->backend->error_name(t.left_error));
-  guarded(&t, destroy_object);
-  guarded(&t, all_aligned_up);
+  wc_run_guarded(&t, run_pair);
+  wc_mention_left_error(&t);
+  wc_run_guarded(&t, destroy_object);
+  wc_run_guarded(&t, close_test);
   return wc_heap_balance() - balance;
 }
 

@@ -1,10 +1,10 @@
-#include "trial/call/frame.h"
+#include "trial/frame/frame.h"
 
-#include "base/mix.h"
+#include "trial/draw/declare.h"
+#include "trial/frame/state.h"
+#include "trial/frame/strided.h"
 
-#include <stdio.h>
 #include <string.h>
-#include <xxhash.h>
 
 typedef struct {
   size_t count;
@@ -18,7 +18,8 @@ static void add_move(move_list *moves, wc_move move) {
     moves->items[moves->count++] = move;
 }
 
-/* Aligned as the device's bytes are, so that they move 16 at a time. */
+/* Pinned memory for a copy of device memory, with the same alignment, so that the two can be moved
+ * 16 bytes at a time. */
 static uint8_t *image_of(wc_frame *frame, const uint8_t *device, size_t bytes) {
   return (uint8_t *)wc_take(frame->test, &frame->slot->images, bytes + 16, 1) +
          (uintptr_t)device % 16;
@@ -29,7 +30,7 @@ static void place(wc_frame *frame, const wc_array *array) {
   wc_frame_buffer *placed = &frame->buffers[frame->count];
   wc_placement placement = array->placement;
   placement.exact = t->setup->plan->plain_memory;
-  const size_t bytes = array->n * wc_type_size(array->type);
+  const size_t bytes = wc_shape_span(&array->shape) * wc_type_size(array->type);
   wc_device_check(t,
                   wc_buffer_place(frame->slot->backend, &frame->slot->regions[frame->count], bytes,
                                   &placement, array->name, &placed->buffer),
@@ -38,7 +39,7 @@ static void place(wc_frame *frame, const wc_array *array) {
 
   const wc_buffer *buffer = &placed->buffer;
   const uint8_t *start = buffer->pointer - buffer->before;
-  if (wc_is_large(t, bytes) || array == &frame->scratch) {
+  if ((wc_is_large(t, bytes) && !array->strided) || array == &frame->scratch) {
     placed->before = image_of(frame, start, buffer->before);
     placed->after = image_of(frame, buffer->pointer + bytes, buffer->after);
     return;
@@ -50,8 +51,8 @@ static void place(wc_frame *frame, const wc_array *array) {
     placed->upload = image_of(frame, buffer->pointer, bytes);
 }
 
-wc_frame *wc_frame_new(wc_test *t, wc_slot *slot, wc_stream stream, wc_array *const *arrays,
-                       size_t count) {
+static wc_frame *new_frame(wc_test *t, wc_slot *slot, wc_stream stream,
+                           const wc_array *const *arrays, size_t count) {
   wc_frame *frame = wc_alloc(t, 1, sizeof *frame);
   frame->test = t;
   frame->slot = slot;
@@ -62,15 +63,44 @@ wc_frame *wc_frame_new(wc_test *t, wc_slot *slot, wc_stream stream, wc_array *co
   return frame;
 }
 
+void wc_frames_open(wc_test *t) { t->frames = wc_alloc(t, 1, sizeof *t->frames); }
+
+void wc_frames_open_chunk(wc_test *chunk, const wc_test *whole) {
+  wc_frames_open(chunk);
+  chunk->frames->latest = whole->frames->latest;
+}
+
+wc_frame *wc_frame_next(wc_test *t, wc_stream stream) {
+  const wc_array *arrays[WC_MAX_CALL_ARRAYS];
+  const size_t count = wc_take_arrays(t, arrays);
+  for (size_t i = 0; i < count; i++)
+    t->frames->has_outputs |= arrays[i]->n && wc_is_written(arrays[i]);
+  return t->frames->latest = new_frame(t, t->slot, stream, arrays, count);
+}
+
+wc_frame *wc_latest_frame(const wc_test *t) { return t->frames->latest; }
+
+wc_frame *wc_frame_copy(const wc_frame *frame, wc_slot *slot, wc_stream stream) {
+  const bool has_scratch = frame->count && frame->arrays[frame->count - 1] == &frame->scratch;
+  return new_frame(frame->test, slot, stream, frame->arrays, frame->count - has_scratch);
+}
+
 void wc_frame_add_scratch(wc_frame *frame, size_t bytes, wc_placement placement, uint8_t poison) {
   frame->scratch = (wc_array){.name = "tmp",
                               .type = WC_U8,
+                              .shape = wc_shape_of_length(bytes),
                               .n = bytes,
                               .poison = poison,
                               .placement = placement,
                               .buffer = frame->count,
-                              .call = frame->test->calls};
+                              .call = wc_call_count(frame->test)};
   place(frame, &frame->scratch);
+}
+
+static const void *make_values(wc_test *t, const wc_recipe *recipe) {
+  void *values = wc_take(t, &t->slot->memory, recipe->n * wc_type_size(recipe->type), 1);
+  wc_recipe_make(recipe, 0, recipe->n, values);
+  return values;
 }
 
 static void fill_input(wc_frame *frame, size_t index, uint32_t values, move_list *moves) {
@@ -88,7 +118,9 @@ static void fill_input(wc_frame *frame, size_t index, uint32_t values, move_list
     move.from = NULL;
   }
   if (placed->upload) {
-    if (move.from)
+    if (array->strided)
+      wc_scatter(array, move.from ? move.from : make_values(t, &recipe), placed->upload);
+    else if (move.from)
       memcpy(placed->upload, move.from, move.bytes);
     else
       wc_recipe_make(&recipe, 0, array->n, placed->upload);
@@ -97,11 +129,8 @@ static void fill_input(wc_frame *frame, size_t index, uint32_t values, move_list
   } else if (!move.from && backend->generate)
     wc_device_check(t, backend->generate(frame->stream, move.to, &recipe), "generating an input");
   else {
-    if (!move.from) {
-      void *made = wc_take(t, &t->slot->memory, move.bytes, 1);
-      wc_recipe_make(&recipe, 0, array->n, made);
-      move.from = made;
-    }
+    if (!move.from)
+      move.from = make_values(t, &recipe);
     wc_device_check(t, backend->copy(&move), "copying an input");
   }
 }
@@ -135,7 +164,7 @@ void wc_frame_fill(wc_frame *frame, uint32_t values, bool keep_scratch) {
 void wc_frame_collect(wc_frame *frame) {
   wc_test *t = frame->test;
   const wc_backend *backend = frame->slot->backend;
-  memset(t->windows, 0, sizeof t->windows);
+  memset(t->frames->windows, 0, sizeof t->frames->windows);
   move_list moves;
   moves.count = 0;
   for (const wc_frame_buffer *placed = frame->buffers; placed < frame->buffers + frame->count;
@@ -161,67 +190,7 @@ void wc_frame_collect(wc_frame *frame) {
     if (!wc_canaries_hold(&frame->buffers[i].buffer, frame->buffers[i].before,
                           frame->buffers[i].after, frame->arrays[i]->name, message, sizeof message))
       wc_fault(t, WC_FAULT_OUT_OF_BOUNDS, "%s", message);
-}
-
-typedef struct {
-  const wc_array *array;
-  _Atomic uint64_t hash;
-} sweep;
-
-static void compare_chunk(wc_test *chunk, uint64_t first, uint64_t count, void *state) {
-  wc_expect_unchanged(chunk, ((const sweep *)state)->array, first, count);
-}
-
-static void expect_unchanged(wc_test *t, const wc_array *array, wc_fault_kind kind,
-                             const char *message) {
-  wc_in_chunks(t, array->n, compare_chunk, &(sweep){.array = array});
-  if (wc_failed(t)) {
-    t->outcome->kind = kind;
-    snprintf(t->outcome->message, sizeof t->outcome->message, "%s", message);
-    wc_end_now(t);
-  }
-}
-
-/* The device compares what it made. The host makes the end again, which checks the C twin. */
-static bool is_verified(wc_test *t, const wc_array *input) {
-  const wc_backend *backend = t->slot->backend;
-  if (input->data || !backend->verify)
-    return false;
-  uint8_t *differs = memset(wc_take(t, &t->slot->images, 1, 1), 0, 1);
-  const void *device = t->frame->buffers[input->buffer].buffer.pointer;
-  wc_device_check(t, backend->verify(t->frame->stream, device, &input->recipe, differs),
-                  "comparing an input");
-  const uint64_t count = wc_min(input->n, WC_MADE_ON_HOST), first = input->n - count;
-  const void *end = wc_before(t, input, first, count);
-  wc_device_check(t, backend->wait(t->frame->stream), "comparing an input");
-  return !*differs &&
-         memcmp(end, wc_after(t, input, first, count), count * wc_type_size(input->type)) == 0;
-}
-
-void wc_check_inputs(wc_test *t) {
-  for (size_t i = 0; !t->setup->entry->traits.clobbers_input && i < t->frame->count; i++) {
-    const wc_array *array = t->frame->arrays[i];
-    if (array->input && !array->sharing && !is_verified(t, array))
-      expect_unchanged(t, array, WC_FAULT_INPUT_CHANGED, "the call changed an input");
-  }
-}
-
-void wc_check_untouched(wc_test *t, const char *when) {
-  for (size_t i = 0; i < t->frame->count; i++)
-    expect_unchanged(t, t->frame->arrays[i], WC_FAULT_NOT_VALIDATED, when);
-}
-
-static void hash_chunk(wc_test *chunk, uint64_t first, uint64_t count, void *state) {
-  sweep *all = state;
-  all->hash += XXH3_64bits_withSeed(wc_after(chunk, all->array, first, count),
-                                    count * wc_type_size(all->array->type), first);
-}
-
-void wc_hash_outputs(wc_test *t, uint64_t hashes[WC_MAX_BUFFERS]) {
-  for (size_t i = 0; i < t->frame->count; i++) {
-    sweep all = {.array = t->frame->arrays[i]};
-    if (all.array != &t->frame->scratch && (!all.array->input || all.array->sharing))
-      wc_in_chunks(t, all.array->n, hash_chunk, &all);
-    hashes[i] = all.hash;
-  }
+  for (size_t i = 0; i < frame->count; i++)
+    if (frame->arrays[i]->strided)
+      wc_check_padding(t, frame->arrays[i], frame->buffers[i].inside);
 }
