@@ -35,8 +35,8 @@ bool wc_read_file(const char *path, size_t limit, wc_text *content, wc_error *er
   return true;
 }
 
-/* A process id alone would not do: machines and containers that share a folder have the same ones.
- */
+/* A name for a temporary file beside `path`. A process id would not be unique, since machines and
+ * containers may share a folder. */
 static char *draft_name(const char *path) {
   uint64_t random = 0;
   if (getrandom(&random, sizeof random, GRND_NONBLOCK) < 0)
@@ -44,7 +44,7 @@ static char *draft_name(const char *path) {
   return wc_format("%s.%ld-%" PRIx64 ".tmp", path, (long)getpid(), random);
 }
 
-/* Returns 0 or the errno. Passing `ulimit -f` is an error like any other, and not a death. */
+/* Returns 0 or the errno. Exceeding `ulimit -f` gives an error, and does not kill the process. */
 static int write_draft(const char *draft, const wc_file *file) {
   struct sigaction before;
   sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, &before);

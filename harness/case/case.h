@@ -1,5 +1,5 @@
-/* A case is a set of named values. The record is what a run drew; the case is what a run is told.
- */
+/* A case is a set of named values. A wc_record lists all that one run drew. A wc_case holds
+ * overrides: values that a run must use in place of drawing them. */
 #ifndef WC_CASE_CASE_H
 #define WC_CASE_CASE_H
 
@@ -26,16 +26,15 @@ typedef struct {
 typedef struct {
   char name[WC_NAME_SIZE];
   wc_recipe recipe;
-  bool given; /* the case held its values, so only the recipe's type and length apply */
-  bool own;   /* the same, as the pair computed them; unless given, they are at `offset` */
+  bool given; /* the overrides held its values; only the recipe's type and length apply */
+  bool own;   /* the pair or a fuzzer made its values, which are in the record at `offset` */
   uint32_t offset;
 } wc_drawn_array;
 
 typedef struct {
-  uint64_t size; /* the largest that wc_size gave */
-  uint64_t
-      elements; /* in the latest call of a user's pair, whose size may say little of its work */
-  bool vacuous; /* a user's pair looked at outputs, but only at parts of length 0 */
+  uint64_t size;     /* the largest size drawn, or without one the length of the longest array */
+  uint64_t elements; /* in all arrays of the latest call; its time limit grows with them */
+  bool vacuous;      /* the pair looked at outputs, but only at parts of length 0 */
   uint32_t draw_count, array_count;
   wc_draw draws[WC_MAX_DRAWS];
   wc_drawn_array arrays[WC_MAX_DRAWN_ARRAYS];
@@ -66,7 +65,7 @@ void wc_record_clear(wc_record *record);
 const wc_draw *wc_record_find(const wc_record *record, const char *name);
 /* "in.pattern" for "3:in.pattern", which belongs to step 3. */
 const char *wc_without_step(const char *name);
-/* True also if `name` lacks the step or all before the dot: "pattern" sets "3:in.pattern". */
+/* True if an override called `name` would set one of the draws: "pattern" sets "3:in.pattern". */
 bool wc_record_uses(const wc_record *record, const char *name);
 /* Writes the values of one of the record's arrays that was not given. */
 void wc_record_values(const wc_record *record, const wc_drawn_array *array, void *values);
@@ -84,7 +83,7 @@ wc_case wc_case_copy(const wc_case *c);
 wc_case wc_case_of_record(const wc_record *record, const wc_case *overrides);
 void wc_case_free(wc_case *c);
 
-/* Between a supervisor and its workers. */
+/* These pass a case over a socket, from a supervisor to its worker. */
 bool wc_case_send(int fd, const wc_case *c);
 bool wc_case_receive(int fd, wc_case *c);
 

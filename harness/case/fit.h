@@ -4,8 +4,8 @@
 
 #include "case/pattern.h"
 
-/* A whole number such that the array's magnitudes keep within the domain's total. Where even ones
- * would pass it, only one element of each stride is kept. */
+/* A whole number, small enough that the array's magnitudes add up to at most the domain's total.
+ * If even n ones would exceed that, all but one element of each stretch of the array are zero. */
 WC_INLINE uint64_t wc_fit_bounded(const wc_recipe *recipe, uint64_t i, uint64_t random) {
   const wc_type type = recipe->type;
   const wc_type whole = wc_type_is_float(type) ? WC_I64 : type;
@@ -46,7 +46,7 @@ WC_INLINE bool wc_is_marked(const wc_recipe *recipe, uint64_t i) {
   if (recipe->marks == WC_MARKS_LAST)
     return recipe->n - 1 - i < marked;
   if (recipe->marks == WC_MARKS_SCATTERED && marked > 0 && marked < recipe->n) {
-    /* Each step permutes the numbers of this width; repeating until one is in range permutes n. */
+    /* Cycle walking: permute the numbers of this width, and repeat until the result is below n. */
     const uint32_t width = wc_bit_width(recipe->n - 1), half = width / 2 + 1;
     const uint64_t mask = wc_low_bits(width);
     do {

@@ -21,7 +21,7 @@ void wc_diff_add(wc_diff *diff, const wc_difference *difference) {
   for (; at > 0 && all[at - 1].index > difference->index; at--)
     all[at] = all[at - 1];
   all[at] = *difference;
-  if (diff->kept == WC_COUNT(diff->items)) /* the middle one goes */
+  if (diff->kept == WC_COUNT(diff->items)) /* drop the one between the first few and the last few */
     memmove(&all[WC_FIRST_DIFFERENCES], &all[WC_FIRST_DIFFERENCES + 1],
             WC_LAST_DIFFERENCES * sizeof *all);
   else

@@ -2,9 +2,9 @@
 #ifndef WC_CASE_OUTCOME_H
 #define WC_CASE_OUTCOME_H
 
+#include "base/finding.h"
 #include "case/case.h"
 #include "case/shape.h"
-#include "device/backend.h"
 
 #include <warpcheck/pair.h>
 

@@ -36,7 +36,8 @@ static inline __attribute__((always_inline)) void make(wc_recipe recipe, wc_type
   }
 }
 
-/* The same again for the recipes of the largest cases, with what they leave out folded away too. */
+/* The largest cases use plain uniform values, so those get a copy of the loop with no other tests.
+ */
 static inline __attribute__((always_inline)) void
 make_typed(const wc_recipe *recipe, wc_type type, uint64_t first, uint64_t count, void *out) {
   const wc_domain *domain = &recipe->domain;

@@ -1,4 +1,4 @@
-/* What the cases that passed add up to. Its size is fixed, however long a campaign runs. */
+/* Counts of the cases that passed. Its size is fixed, however long a campaign runs. */
 #ifndef WC_CASE_TALLY_H
 #define WC_CASE_TALLY_H
 
@@ -16,7 +16,7 @@ typedef struct {
 uint32_t wc_size_class(uint64_t size);
 
 void wc_tally_case(wc_tally *tally, const wc_record *record);
-/* The whole tally of a case that the user chose, which proves something even if it is empty. */
+/* Sets the tally to one case that the user chose, which counts as a check even if it is empty. */
 void wc_tally_single(wc_tally *tally, const wc_record *record);
 void wc_tally_add(wc_tally *tally, const wc_tally *more);
 

@@ -22,10 +22,10 @@ typedef struct wc_slot {
 
 wc_cuda_error wc_slot_open(wc_slot *slot, const wc_backend *backend);
 
-/* Opens it on first use. */
+/* Gives the helper slot of that index, which is opened on first use. */
 wc_cuda_error wc_slot_helper(wc_slot *slot, size_t index, wc_slot **helper);
 
-/* Takes back a case's host memory, and device memory that only a large case needs. */
+/* Releases a case's host memory, and device regions that only a large case needs. */
 wc_cuda_error wc_slot_reset(wc_slot *slot);
 
 #endif

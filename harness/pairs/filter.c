@@ -23,7 +23,8 @@ static bool is_prime(uint64_t x) {
   return x > 1;
 }
 
-/* The least count of a drawn kind from `least` on. */
+/* Rounds `least` up to a bucket count that is odd, prime or a power of two, or leaves it, as drawn.
+ */
 static uint64_t round_buckets(wc_test *t, uint64_t least) {
   enum { ANY, ODD, PRIME, POWER };
   switch (wc_choice(t, "rounding", "none:4 odd:1 prime:2 power-of-two:1")) {
@@ -51,12 +52,13 @@ static void draw_bucket(wc_filter *f) {
 }
 
 static void test_history(wc_filter *f, uint64_t n) {
-  const uint64_t least = n > 1024 ? buckets_for(f, n, 300) : 1; /* refusals are slow */
+  const uint64_t least = n > 1024 ? buckets_for(f, n, 300) : 1; /* an overfull filter is slow */
   f->buckets = round_buckets(f->t, wc_count(f->t, "buckets", least, 2 * n / f->slots + 8));
   wc_filter_test_history(f, n);
 }
 
-/* Small sizes grow to where the rates can be judged, and only the shrinker asks for less. */
+/* A small n is raised to 256 buckets, where the rates can be judged. Only the shrinker goes lower.
+ */
 static void test_fill(wc_filter *f, uint64_t n) {
   const uint64_t percents[] = {greater(1, wc_entry_traits(f->t)->max_load), 50, 100, 150};
   const uint64_t percent = percents[wc_choice(f->t, "fill", "promised:5 50 100 150")];

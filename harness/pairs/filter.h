@@ -39,8 +39,8 @@ typedef struct {
 } wc_filter_keys;
 
 typedef struct {
-  uint64_t done; /* the first so many keys were passed: min-n can leave some over */
-  uint64_t ones; /* among their results */
+  uint64_t done; /* how many keys were passed; min-n can leave the last ones out */
+  uint64_t ones; /* how many of their results are 1 */
   bool denied;   /* it ran out of memory at an insert or an erase, and no result counts */
 } wc_filter_answer;
 
@@ -81,10 +81,11 @@ typedef struct {
 } wc_filter_fill;
 
 void wc_filter_test_fill(wc_filter *f, wc_filter_fill fill, bool bench);
-/* From these on, 99% of random keys must fit, up to max-load. */
+/* With at least these slots and buckets, 99% of random keys must fit, up to max-load. */
 enum { WC_FILTER_PROMISE_SLOTS = 4, WC_FILTER_PROMISE_BUCKETS = 256 };
 
-/* True if events of probability `rate` come to `events` in `trials` less than once in 10^12. */
+/* True if `events` or more, in `trials` with probability `rate` each, have a chance under 10^-12.
+ */
 bool wc_filter_exceeds(uint64_t events, uint64_t trials, double rate);
 
 #endif

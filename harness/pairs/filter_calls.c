@@ -34,7 +34,7 @@ static wc_cuda_error launch_inspect(const wc_launch *launch, const void *args) {
                                                 wc_device(launch, a->second), a->n, launch->stream);
 }
 
-/* The arrays are the shape and the table. */
+/* Calls `inspect`. The first array is the filter's shape, and the second its table. */
 static two_arrays inspect(wc_test *t, uint64_t room) {
   two_arrays a = {.n = room};
   const wc_call_spec spec = {.launch = launch_inspect, .args = &a, .function = WC_FILTER_INSPECT};
@@ -73,7 +73,7 @@ typedef struct {
   const wc_array *from;
   uint8_t *to;
   _Atomic uint64_t ones;
-  _Atomic uint8_t bits; /* all that any result has */
+  _Atomic uint8_t bits; /* the OR of all results */
 } download;
 
 static void download_table(wc_test *chunk, uint64_t first, uint64_t count, void *state) {
@@ -107,7 +107,7 @@ const uint64_t *wc_filter_read_keys(wc_test *t, wc_filter_keys keys, uint64_t fi
                    : wc_before(t, keys.values, keys.first + first, n);
 }
 
-/* `passed` keys, of which those past `n` repeat the others. */
+/* Declares an input of `passed` keys. Those after the first `n` repeat earlier ones. */
 static wc_array *pass_keys(wc_test *t, wc_filter_keys keys, uint64_t first, uint64_t n,
                            uint64_t passed) {
   if (!keys.host && keys.whole && n == keys.n && n == passed)

@@ -53,7 +53,8 @@ static void keep_stored(wc_test *chunk, uint64_t first, uint64_t count, void *st
       *to++ = keys[i];
 }
 
-/* Outside `bench`, a batch ends where the promise on load does. */
+/* Except in `bench`, a batch ends at the promised load, so that it can be judged by that promise.
+ */
 static void insert_all(filling *s) {
   wc_filter *f = s->f;
   const uint64_t n = s->offered.n, most = (n + s->batches - 1) / s->batches;
@@ -95,7 +96,7 @@ static void insert_all(filling *s) {
     wc_figure(s->t, "load % before a refusal", percent_of_slots(f, before_refusal));
 }
 
-/* The same for a fingerprint in either of its buckets. */
+/* A hash of a stored fingerprint that does not depend on which of its two buckets holds it. */
 static uint64_t digest(const wck_ref_filter *layout, wck_ref_filter_item item) {
   const uint64_t lower = lesser(item.bucket, wck_ref_filter_flip(layout, item).bucket);
   return wc_scramble(lower << 32 | item.fingerprint);

@@ -59,7 +59,8 @@ static const uint8_t *look_up(history *h, const uint64_t *keys, uint64_t n) {
   return found;
 }
 
-/* Each fingerprint shown cancels one of the model's, in either of its buckets. */
+/* Matches each fingerprint in the subject's table with one of the model's, in either of its
+ * buckets. */
 static void check_table(history *h) {
   const size_t slots = wck_ref_filter_slots(&h->model);
   wc_filter_read_table(h->f, h->shown);
@@ -106,7 +107,7 @@ static const uint8_t *insert(history *h, const uint64_t *keys, uint64_t n) {
   return stored;
 }
 
-/* Leaves out what the filter does not hold. After a failed call, all may be gone. */
+/* Erases those of the keys that the filter holds. After a failed call, any of them may be gone. */
 static void erase(history *h, uint64_t *keys, uint64_t offered) {
   wc_test *t = h->t;
   uint64_t n = 0;
@@ -150,9 +151,9 @@ static void insert_colliding(history *h, uint64_t most) {
   insert(h, keys, n);
 }
 
-/* Code that takes a short cut when all results agree must not miss the one that differs, least of
- * all past the last whole vector of results. */
-static void look_up_one_stranger(history *h) {
+/* Looks up keys that all have the same result but one. That catches a short cut for uniform
+ * results, above all where the odd one lies past the last whole vector. */
+static void look_up_with_one_outlier(history *h) {
   enum { VECTOR = 16, MOST_VECTORS = 24 };
   wc_test *t = h->t;
   const uint64_t total = h->ledger.total;
@@ -198,7 +199,7 @@ void wc_filter_test_history(wc_filter *f, uint64_t n) {
   insert(&h, keys, n);
   while (wc_next_step(h.t, (uint32_t)lesser(MOST_STEPS, 1 + STEP_WORK / (n + 1))))
     take_step(&h);
-  look_up_one_stranger(&h);
+  look_up_with_one_outlier(&h);
   if (wc_entry_function(h.t, WC_FILTER_ERASE))
     erase(&h, wc_filter_ledger_list(h.t, &h.ledger), h.ledger.total);
 }

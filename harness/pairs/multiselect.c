@@ -12,9 +12,10 @@ typedef struct {
   uint64_t n, k;
   const uint64_t *ranks;
   wc_array *in, *out;
-  /* The bits of the answers that tie with other bits, and whether the input has each. */
-  size_t doubt_count;
-  uint64_t *doubts;
+  /* Zeros and NaNs tie with values of other bits. These list such answers, and whether the input
+   * has exactly their bits. */
+  size_t ambiguous_count;
+  uint64_t *ambiguous;
   _Atomic bool *present;
 } multiselect;
 
@@ -54,39 +55,39 @@ static bool ties_with_other_bits(wc_type type, wc_scalar value) {
   return real == 0 || isnan(real);
 }
 
-static void find_doubts(wc_test *t, uint64_t first, uint64_t count, void *state) {
+static void find_ambiguous(wc_test *t, uint64_t first, uint64_t count, void *state) {
   const multiselect *m = state;
   size_t found = 0;
-  while (found < m->doubt_count && m->present[found])
+  while (found < m->ambiguous_count && m->present[found])
     found++;
-  if (found == m->doubt_count)
+  if (found == m->ambiguous_count)
     return;
   const void *in = wc_before(t, m->in, first, count);
   for (uint64_t i = 0; i < count; i++) {
     const wc_scalar value = wc_element(m->type, in, i);
     if (!ties_with_other_bits(m->type, value))
       continue;
-    const size_t j = wck_ref_find_level(m->doubts, m->doubt_count, value.bits);
-    if (m->doubts[j] == value.bits && !m->present[j])
+    const size_t j = wck_ref_find_level(m->ambiguous, m->ambiguous_count, value.bits);
+    if (m->ambiguous[j] == value.bits && !m->present[j])
       m->present[j] = true;
   }
 }
 
 /* A zero or a NaN of the right rank must also be one that the input has. */
 static void judge_bits(wc_test *t, multiselect *m, const void *got) {
-  m->doubts = wc_alloc(t, m->k, sizeof *m->doubts);
+  m->ambiguous = wc_alloc(t, m->k, sizeof *m->ambiguous);
   for (uint64_t i = 0; i < m->k; i++)
     if (ties_with_other_bits(m->type, wc_element(m->type, got, i)))
-      m->doubts[m->doubt_count++] = wc_element(m->type, got, i).bits;
-  m->doubt_count = wc_sort_distinct(m->doubts, m->doubt_count);
-  if (m->doubt_count == 0)
+      m->ambiguous[m->ambiguous_count++] = wc_element(m->type, got, i).bits;
+  m->ambiguous_count = wc_sort_distinct(m->ambiguous, m->ambiguous_count);
+  if (m->ambiguous_count == 0)
     return;
-  m->present = wc_alloc(t, m->doubt_count, sizeof *m->present);
-  wc_in_chunks(t, m->n, find_doubts, m);
-  for (size_t j = 0; j < m->doubt_count; j++)
+  m->present = wc_alloc(t, m->ambiguous_count, sizeof *m->present);
+  wc_in_chunks(t, m->n, find_ambiguous, m);
+  for (size_t j = 0; j < m->ambiguous_count; j++)
     if (!m->present[j])
       wc_fail(t, "out holds %s, but no input element has those bits",
-              wc_list(t, m->type, 1, &(wc_scalar){.bits = m->doubts[j]}));
+              wc_list(t, m->type, 1, &(wc_scalar){.bits = m->ambiguous[j]}));
 }
 
 static uint64_t draw_count(wc_test *t, uint64_t n) {
@@ -95,7 +96,7 @@ static uint64_t draw_count(wc_test *t, uint64_t n) {
   return wc_count(t, "k", 0, lesser(limit, wc_entry_traits(t)->max_k));
 }
 
-/* They are listed only by `eval`. */
+/* Draws a spacing and makes the ranks. Only `eval` gives them as a list. */
 static const uint64_t *draw_ranks(wc_test *t, multiselect *m) {
   const uint32_t spacing = wc_choice(t, "spacing", WC_SPACING_LABELS " listed:0");
   if (spacing < WC_SPACING_COUNT) {
@@ -114,7 +115,7 @@ static const uint64_t *draw_ranks(wc_test *t, multiselect *m) {
   return ranks;
 }
 
-/* Adds a wrong rank, anywhere among the others. False if this case has none. */
+/* In some cases adds an invalid rank among the others, and then returns true. */
 static bool spoil_ranks(wc_test *t, multiselect *m) {
   if (!wc_entry_traits(t)->validates || m->n > WC_SORTED_UP_TO || m->k >= wc_entry_traits(t)->max_k)
     return false;

@@ -19,7 +19,7 @@ void wc_expect_ties(wc_test *t, const wc_array *array, wc_type type, uint64_t co
 /* Sorts the words and drops the repeats. Returns how many are left. */
 size_t wc_sort_distinct(uint64_t *words, size_t count);
 
-/* Where some values stand in an input. */
+/* For some values, how many elements of an input are above each and how many tie with it. */
 typedef struct {
   const wck_ref_order *order;
   const wc_array *in;

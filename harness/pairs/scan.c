@@ -22,7 +22,7 @@ struct scan {
   uint64_t n;
   wc_scalar identity, init;
   wc_array *in, *out;
-  /* Of all that comes before the chunk whose turn it is: */
+  /* These cover all elements before the chunk whose turn it is. */
   wc_scalar carry;
   wck_ref_sum sum; /* signed and float types only */
 };
@@ -92,7 +92,8 @@ static bool overflows(wc_type type, const wck_ref_sum *sum) {
   return sum->positive > most || sum->negative > most + 1;
 }
 
-/* `sum` is of all before the chunk. The model's order is one of the many that are right. */
+/* `sum` covers all elements before the chunk. Any order of addition is right, not only the model's.
+ */
 static void judge_floats(wc_test *t, const scan *s, uint64_t first, uint64_t count, const void *in,
                          const void *expected, wck_ref_sum sum) {
   const void *got = wc_after(t, s->out, first, count);
@@ -140,11 +141,11 @@ static void judge(wc_test *t, uint64_t first, uint64_t count, void *state) {
     wc_expect(t, s->out, first, count, expected);
 }
 
-/* For `in` and for `init`: each may have half of what the type holds. */
+/* The domain of `in` and of `init`. Each may add up to half of what the type holds. */
 static wc_domain draw_domain(wc_test *t, const scan *s) {
   if (wc_type_is_signed(s->type))
     return (wc_domain){.total = (s->type == WC_I32 ? INT32_MAX : INT64_MAX) / 2};
-  if (!wc_type_is_float(s->type)) /* an even factor would soon wipe out all that came before */
+  if (!wc_type_is_float(s->type)) /* odd values only: a product of even ones soon wraps to zero */
     return (wc_domain){.set_bits = s->identity.bits};
   const bool single = s->type == WC_F32, normal = wc_entry_traits(t)->no_subnormal;
   const int32_t digits = digits_of(s->type);
@@ -152,8 +153,8 @@ static wc_domain draw_domain(wc_test *t, const scan *s) {
   const int32_t scales[] = {0, -10, normal ? lowest : lowest - digits + 1,
                             (single ? FLT_MAX_EXP : DBL_MAX_EXP) - digits - 1};
   const uint32_t sums = wc_choice(t, "sums", "whole:4 fractions:1 tiny:1 vast:1 rounded:4");
-  const bool telling = ldexp((double)s->n + 1, -digits) < 0.0099; /* the bound is under 1% */
-  if (sums < 4 || !telling)
+  const bool bound_is_tight = ldexp((double)s->n + 1, -digits) < 0.0099; /* the bound is under 1% */
+  if (sums < 4 || !bound_is_tight)
     return (wc_domain){.total = UINT64_C(1) << (digits - 1), .scale = scales[sums % 4]};
   return (wc_domain){.largest = (single ? FLT_MAX : DBL_MAX) / 4 / ((double)s->n + 1),
                      .smallest = normal ? ldexp(1, lowest + digits) : 0};

@@ -20,7 +20,7 @@ struct selection {
   wc_scalar cut;
   wc_array *keys, *values, *out, *count;
   uint64_t selected;        /* before the chunk whose turn it is */
-  _Atomic uint64_t balance; /* in any order: hashes of the expected values less those of the got */
+  _Atomic uint64_t balance; /* if unordered: the sum of hashes of expected less actual values */
 };
 
 #define DEFINE_TYPE(name, T)                                                                       \
@@ -89,7 +89,7 @@ static void judge_tail(wc_test *t, uint64_t first, uint64_t count, void *state) 
   wc_expect_unchanged(t, s->out, s->selected + first, count);
 }
 
-/* Mostly a chosen number of elements is selected, so that counts meet tile edges too. */
+/* Most cases draw how many elements are selected, so that this count also meets tile edges. */
 static wc_domain draw_keys(wc_test *t, const selection *s) {
   wc_domain domain = {.mark = s->flagged ? WC_MARK_NONZERO : WC_MARK_BELOW, .pivot = s->cut};
   double share = 0;

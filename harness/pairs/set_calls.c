@@ -105,21 +105,21 @@ static wc_cuda_error launch_apply(const wc_launch *l, const void *args) {
                                 wc_device(l, a->results), l->stream);
 }
 
-static void tell_batch(wc_test *t, const wc_set_batch *batch) {
+static void log_batch(wc_test *t, const wc_set_batch *batch) {
   static const char *const names[] = {"contains", "insert", "erase"};
-  enum { TOLD = 8, LONGEST = 32 };
-  char text[(TOLD + 1) * LONGEST] = " nothing", *end = text;
-  const uint64_t told = batch->n <= TOLD ? batch->n : TOLD / 2;
-  for (uint64_t i = 0; i < told; i++)
+  enum { LISTED = 8, LONGEST = 32 };
+  char text[(LISTED + 1) * LONGEST] = " nothing", *end = text;
+  const uint64_t listed = batch->n <= LISTED ? batch->n : LISTED / 2;
+  for (uint64_t i = 0; i < listed; i++)
     end += sprintf(end, "%s %s %" PRIu64, i ? "," : "", names[batch->ops[i]], batch->keys[i]);
-  if (told < batch->n)
+  if (listed < batch->n)
     sprintf(end, ", ... (%" PRIu64 " in all)", batch->n);
   wc_tell(t, "apply%s", text);
 }
 
 uint64_t wc_set_apply(wc_set *set, const wc_set_batch *batch, const char *timing) {
   wc_test *t = set->t;
-  tell_batch(t, batch);
+  log_batch(t, batch);
   apply_args args = {.n = batch->n};
   args.ops = wc_input_from(t, "ops", WC_U8, batch->n, batch->ops);
   args.keys = wc_input_from(t, "keys", WC_U64, batch->n, batch->keys);

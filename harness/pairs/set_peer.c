@@ -1,4 +1,4 @@
-/* A sorted array that is built once and then searched: what a set must beat to earn its place. */
+/* A sorted array that is built once and then searched: the baseline for the set in `bench`. */
 #include "pairs/pairs.h"
 #include "pairs/set.h"
 

@@ -63,7 +63,7 @@ static void draw_keys(history *h, const wc_set_batch *batch, const char *sources
   for (uint64_t i = 0; i < batch->n; i++)
     if (source == HANDFUL)
       batch->keys[i] = any_of(h, hand, in_hand);
-    else if (source == RIVALS) /* two or three a key: more would tidy up after a race */
+    else if (source == RIVALS) /* two or three operations a key: more would hide a race */
       batch->keys[i] = wc_scramble(start + next_random(h) % (batch->n * 2 / 5 + 1));
     else if (source == RECENT && h->recent.n)
       batch->keys[i] = h->recent.keys[i % h->recent.n];
@@ -130,7 +130,7 @@ static void range_step(history *h) {
   wc_set_range(&h->set, bounds[0], bounds[1], room, NULL);
 }
 
-/* The patterns of an unrelated sample include constant ones. */
+/* A sample that is unrelated to the keys may have any pattern, even a constant one. */
 static uint64_t *draw_sample(history *h, uint64_t n) {
   wc_test *t = h->set.t;
   uint64_t *sample = wc_alloc(t, n, sizeof *sample);

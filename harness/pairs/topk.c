@@ -39,7 +39,8 @@ static void judge_by_sorting(wc_test *t, const topk *p) {
   wc_expect_ties(t, p->values, p->type, p->k, expected, got);
 }
 
-/* The values are k different elements, so they are the top k if they hold all above their least. */
+/* The results are k distinct elements. They are the top k if they include every element above the
+ * least of them. */
 static void judge_by_counting(wc_test *t, const topk *p) {
   const wck_ref_order *order = wc_order_of(p->type);
   const char *values = p->got_values, *least = values;
@@ -86,7 +87,7 @@ static void judge_sources(wc_test *t, uint64_t first, uint64_t count, void *stat
   }
 }
 
-/* A long answer takes long to sort and to judge, so a long input seldom gets one. */
+/* A large k is slow to sort and to judge, so a long input seldom gets one. */
 static uint64_t draw_count(wc_test *t, uint64_t n) {
   enum { ANY, FEW, SOME, MANY, ALL_BUT_ONE };
   const uint64_t limits[] = {[ANY] = WC_ANY,

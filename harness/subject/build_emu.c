@@ -1,4 +1,4 @@
-/* Builds a subject for the emulator, in the steps that emu/translate/translate.h lays out.
+/* Builds a subject for the emulator, in the steps that translate.h lays out.
  *
  * The key is the text that gets compiled, so it covers every header, wherever it was found. */
 #include "base/files.h"
@@ -26,8 +26,8 @@ static bool find_compiler(wc_build_job *job, wc_strings *compiler) {
                                     (const char *const[]){"g++", "c++", "clang++", NULL}, compiler);
 }
 
-/* Adds the text but for each mention of the path of `name` among the program's own files, so that
- * a tree that was moved, or another build with the same headers, finds what the first compiled. */
+/* Adds the text to the key, leaving out each mention of the installed path of `name`. So the cache
+ * still hits after the installed tree has moved. */
 static void add_anywhere(wc_cache_key *key, const char *text, size_t length, const char *name) {
   char *mention = wc_library_path(name);
   const char *end = text + length;
@@ -39,7 +39,8 @@ static void add_anywhere(wc_cache_key *key, const char *text, size_t length, con
   free(mention);
 }
 
-/* A library holds only the runtime's name and what its headers say, so its code is left out. */
+/* A subject's library depends on the runtime's name and headers only, so the runtime's code is no
+ * part of the key. */
 static void add_link_flags(wc_cache_key *key, const wc_strings *flags) {
   char *runtime = wc_library_path(WC_EMU_LIBRARY);
   for (size_t i = 0; i < flags->count; i++) {

@@ -17,7 +17,7 @@
 #define STAND_IN "subject.cu"
 #define HOST_FLAGS "host-flags"
 
-/* For a second opinion with no device to go by: one that has nearly every intrinsic. */
+/* The architecture for asking nvcc whether a file compiles. It has nearly every intrinsic. */
 enum { ASKING_ARCHITECTURE = 90 };
 
 static bool try_nvcc(wc_build_job *job, wc_strings *argv, const char *folder, const char *name) {

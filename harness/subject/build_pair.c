@@ -12,8 +12,9 @@
 
 bool wc_is_pair_source(const char *path) { return wc_ends_with(path, ".c"); }
 
-/* Contraction would make a model's result depend on the machine. What C only warns of here, such as
- * floats passed for doubles, would make a right kernel look wrong. */
+/* Fused multiply-adds would make a model's result depend on the machine. Some of C's warnings, such
+ * as for floats passed as doubles, become errors, since they would make a right kernel look wrong.
+ */
 static void add_flags(wc_strings *argv) {
   WC_ADD_WORDS(argv, "-std=gnu11", "-O2", "-g", "-fPIC", "-ffp-contract=off",
                "-fno-strict-aliasing", "-fstack-protector-strong",

@@ -52,7 +52,7 @@ typedef struct {
   size_t function;
 } match;
 
-/* The wck_ that all names share makes no two of them alike. */
+/* Compares the names without their common prefix wck_, which would make any two look alike. */
 static void suggest_symbol(wc_suggestion *suggestion, const char *known) {
   const size_t prefix = strlen("wck_");
   wc_suggestion bare = {.typed = suggestion->typed + strnlen(suggestion->typed, prefix)};

@@ -11,7 +11,7 @@ enum { WC_ENTRY_NAME_SIZE = 128, WC_MAX_FUNCTIONS = 8 };
 typedef struct {
   char name[WC_ENTRY_NAME_SIZE];
   size_t base_length;      /* of the name without its variant */
-  const wc_pair *pair;     /* NULL if it is unknown what a subject that cannot run holds */
+  const wc_pair *pair;     /* NULL in the placeholder for a subject whose entries are unknown */
   const wc_suffix *suffix; /* NULL for a pair without types */
   uint32_t functions;      /* a bit for each of the pair's functions that it has */
   wc_traits traits;

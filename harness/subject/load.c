@@ -61,7 +61,7 @@ static bool is_string(const char *symbol) {
          !(address && dladdr(address, &info));
 }
 
-/* In a child: prints each traits string, NUL-terminated, after an empty one that parts them from
+/* In a child: prints each traits string, NUL-terminated. A NUL comes first, to separate them from
  * whatever the subject's constructors printed. */
 static int print_traits(const void *argument) {
   const loading *state = argument;

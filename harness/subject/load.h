@@ -15,8 +15,8 @@ typedef struct {
   const char *traits; /* added to every entry's, or NULL */
 } wc_load_options;
 
-/* Appends the subject's entries that match. One that cannot run here comes with its obstacle. False
- * is the user's error: the subject is unreadable, does not compile, or names things wrongly. */
+/* Appends the subject's entries that match. One that cannot run here has a `skip_reason`. False is
+ * the user's error: the subject is unreadable, does not compile, or names things wrongly. */
 bool wc_load_subject(const char *path, const wc_load_options *options, wc_entries *entries,
                      wc_error *error);
 

@@ -143,8 +143,8 @@ static bool adopt(const wc_pair_copies *copies, const char *source, const char *
   return true;
 }
 
-/* The child writes to memory that it shares at the same address, so its pointers hold here. Workers
- * inherit that memory, and must not be able to spoil it. */
+/* The child writes its description to shared memory at the same address, so its pointers are valid
+ * here too. That memory then becomes read-only, since workers inherit it. */
 static bool add(const char *source, const char *library, bool here, wc_error *error) {
   for (size_t i = 0; i < file_count; i++)
     if (strcmp(files[i].library, library) == 0)

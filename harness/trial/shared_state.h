@@ -1,5 +1,5 @@
 /* What a slot of a worker shares with the supervisor. It is shared memory, so it outlives a crash:
- * the supervisor then reads which case was running, and whose code. */
+ * the supervisor then reads which case was running, and whether the pair or the subject was. */
 #ifndef WC_TRIAL_SHARED_STATE_H
 #define WC_TRIAL_SHARED_STATE_H
 
@@ -23,10 +23,11 @@ typedef struct {
   _Atomic double since;
   _Atomic bool reported; /* `outcome` is final, though the worker is ending */
   _Atomic uint64_t done; /* cases of the job that passed or were skipped */
-  bool renewable, renew; /* it can, and is asked to, load its subjects afresh for the next job */
+  bool renewable,
+      renew; /* the worker can reload its subjects; it is asked to, before the next job */
   int32_t device;
   wc_tally tally;
-  wc_outcome outcome; /* this and the record are of the latest case */
+  wc_outcome outcome; /* the outcome and the record are those of the latest case */
   wc_record record;
 } wc_shared_state;
 

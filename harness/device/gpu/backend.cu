@@ -17,7 +17,7 @@ thread_local bool capturing;
 
 wc_cuda_error open(const wc_backend_config *chosen) {
   config = *chosen;
-  // With the default of 8, one lane's slow producer holds up the streams of others.
+  // With the default of 8, one slot's slow producer holds up the streams of others.
   if (config.threaded)
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
   // Loading a kernel at its first launch waits for the device and wipes shared memory, so a case

@@ -21,7 +21,7 @@ typedef struct {
   uint64_t set_bits;                 /* integers: bits that every value has */
   bool keys;                         /* u64: none is a key that the subject has reserved */
   bool ranked;  /* the values are compared with each other: more are sorted, tied or clustered */
-  bool random;  /* uniform, and unrelated to arrays of other names, even when shrunk: for rates */
+  bool random;  /* always uniform and independent of other arrays, for measuring rates */
   wc_mark mark; /* not to be combined with the limits above */
   uint64_t marked;
   wc_scalar pivot;

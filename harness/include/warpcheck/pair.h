@@ -87,9 +87,11 @@ uint64_t wc_size(wc_test *t, const char *name, uint64_t least, uint64_t most);
 /* A further dimension, drawn after wc_size: how many rows, planes or batches there are of `each`
  * elements. Their product keeps within the tier's sizes and max-n, and is the size of the case. */
 uint64_t wc_extent(wc_test *t, const char *name, uint64_t least, uint64_t most, uint64_t each);
-/* True if that size comes only once in a campaign, so that the case should hide nothing. */
+/* True if the case has one of the fixed sizes that come only once in a campaign. The test should
+ * then draw values that cannot hide a fault: not all zeros, for example. */
 bool wc_is_landmark(const wc_test *t);
-/* How many of something: the two ends first, then tile edges and anything between. */
+/* A count, such as the k of top-k. Both ends of its range come first, then tile edges and others.
+ */
 uint64_t wc_count(wc_test *t, const char *name, uint64_t least, uint64_t most);
 uint64_t wc_integer(wc_test *t, const char *name, uint64_t least, uint64_t most);
 /* `labels` is "first second third:4": a weight may follow a label. Returns the label's index. */
@@ -110,7 +112,8 @@ wc_array *wc_input(wc_test *t, const char *name, wc_type type, uint64_t n, const
 /* An input that the test computed. `data` must last as long as the test. */
 wc_array *wc_input_from(wc_test *t, const char *name, wc_type type, uint64_t n, const void *data);
 wc_array *wc_output(wc_test *t, const char *name, wc_type type, uint64_t n);
-/* An output shaped like `input`, and at times, if the subject promises `inplace`, in its place. */
+/* An output of the type and length of `input`. If the subject promises `inplace`, some cases put
+ * both in the same buffer. */
 wc_array *wc_output_like(wc_test *t, const char *name, wc_array *input);
 /* An output that is always in the place of `input`, for a call that updates an array. */
 wc_array *wc_output_over(wc_test *t, const char *name, wc_array *input);
@@ -130,7 +133,7 @@ void wc_own_values(wc_test *t, const char *name, wc_type type, uint64_t n, void 
 bool wc_has_values(wc_test *t, const char *name);
 /* `key`, or the next one that the subject has not reserved. */
 uint64_t wc_usable_key(const wc_test *t, uint64_t key);
-/* A bijection that looks random, for deriving values from a drawn seed. */
+/* A one-to-one hash, for deriving values from a drawn seed. */
 uint64_t wc_scramble(uint64_t x);
 
 /* Part of an array as it was before the call, and as it is after it, until the next call. */
@@ -154,8 +157,8 @@ typedef struct {
 void *wc_device(const wc_launch *launch, const wc_array *array);
 
 typedef struct {
-  /* Only passes the arguments on. It runs any number of times, also on other threads, and once
-   * with a stand-in for the subject. */
+  /* It must do nothing but pass the arguments to the subject. It runs any number of times, also on
+   * other threads, and once with a stand-in for the subject. */
   wc_cuda_error (*launch)(const wc_launch *launch, const void *args);
   const void *args;
   size_t function; /* its place in the pair's `functions` */
@@ -188,7 +191,7 @@ enum { WC_MAX_STEPS = 60 };
  * which runs however the test ends. A `create` that was denied memory is made again. */
 void wc_create(wc_test *t, const wc_call_spec *spec, size_t destroy);
 /* Like wc_call, on the object. False if the call was denied memory and returned an error; its
- * outputs then mean nothing. Only the first call of a step is, and only under `survives-oom`. */
+ * outputs then mean nothing. Memory is denied only under `survives-oom`, to a step's first call. */
 bool wc_use(wc_test *t, const wc_call_spec *spec);
 /* Destroys the object now, so that the test may create another. */
 void wc_destroy(wc_test *t);
@@ -197,7 +200,7 @@ void wc_destroy(wc_test *t);
  * Within step 3, "n" is named "3:n". The shrinker deletes steps, so each must make sense after any
  * others. A test has one such loop. */
 bool wc_next_step(wc_test *t, uint32_t most);
-/* Adds a line to the history that a failure shows. Tell a call before making it. */
+/* Adds a line to the log of calls that a failure shows. Describe a call before making it. */
 void wc_tell(wc_test *t, const char *format, ...) WC_FORMAT(2);
 /* "5, 0, 7", or the first few and the count. It lasts as long as the test. */
 const char *wc_list(wc_test *t, wc_type type, uint64_t n, const void *values);
@@ -246,7 +249,8 @@ _Noreturn void wc_skip(wc_test *t, const char *format, ...) WC_FORMAT(2);
 void wc_in_chunks(wc_test *t, uint64_t n,
                   void (*judge)(wc_test *chunk, uint64_t first, uint64_t count, void *state),
                   void *state);
-/* Between these two, a chunk is alone with `state`, after every earlier chunk. Once a chunk. */
+/* Between these two calls a chunk has `state` to itself, and all earlier chunks have had their
+ * turns. A chunk takes at most one turn. */
 void wc_turn_begin(wc_test *chunk);
 void wc_turn_end(wc_test *chunk);
 
@@ -263,8 +267,9 @@ void wc_traffic(wc_test *t, uint64_t bytes);
 void wc_model_begin(wc_test *t);
 void wc_model_end(wc_test *t);
 
-/* `bench` runs a history twice: to judge it, and then to time it. A pair keeps a history of its own
- * for that behind a label of weight 0, which its `bench` settings choose. */
+/* `bench` runs a history twice: to judge it, and then to time it. To give `bench` a history of its
+ * own, put it behind a label of weight 0, which no campaign draws, and set that label in `bench`.
+ */
 
 enum { WC_MAX_TIMINGS = 8, WC_MAX_FIGURES = 8 };
 

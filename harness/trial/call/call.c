@@ -64,8 +64,9 @@ static wc_cuda_error run(call *c, uint32_t values) {
   return result;
 }
 
-/* Fails each allocation in turn, until the call succeeds in spite of one or has no more. A call on
- * an object gets one try, and gives false if that failed. */
+/* Makes the call on the real values. If the context fails an allocation and the call returns an
+ * error, it is made again with the next allocation failing, until it succeeds. A call on an object
+ * is not made again, and gives false instead. */
 static bool run_real(call *c) {
   for (uint64_t nth = c->context.failed_allocation;; nth++) {
     wc_heap_fail(nth);

@@ -22,10 +22,11 @@ void wc_release_graph(wc_test *t);
 /* Launches the test's graph if it has one, else makes the call. */
 wc_cuda_error wc_issue(wc_test *t, const wc_call_spec *spec);
 
-/* The same, giving the device time of what it queues. */
+/* Like wc_issue, and gives the device time of the work that the call queues. */
 wc_cuda_error wc_time_issue(wc_test *t, const wc_call_spec *spec, double *seconds);
 
-/* The same at the moment that `others` make their calls, which must succeed. */
+/* Like wc_issue, while the frames in `others` make the same call concurrently. Those must succeed.
+ */
 wc_cuda_error wc_issue_beside(wc_test *t, const wc_call_spec *spec, wc_frame *const *others,
                               uint32_t count);
 

@@ -27,8 +27,8 @@ static bool query_at(wc_test *t, const wc_call_spec *spec, uint64_t size, size_t
 }
 
 void wc_check_huge_queries(wc_test *t, const wc_call_spec *spec) {
-  /* No rule says that scratch grows with n. But a size that grows, and is then back where it was
-   * exactly 2^32 elements later, has wrapped. */
+  /* Scratch need not grow with n. But if it does grow, and has its old size again exactly 2^32
+   * elements later, then the computation has wrapped. */
   const uint64_t low = *spec->size + 1000003, high = low + (UINT64_C(1) << 32);
   size_t at_low = 0, at_middle = 0, at_sign = 0, at_high = 0;
   if (query_at(t, spec, low, &at_low) && query_at(t, spec, low + (1U << 28), &at_middle) &&

@@ -4,8 +4,7 @@
 
 #include "trial/test.h"
 
-/* Makes the call of the test's frame, and adds its time to this repetition's. Returns its result.
- */
+/* Makes the latest frame's call, adds its time to this repetition's, and returns its result. */
 wc_cuda_error wc_issue_timed(wc_test *t, const wc_call_spec *spec);
 
 /* Puts the rates, if the test has timed anything, and the device's ceilings in the outcome. */

@@ -8,7 +8,7 @@
 enum {
   WIDEST_SIZE = 13,           /* in bits */
   WIDEST_PATCHED = 17,        /* of a size that a patch may set */
-  FIRST_COSTLY_BYTE = 256 - 8 /* from which on a condition that multiplies the cost is chosen */
+  FIRST_COSTLY_BYTE = 256 - 8 /* a costly condition is chosen by bytes from this up */
 };
 
 /* Past the end it reads zeros. */
@@ -78,7 +78,7 @@ static uint64_t take_up_to(wc_test *t, wc_role role, uint64_t most) {
   return most == UINT64_MAX ? number : number % (most + 1);
 }
 
-/* The lesser of two widths, so that most cases are small. */
+/* The size gets the lesser of two bit widths, so that most cases are small. */
 static uint64_t take_size(wc_test *t, uint64_t most) {
   const uint64_t widths = take(t, 1);
   const uint64_t width =

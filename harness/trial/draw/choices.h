@@ -14,13 +14,13 @@ typedef struct {
   uint64_t value;
   uint16_t position; /* in an array, modulo its length */
   uint8_t length;    /* of the run in an array; with 0 it sets sizes and integers instead */
-  uint8_t targets;   /* bit i: every 8th of those that it can set, from the i-th on */
+  uint8_t targets;   /* bit i selects the arrays or numbers whose ordinal modulo 8 is i */
 } wc_patch;
 
 typedef struct wc_choices {
   uint16_t entry;
   uint32_t schedule;
-  uint8_t widest; /* no size has more bits than this, beyond its least */
+  uint8_t widest; /* a size exceeds its least value by a number of at most this many bits */
   uint8_t patch_count;
   wc_patch patches[WC_MAX_PATCHES];
   size_t byte_count;
@@ -39,7 +39,7 @@ uint64_t wc_choices_budget(const wc_choices *choices);
 /* How far one run of a case has come through its choices. */
 typedef struct {
   size_t next_byte;
-  uint32_t numbers, arrays; /* how many it has met that a patch could set */
+  uint32_t numbers, arrays; /* how many draws so far a patch could have set */
 } wc_choice_cursor;
 
 uint64_t wc_choose_number(wc_test *t, wc_draw_kind kind, wc_role role, uint64_t least,

@@ -9,7 +9,7 @@ enum {
   LARGE_EMU_SIZE = 1 << 13
 };
 
-/* For a condition that multiplies what a case costs. */
+/* Draws a condition that multiplies the cost of a case. A large case never gets one. */
 static bool costly(wc_test *t, uint64_t one_in) {
   const uint64_t size = t->setup->shared_state->record.size;
   const bool large = size > (wc_on_gpu(t) ? LARGE_GPU_SIZE : LARGE_EMU_SIZE);
@@ -49,7 +49,7 @@ static void draw_conditions(wc_test *t, wc_conditions *conditions) {
   conditions->schedule =
       wc_resolve_number(t, "schedule", WC_DRAW_INTEGER, WC_ROLE_SCHEDULE, 0, UINT64_MAX,
                         gpu || wc_one_in(t, 8) ? 0 : wc_random(t) >> 32);
-  /* Filling it takes the whole GPU, so most cases there leave it as it is. */
+  /* Filling shared memory takes the whole GPU, so most cases there leave it as it is. */
   static const char shared[] = "0x00:0 0xff:2 0xa5:2 0x01:1 0x7f:1 as-left:0";
   static const uint8_t bytes[] = {0x00, 0xff, 0xa5, 0x01, 0x7f, 0xa5};
   enum { AS_LEFT = WC_COUNT(bytes) - 1 };

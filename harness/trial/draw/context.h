@@ -1,5 +1,4 @@
-/* Everything about a call but its arguments: the stream, the scratch, what ran before and beside.
- */
+/* A call's context is all but its arguments: its stream, its scratch, and the calls around it. */
 #ifndef WC_TRIAL_DRAW_CONTEXT_H
 #define WC_TRIAL_DRAW_CONTEXT_H
 
@@ -26,7 +25,7 @@ typedef struct {
 
 typedef enum {
   WC_CALL_STATELESS,
-  WC_CALL_CREATES, /* this and the next are calls of a history, and nothing runs around them */
+  WC_CALL_CREATES, /* calls of a history are made once, with no other calls around them */
   WC_CALL_USES
 } wc_call_kind;
 

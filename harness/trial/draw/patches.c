@@ -35,7 +35,8 @@ static wc_scalar fitted(const wc_recipe *recipe, uint64_t bits) {
   return (wc_scalar){bits | domain->set_bits};
 }
 
-/* Whether `value` may replace `old`; if so, `*spare` is what is then left of the total. */
+/* Whether `value` may replace `old`. If so, `*spare` becomes the unused part of the domain's total.
+ */
 static bool may_replace(const wc_recipe *recipe, wc_scalar old, wc_scalar value,
                         long double *spare) {
   if (recipe->domain.below && !wc_type_is_float(recipe->type) && value.bits >= recipe->domain.below)

@@ -9,7 +9,7 @@ static const uint64_t huge_sizes[] = {0, 1, (UINT64_C(1) << 32) + 1000003,
                                       (UINT64_C(1) << 31) + 1025};
 
 /* Some random cases come before the large sizes, so that a fault in the values shows soon. */
-enum { FIRST_DEAR_POWER = 13, EARLY_RANDOM_CASES = 64 };
+enum { FIRST_COSTLY_POWER = 13, EARLY_RANDOM_CASES = 64 };
 
 static uint32_t top_power(wc_backend_kind backend, wc_tier tier) {
   if (backend == WC_BACKEND_GPU)
@@ -28,16 +28,18 @@ bool wc_fixed_size(wc_backend_kind backend, wc_tier tier, uint64_t index, uint64
     NEXT(huge_sizes[i]);
   for (size_t i = 0; i < WC_COUNT(edge_sizes); i++)
     NEXT(edge_sizes[i]);
-  /* Near the top, where cases are dear, one past the power says the most. */
+  /* Each power of two comes with both neighbours. The largest three cost the most, so they go
+   * without the size below, which finds the fewest faults. */
   const uint32_t top = top_power(backend, tier);
   for (uint32_t power = 2; power <= top; power++) {
-    if (power == FIRST_DEAR_POWER && index < EARLY_RANDOM_CASES)
+    if (power == FIRST_COSTLY_POWER && index < EARLY_RANDOM_CASES)
       return false;
-    index -= power == FIRST_DEAR_POWER ? EARLY_RANDOM_CASES : 0;
+    index -= power == FIRST_COSTLY_POWER ? EARLY_RANDOM_CASES : 0;
     for (uint64_t step = power + 3 > top ? 1 : 0; step < 3; step++)
       NEXT((UINT64_C(1) << power) - 1 + step);
   }
-  /* A tile is some items a thread times a power of two, so one of these is a multiple of it. */
+  /* A kernel's tile is its items per thread times a power of two, so one of these is a multiple
+   * of it. */
   for (uint64_t items = 3; items <= (gpu ? 31 : 15); items += 2)
     for (uint64_t step = 0; step < 3; step++)
       NEXT((items << (gpu ? 13 : 10)) - 1 + step);
@@ -54,7 +56,8 @@ uint64_t wc_default_cases(const wc_plan *plan) {
   return plan->entries.count <= 4 ? 1000 : 400;
 }
 
-/* At most `limit`: m * 2^j and its neighbours, or geometric. */
+/* A size up to `limit`: a small multiple of a power of two or its neighbour, or else one of a
+ * random bit width. */
 static uint64_t random_size(wc_test *t, uint64_t limit) {
   const uint32_t width = wc_bit_width(limit);
   if (width > 4 && wc_one_in(t, 3)) {
@@ -62,7 +65,7 @@ static uint64_t random_size(wc_test *t, uint64_t limit) {
     const uint64_t multiple = wc_random_between(t, 1, wc_min(16, limit >> power));
     return wc_min(limit, (multiple << power) - 1 + wc_random_between(t, 0, 2));
   }
-  /* The larger of two, as the few tiny sizes would otherwise come again and again. */
+  /* Taking the larger of two widths keeps the few tiny sizes from coming again and again. */
   const uint64_t first = wc_random_between(t, 0, width), second = wc_random_between(t, 0, width);
   const uint64_t most = wc_low_bits((uint32_t)wc_max(first, second));
   return wc_random_between(t, wc_min((most + 1) / 2, limit / 2), wc_min(most, limit));
@@ -106,9 +109,9 @@ uint64_t wc_size(wc_test *t, const char *name, uint64_t least, uint64_t most) {
 /* A short row still costs a warp or a block, so it counts as this many elements. */
 enum { LEAST_GPU_ROW = 32, LEAST_EMU_ROW = 128, MANY_ROWS_CASE = 3 };
 
-/* A landmark size gets a few rows. An early case, of short rows, gets the most, which on a GPU
- * passes the 65,535 blocks of a grid's y and z. A fixed size that no row could hold is made up in
- * rows. */
+/* The number of rows for rows of `each` elements. A case with a fixed size gets one to three. One
+ * early case has short rows and very many, which on a GPU exceeds the 65,535 blocks of a grid's y
+ * and z. If this case's fixed size was too large for a row, the rows together reach it. */
 static uint64_t random_extent(wc_test *t, uint64_t each, uint64_t most) {
   const wc_plan *plan = t->setup->plan;
   const uint64_t cost = wc_max(each, wc_on_gpu(t) ? LEAST_GPU_ROW : LEAST_EMU_ROW);
@@ -129,7 +132,7 @@ uint64_t wc_extent(wc_test *t, const char *name, uint64_t least, uint64_t most, 
   if (least <= most && least > allowed)
     wc_end(t, WC_SKIPPED, "the traits leave no size for %s", name);
   most = wc_min(most, allowed);
-  if (t->setup->choices) { /* it chooses each size alone, and their product must stay small too */
+  if (t->setup->choices) { /* a fuzzer picks each size alone, so limit their product */
     const uint64_t rows = wc_choices_budget(t->setup->choices) / wc_max(each, LEAST_EMU_ROW);
     most = wc_min(most, wc_max(least, wc_max(rows, 3)));
   }
@@ -150,8 +153,8 @@ uint64_t wc_count(wc_test *t, const char *name, uint64_t least, uint64_t most) {
   uint64_t count = wc_random_between(t, least, most);
   if (t->draw->first_attempt && edge_index < WC_COUNT(edge_sizes))
     count = edge_index % 2 ? least : most;
-  else if (t->draw->fixed_size_case) /* most of them, so that positions get about as large as the
-                                        size */
+  else if (t->draw->fixed_size_case) /* a high count, so that output positions get nearly as large
+                                        as the size */
     count = most - wc_random_between(t, 0, span >> (span >> 31 ? 16 : 1));
   else if (wc_one_in(t, 5))
     count = wc_one_in(t, 2) ? least : most;

@@ -4,8 +4,8 @@
 
 #include "trial/plan.h"
 
-/* Most early cases of a campaign have fixed sizes, so that no seed misses them. False for others.
- */
+/* The size of case `index`, if it has a fixed one. Most early cases do, so that no seed misses the
+ * edge cases. */
 bool wc_fixed_size(wc_backend_kind backend, wc_tier tier, uint64_t index, uint64_t *size);
 
 /* The cases for each entry when the user names no number. */

@@ -138,7 +138,8 @@ static void record_values(wc_test *t, wc_drawn_array *drawn, const void *values)
   record->own_bytes += (uint32_t)bytes;
 }
 
-/* No recipe gives a fuzzer's values again, so it changes only those that the record can hold. */
+/* Applies a fuzzer's patches. Patched values cannot be generated again, so an array is patched only
+ * if the record has room to store it. */
 static bool patch(wc_test *t, const wc_recipe *recipe, void *values) {
   return t->setup->choices && record_has_room(t, recipe) && wc_choose_values(t, recipe, values);
 }
@@ -184,7 +185,7 @@ void wc_own_values(wc_test *t, const char *name, wc_type type, uint64_t n, void 
   if (avoids_keys(t, &array.recipe))
     usable_keys(t, values, values, n);
 
-  /* Values that the record has no room for stay a function of the draws behind them. */
+  /* Values too large for the record are left out. A replay computes them from the draws again. */
   if (!given && !record_has_room(t, &array.recipe))
     return;
   wc_drawn_array *drawn = record_array(t, &array, given != NULL);

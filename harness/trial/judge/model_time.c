@@ -1,7 +1,7 @@
 /* Timing the model, for `bench`. */
 #include "trial/judge/state.h"
 
-/* Each thread's own time, so that chunks add up to what one core would take. */
+/* The calling thread's CPU time, so that the chunks add up to what one core would take. */
 static double thread_seconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);

@@ -12,7 +12,8 @@ typedef struct {
   wc_loaded_entry *codes; /* for each entry */
   pthread_mutex_t lock;
   uint32_t copies;
-  bool copying, foreign;
+  bool copying; /* libraries are loaded from copies, since the originals have been loaded */
+  bool foreign; /* one of them was not built by warpcheck */
 } wc_modules;
 
 void wc_modules_open(wc_modules *modules, const wc_entries *entries, const wc_backend *backend);
@@ -20,10 +21,10 @@ void wc_modules_open(wc_modules *modules, const wc_entries *entries, const wc_ba
 /* Loads the entry's library on first use. NULL, with the cause, if that fails. */
 const wc_loaded_entry *wc_modules_get(wc_modules *modules, size_t index, wc_error *error);
 
-/* A GPU context takes a large part of a second to make, and a machine makes one at a time. So where
- * all that is wanted of a new process is a subject without a past, a worker loads a new copy of its
- * library instead, whose host and device variables start afresh. That holds for libraries that
- * warpcheck built; others may keep state in libraries of their own. */
+/* Resets the subjects without a new process, since a GPU context takes a large part of a second to
+ * make. The worker loads a new copy of each library, whose host and device variables start afresh.
+ * That is enough only for libraries that warpcheck built: others may keep state in their own
+ * dependencies. */
 bool wc_modules_can_renew(const wc_modules *modules);
 void wc_modules_renew(wc_modules *modules);
 
