@@ -11,10 +11,9 @@ FUZZ_NAMES := $(FUZZ_KERNELS) $(FUZZ_PARSERS)
 .PHONY: fuzz fuzz-targets corpus corpus-emu corpus-gpu $(FUZZ_NAMES:%=fuzz-%) \
         $(FUZZ_KERNELS:%=minimise-%) $(FUZZ_PARSERS:%=test-corpus/%)
 
-# ---- For `warpcheck fuzz`: the built-in kernels' sources, and the mutator that libFuzzer looks up.
+# ---- For `warpcheck fuzz`: the built-in kernels' sources.
 KERNEL_COPIES := $(patsubst gpu/%,$(LIB)/kernel-sources/%,$(EMU_KERNEL_SOURCES) $(KERNEL_HEADERS))
 all: $(KERNEL_COPIES)
-$(WARPCHECK): private HARNESS_LIBS += -Wl,--export-dynamic-symbol=LLVMFuzzerCustomMutator
 
 $(LIB)/kernel-sources/%: gpu/%
 	@mkdir -p $(@D)
@@ -35,7 +34,8 @@ $(FUZZ_KERNELS:%=$(FUZZ)/%): $(FUZZ)/%: $(BUILD)/obj/fuzz/%.o $(BUILD)/obj/fuzz/
 	$(Q)$(CXX) $(CFLAGS) $(LDFLAGS) $^ $(HARNESS_LIBS) -o $@
 
 PARSER_SUPPORT := fuzz/parsers/parser.c fuzz/parsers/numbers.c
-PARSER_SOURCES := $(wildcard harness/tools/eval/*.c harness/emu/front/source/translate/*.c) harness/subject/traits.c \
+PARSER_SOURCES := $(filter-out %/eval.c %/arrays.c,$(wildcard harness/tools/eval/*.c)) \
+                  $(wildcard harness/emu/front/source/translate/*.c) harness/subject/traits.c \
                   harness/case/case_load.c harness/case/case.c \
                   $(addprefix harness/base/,error.c files.c lexer.c scalar.c suggest.c text.c)
 PARSER_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all

@@ -1,4 +1,5 @@
-# What users' pairs need: the public headers beside the program, and its functions exported.
+# What users' pairs need: the public headers beside the program, and their functions, which
+# libwarpcheck.so exports. A program that links the archive instead must export them itself.
 PAIR_HEADERS := $(patsubst harness/%,$(BUILD)/%,$(wildcard harness/include/warpcheck/*.h))
 PAIR_DECLARATION := s/^[a-z_A-Z][^(]*[ *]\(wc_[a-z_]*\)(.*/\1/p
 PAIR_FUNCTIONS := $(shell sed -n '$(PAIR_DECLARATION)' harness/include/warpcheck/pair.h)

@@ -14,9 +14,19 @@ void wc_error_set(wc_error *error, const char *format, ...) {
   *error = next;
 }
 
-static char warnings[16384];
+enum { WARNING_SIZE = 2 * sizeof(wc_error) };
 
-const char *wc_warnings(void) { return warnings; }
+static struct {
+  wc_warning_sink *sink;
+  void *context;
+  pid_t owner;
+} warnings;
+
+void wc_set_warning_sink(wc_warning_sink *sink, void *context) {
+  warnings.sink = sink;
+  warnings.context = context;
+  warnings.owner = getpid();
+}
 
 /* A CI runner obeys a line that starts with "::", and a file's name can hold one. */
 static void print_as_text(const char *text) {
@@ -28,29 +38,32 @@ static void print_as_text(const char *text) {
   }
 }
 
-static void warn(const char *format, va_list args) {
-  char text[2 * sizeof(wc_error)];
-  vsnprintf(text, sizeof text, format, args);
+void wc_print_warning(const char *text) {
   fflush(stdout);
   fputs("warpcheck: ", stderr);
   print_as_text(text);
   fputc('\n', stderr);
-  const size_t used = strlen(warnings);
-  snprintf(warnings + used, sizeof warnings - used, "%s\n", text);
 }
 
 void wc_warn(const char *format, ...) {
+  char text[WARNING_SIZE];
   va_list args;
   va_start(args, format);
-  warn(format, args);
+  vsnprintf(text, sizeof text, format, args);
   va_end(args);
+  if (warnings.sink && warnings.owner == getpid())
+    warnings.sink(warnings.context, text);
+  else
+    wc_print_warning(text);
 }
 
 void wc_die(const char *format, ...) {
+  char text[WARNING_SIZE];
   va_list args;
   va_start(args, format);
-  warn(format, args);
+  vsnprintf(text, sizeof text, format, args);
   va_end(args);
+  wc_print_warning(text);
   _exit(WC_EXIT_NOT_PROVEN);
 }
 

@@ -19,13 +19,19 @@ void wc_error_set(wc_error *error, const char *format, ...) WC_PRINTF(2, 3);
 /* Sets the message and is false: `return wc_refuse(error, ...)`. */
 #define wc_refuse(...) (wc_error_set(__VA_ARGS__), false)
 
-/* Prints "warpcheck: " and the message on standard error. */
+/* Hands the message to the sink, or prints it if this process has set none. */
 void wc_warn(const char *format, ...) WC_PRINTF(1, 2);
 
-/* The first 16 KiB of all that was warned of, as lines, for the report. */
-const char *wc_warnings(void);
+/* Sends this process's warnings to `sink`, or to standard error again if that is NULL. A forked
+ * child does not inherit the sink, since what it would collect is lost with the child. */
+typedef void wc_warning_sink(void *context, const char *text);
+void wc_set_warning_sink(wc_warning_sink *sink, void *context);
 
-/* For a machine that cannot go on, such as one out of memory: warns, and exits as not proven. */
+/* Prints "warpcheck: " and the text on standard error. */
+void wc_print_warning(const char *text);
+
+/* For a machine that cannot go on, such as one out of memory: prints the message, and exits as not
+ * proven. */
 _Noreturn void wc_die(const char *format, ...) WC_PRINTF(1, 2);
 
 /* The exit code that outranks the other: a fault, then bad usage, then not proven. */

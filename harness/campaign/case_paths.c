@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "subject/load.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,7 +17,7 @@ static bool names_file(const char *subject) {
 }
 
 /* An -I folder need not exist, so it counts only where there is nothing else to go by. */
-static wc_strings landmarks_of(const wc_saved_case *saved) {
+static wc_strings required_paths(const wc_saved_case *saved) {
   wc_strings paths = {0};
   if (names_file(saved->subject))
     wc_strings_add(&paths, saved->subject);
@@ -67,13 +66,12 @@ static void start_from(const char *folder, int prefix, char **text) {
   *text = moved;
 }
 
-void wc_locate_case_paths(const char *file, wc_saved_case *saved) {
-  wc_strings landmarks = landmarks_of(saved);
-  char *folder = holds(".", &landmarks) ? NULL : find_above(file, &landmarks);
-  wc_strings_free(&landmarks);
+char *wc_locate_case_paths(const char *file, wc_saved_case *saved) {
+  wc_strings required = required_paths(saved);
+  char *folder = holds(".", &required) ? NULL : find_above(file, &required);
+  wc_strings_free(&required);
   if (!folder)
-    return;
-  printf("the case's paths start from %s\n", folder);
+    return NULL;
   if (names_file(saved->subject))
     start_from(folder, 0, &saved->subject);
   for (size_t i = 0; i < saved->pairs.count; i++)
@@ -81,5 +79,5 @@ void wc_locate_case_paths(const char *file, wc_saved_case *saved) {
   for (size_t i = 0; i < saved->preprocessor.count; i++)
     if (is_include(saved->preprocessor.items[i]))
       start_from(folder, 2, &saved->preprocessor.items[i]);
-  free(folder);
+  return folder;
 }

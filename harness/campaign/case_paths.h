@@ -6,7 +6,8 @@
 
 /* If the subject and the pairs of `saved` are not there from the current folder, looks for the
  * nearest folder above `file` from which they are, and makes all of its paths start there. With
- * neither a subject nor pairs it goes by the -I folders. */
-void wc_locate_case_paths(const char *file, wc_saved_case *saved);
+ * neither a subject nor pairs it goes by the -I folders. Returns that folder, which the caller
+ * frees, or NULL if the paths stay as they are. */
+char *wc_locate_case_paths(const char *file, wc_saved_case *saved);
 
 #endif

@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <fts.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -130,7 +129,8 @@ static bool rerun_file(regressions *r, const char *path) {
   return loaded;
 }
 
-wc_exit wc_rerun_folders(const wc_plan *plan, const wc_strings *folders, wc_result *results) {
+wc_regression_counts wc_rerun_folders(const wc_plan *plan, const wc_strings *folders,
+                                      wc_result *results) {
   regressions r = {plan, results, wc_worker_new(plan, plan->devices[0], 1, false), 0, 0};
   wc_strings paths = {0};
   bool readable = true;
@@ -140,6 +140,5 @@ wc_exit wc_rerun_folders(const wc_plan *plan, const wc_strings *folders, wc_resu
     readable &= rerun_file(&r, paths.items[i]);
   wc_worker_free(&r.worker);
   wc_strings_free(&paths);
-  printf("saved cases: %zu for these entries, %zu for others\n", r.replayed, r.files - r.replayed);
-  return readable ? WC_EXIT_PASS : WC_EXIT_USAGE;
+  return (wc_regression_counts){r.replayed, r.files - r.replayed, readable};
 }

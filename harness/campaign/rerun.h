@@ -5,14 +5,20 @@
 #include "campaign/result.h"
 #include "case/case_file.h"
 
-/* `places` has the entry of each of the case's calls, from the last to the first. A case that
- * failed only at times gets its runs, and then a rate. One that compute-sanitizer found also runs
- * under that tool, if this is a GPU. */
+/* Runs a saved case. `places` has the entry of each of its calls, from the last call to the first.
+ * A case that failed only at times is repeated as often as its file asks, to measure its rate of
+ * failure. One that compute-sanitizer found also runs under that tool, if this is a GPU. */
 void wc_rerun(wc_worker *worker, const wc_saved_case *saved, const size_t *places,
               wc_result *result);
 
+typedef struct {
+  size_t replayed, for_others; /* case files that name one of the plan's entries, and the rest */
+  bool readable;               /* false if a warning has named a folder or a file that is not */
+} wc_regression_counts;
+
 /* Reruns each .case file under the folders on every entry of its name. An entry for which one does
- * not pass gets its failure or reason in `results`. Returns what the files themselves add. */
-wc_exit wc_rerun_folders(const wc_plan *plan, const wc_strings *folders, wc_result *results);
+ * not pass gets its failure or reason in `results`. */
+wc_regression_counts wc_rerun_folders(const wc_plan *plan, const wc_strings *folders,
+                                      wc_result *results);
 
 #endif

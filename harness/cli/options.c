@@ -4,6 +4,7 @@
 #include "base/scalar.h"
 #include "base/suggest.h"
 #include "pairs/pairs.h"
+#include "subject/build.h"
 #include "subject/traits.h"
 
 #include <getopt.h>
@@ -16,7 +17,8 @@
 enum {
   CAMPAIGNS = WC_RUN | WC_COVER,
   CHECKS = CAMPAIGNS | WC_REPLAY | WC_EVAL | WC_BENCH,
-  ALL = CHECKS | WC_LIST | WC_BUILD | WC_FUZZ | WC_MUTATE
+  ALL = CHECKS | WC_LIST | WC_BUILD | WC_FUZZ | WC_MUTATE,
+  TAKE_SUBJECTS = ALL & ~(WC_EVAL | WC_BUILD)
 };
 
 /* clang-format off */
@@ -102,38 +104,53 @@ static bool percentage(const char *text, double *value, wc_error *error) {
          wc_refuse(error, "\"%s\" is not a number from 0 to 100", text);
 }
 
-static bool devices(const char *text, wc_options *options, wc_error *error) {
-  wc_plan *plan = &options->plan;
-  options->all_devices = strcmp(text, "all") == 0;
-  if (options->all_devices)
+static bool backend(const char *text, wc_config *config, wc_error *error) {
+  static const char *const names[] = {
+      [WC_USE_AUTO] = "auto", [WC_USE_GPU] = "gpu", [WC_USE_EMU] = "emu"};
+  for (size_t i = 0; i < WC_COUNT(names); i++)
+    if (strcmp(text, names[i]) == 0)
+      return config->backend = (wc_backend_choice)i, true;
+  return wc_refuse(error, "\"%s\" is none of auto, gpu and emu", text);
+}
+
+static bool are_words(const char *text, wc_error *error) {
+  wc_strings words = {0};
+  const bool ok = wc_split_words(text, &words, error);
+  wc_strings_free(&words);
+  return ok;
+}
+
+static bool devices(const char *text, wc_config *config, wc_error *error) {
+  config->all_devices = strcmp(text, "all") == 0;
+  if (config->all_devices)
     return true;
   char *copy = wc_strdup(text);
   bool ok = true;
-  plan->device_count = 0;
+  config->device_count = 0;
   for (char *rest = copy, *item; ok && (item = strsep(&rest, ","));) {
     uint32_t device = 0;
     ok = small_number(item, 0, WC_MAX_DEVICES - 1, &device, error);
-    for (uint32_t i = 0; ok && i < plan->device_count; i++)
-      ok = plan->devices[i] != (int32_t)device || wc_refuse(error, "%u is named twice", device);
+    for (uint32_t i = 0; ok && i < config->device_count; i++)
+      ok = config->devices[i] != (int32_t)device || wc_refuse(error, "%u is named twice", device);
     if (ok)
-      plan->devices[plan->device_count++] = (int32_t)device;
+      config->devices[config->device_count++] = (int32_t)device;
   }
   free(copy);
   return ok;
 }
 
-static bool shard(const char *text, wc_plan *plan, wc_error *error) {
+static bool shard(const char *text, wc_config *config, wc_error *error) {
   char *copy = wc_strdup(text), *count = copy;
   const char *index = strsep(&count, "/");
-  const bool ok = count && number(count, 1, UINT32_MAX, &plan->shards, error) &&
-                  number(index, 0, plan->shards - 1, &plan->shard, error);
+  const bool ok = count && number(count, 1, UINT32_MAX, &config->shards, error) &&
+                  number(index, 0, config->shards - 1, &config->shard, error);
   free(copy);
   return ok || wc_refuse(error, "\"%s\" is not I/N with 0 <= I < N", text);
 }
 
-static bool tier(const char *text, wc_plan *plan, wc_error *error) {
-  for (plan->tier = WC_TIER_QUICK; strcmp(text, wc_tier_name(plan->tier)) != 0; plan->tier++)
-    if (plan->tier == WC_TIER_HUGE)
+static bool tier(const char *text, wc_config *config, wc_error *error) {
+  for (config->tier = WC_TIER_QUICK; strcmp(text, wc_tier_name(config->tier)) != 0; config->tier++)
+    if (config->tier == WC_TIER_HUGE)
       return wc_refuse(error, "\"%s\" is none of quick, standard and huge", text);
   return true;
 }
@@ -143,74 +160,72 @@ static const char *add_up(wc_text *all, const char *separator, const char *more)
   return all->data;
 }
 
-static bool apply(option_id id, const char *text, wc_options *options, wc_error *error) {
-  wc_plan *plan = &options->plan;
+static bool apply(option_id id, const char *text, wc_arguments *arguments, wc_error *error) {
+  wc_config *config = &arguments->config;
   wc_traits traits = wc_default_traits();
   switch (id) {
   case OPTION_BACKEND:
-    options->backend = text;
-    return !strcmp(text, "auto") || !strcmp(text, "gpu") || !strcmp(text, "emu") ||
-           wc_refuse(error, "\"%s\" is none of auto, gpu and emu", text);
+    return backend(text, config, error);
   case OPTION_ONLY:
-    options->load.only = add_up(&options->only, "|", text);
+    config->only = add_up(&arguments->only, "|", text);
     return true;
   case OPTION_SEED:
-    return options->has_seed = true, number(text, 0, UINT64_MAX, &plan->seed, error);
+    return arguments->has_seed = true, number(text, 0, UINT64_MAX, &config->seed, error);
   case OPTION_CASES:
-    return number(text, 1, INT64_MAX, &plan->cases, error);
+    return number(text, 1, INT64_MAX, &config->cases, error);
   case OPTION_TIME:
-    return seconds(text, false, &plan->seconds, error);
+    return seconds(text, false, &config->seconds, error);
   case OPTION_TIMEOUT:
-    return seconds(text, false, &plan->timeout, error);
+    return seconds(text, false, &config->timeout, error);
   case OPTION_SHRINK:
-    return seconds(text, true, &plan->shrink_seconds, error);
+    return seconds(text, true, &config->shrink_seconds, error);
   case OPTION_TIER:
-    return tier(text, plan, error);
+    return tier(text, config, error);
   case OPTION_JOBS:
-    return small_number(text, 1, WC_MAX_JOBS / 2, &plan->jobs, error);
+    return small_number(text, 1, WC_MAX_JOBS / 2, &config->jobs, error);
   case OPTION_DEVICE:
-    return devices(text, options, error);
+    return devices(text, config, error);
   case OPTION_SHARD:
-    return options->has_shard = true, shard(text, plan, error);
+    return arguments->has_shard = true, shard(text, config, error);
   case OPTION_TRAITS:
-    options->load.traits = add_up(&options->traits, " ", text);
-    return wc_traits_add(&traits, options->load.traits, error);
+    config->traits = add_up(&arguments->traits, " ", text);
+    return wc_traits_add(&traits, config->traits, error);
   case OPTION_OUT:
-    return options->out = text, *text || wc_refuse(error, "the path is empty");
+    return config->out = text, *text || wc_refuse(error, "the path is empty");
   case OPTION_CORPUS:
-    return options->corpus = text, *text || wc_refuse(error, "the path is empty");
+    return arguments->corpus = text, *text || wc_refuse(error, "the path is empty");
   case OPTION_REGRESSIONS:
-    wc_strings_add(&options->regressions, text);
+    wc_strings_add(&config->regressions, text);
     return *text || wc_refuse(error, "the path is empty");
   case OPTION_BASELINE:
-    return options->baseline = text, *text || wc_refuse(error, "the path is empty");
+    return arguments->baseline = text, *text || wc_refuse(error, "the path is empty");
   case OPTION_SANITIZE:
-    return options->sanitize = true;
+    return config->sanitize = true;
   case OPTION_STRICT:
-    return plan->strict = true;
+    return config->strict = true;
   case OPTION_WARMUP:
-    return small_number(text, 0, MOST_REPETITIONS, &plan->warmups, error);
+    return small_number(text, 0, MOST_REPETITIONS, &config->warmups, error);
   case OPTION_REPETITIONS:
-    return small_number(text, 1, MOST_REPETITIONS, &plan->repetitions, error);
+    return small_number(text, 1, MOST_REPETITIONS, &config->repetitions, error);
   case OPTION_JSON:
-    return options->json = true;
+    return arguments->json = true;
   case OPTION_SAMPLE:
-    return number(text, 1, UINT32_MAX, &options->mutation.sample, error);
+    return number(text, 1, UINT32_MAX, &arguments->mutation.sample, error);
   case OPTION_MUTANTS:
-    return options->mutation.keys = text, true;
+    return arguments->mutation.keys = text, true;
   case OPTION_MIN_SCORE:
-    return percentage(text, &options->mutation.least_score, error);
+    return percentage(text, &arguments->mutation.least_score, error);
   case OPTION_EQUIVALENT:
-    return options->mutation.equivalents = text, true;
+    return arguments->mutation.equivalents = text, true;
   case OPTION_RESUME:
-    return options->mutation.resume = true;
+    return arguments->mutation.resume = true;
   case OPTION_DRY_RUN:
-    return options->mutation.list = true;
+    return arguments->mutation.list = true;
   case OPTION_NVCC_FLAGS:
-    options->nvcc_flags = add_up(&options->flags, " ", text);
-    return wc_split_words(text, &options->load.build.nvcc_flags, error);
+    config->nvcc_flags = add_up(&arguments->nvcc_flags, " ", text);
+    return are_words(text, error);
   default:
-    return options->help = true;
+    return arguments->help = true;
   }
 }
 
@@ -229,7 +244,7 @@ static bool unknown_option(const char *word, wc_error *error) {
   return wc_refuse(error, "unknown option %s%s", word, suggestion.text);
 }
 
-static bool take(wc_command_bit command, int code, char **argv, wc_options *options,
+static bool take(wc_command_bit command, int code, char **argv, wc_arguments *arguments,
                  wc_error *error) {
   if (code == ':')
     return wc_refuse(error, "%s needs a value", argv[optind - 1]);
@@ -239,8 +254,8 @@ static bool take(wc_command_bit command, int code, char **argv, wc_options *opti
                           error);
   if (code == 'I' || code == 'D') {
     char *flag = wc_format("-%c%s", code, optarg);
-    wc_strings_add(&options->load.build.preprocessor, flag);
-    wc_strings_add(&options->words, flag);
+    wc_strings_add(&arguments->config.preprocessor, flag);
+    wc_strings_add(&arguments->config.arguments, flag);
     free(flag);
     return *optarg || wc_refuse(error, "-%c needs a value", code);
   }
@@ -249,75 +264,60 @@ static bool take(wc_command_bit command, int code, char **argv, wc_options *opti
     return wc_refuse(error, "%s takes no --%s", argv[0], table[id].name);
   if (id != OPTION_SHARD && id != OPTION_OUT) {
     char *word = wc_format("--%s%s%s", table[id].name, optarg ? "=" : "", optarg ? optarg : "");
-    wc_strings_add(&options->words, word);
+    wc_strings_add(&arguments->config.arguments, word);
     free(word);
   }
-  return apply(id, optarg ? optarg : "", options, error) ||
+  return apply(id, optarg ? optarg : "", arguments, error) ||
          wc_refuse(error, "--%s: %s", table[id].name, error->text);
 }
 
-bool wc_options_parse(wc_command_bit command, int argc, char **argv, wc_options *options,
-                      wc_error *error) {
-  *options = (wc_options){.command = argv[0],
-                          .plan = {.shards = 1,
-                                   .shrink_seconds = 10,
-                                   .device_count = 1,
-                                   .warmups = 3,
-                                   .repetitions = 21},
-                          .load = {.pairs = wc_builtin_pairs},
-                          .backend = "auto"};
+static void take_operand(wc_command_bit command, const char *word, wc_arguments *arguments) {
+  if ((command & (CAMPAIGNS | WC_EVAL | WC_BENCH)) && is_assignment(word)) {
+    wc_strings_add(&arguments->config.settings, word);
+    return;
+  }
+  const bool is_case_file = command == WC_REPLAY && arguments->operands.count == 0;
+  if ((command & TAKE_SUBJECTS) && !is_case_file)
+    wc_strings_add(&arguments->config.paths, word);
+  wc_strings_add(&arguments->operands, word);
+}
+
+bool wc_arguments_parse(wc_command_bit command, int argc, char **argv, wc_arguments *arguments,
+                        wc_error *error) {
+  *arguments = (wc_arguments){.config = wc_default_config()};
+  arguments->config.command = argv[0];
+  arguments->config.pairs = wc_builtin_pairs;
   struct option longs[OPTION_COUNT + 1] = {{0}};
   for (int i = 0; i < OPTION_COUNT; i++)
     longs[i] = (struct option){table[i].name, table[i].value ? required_argument : no_argument,
                                NULL, FIRST_CODE + i};
   optind = 0;
   for (int code; (code = getopt_long(argc, argv, ":hI:D:", longs, NULL)) != -1;)
-    if (!take(command, code, argv, options, error))
+    if (!take(command, code, argv, arguments, error))
       return false;
-  const bool assigns = command & (CAMPAIGNS | WC_EVAL | WC_BENCH);
   for (int i = optind; i < argc; i++) {
-    wc_strings_add(assigns && is_assignment(argv[i]) ? &options->assignments : &options->operands,
-                   argv[i]);
+    take_operand(command, argv[i], arguments);
     if (i == optind && strcmp(argv[i - 1], "--") == 0)
-      wc_strings_add(&options->words, "--");
-    wc_strings_add(&options->words, argv[i]);
+      wc_strings_add(&arguments->config.arguments, "--");
+    wc_strings_add(&arguments->config.arguments, argv[i]);
   }
-  if (options->has_shard && !options->has_seed)
+  if (arguments->has_shard && !arguments->has_seed)
     return wc_refuse(error, "--shard needs --seed, so that all shards make the same cases");
+  arguments->mutation.seed_is_given = arguments->has_seed;
   uint32_t fresh = 0;
-  if (!options->has_seed)
-    options->plan.seed = getrandom(&fresh, sizeof fresh, 0) > 0 ? fresh : (uint64_t)getpid();
+  if (!arguments->has_seed)
+    arguments->config.seed = getrandom(&fresh, sizeof fresh, 0) > 0 ? fresh : (uint64_t)getpid();
   return true;
 }
 
-void wc_options_free(wc_options *options) {
-  wc_case_free(&options->plan.settings);
-  wc_entries_free(&options->plan.entries);
-  wc_strings_free(&options->load.build.preprocessor);
-  wc_strings_free(&options->load.build.nvcc_flags);
-  wc_text_free(&options->only);
-  wc_text_free(&options->traits);
-  wc_text_free(&options->flags);
-  wc_strings_free(&options->words);
-  wc_strings_free(&options->regressions);
-  wc_strings_free(&options->operands);
-  wc_strings_free(&options->assignments);
-}
-
-const char *wc_assigned(const wc_strings *assignments, const char *name) {
-  const size_t length = strlen(name);
-  for (size_t i = assignments->count; i-- > 0;)
-    if (strncmp(assignments->items[i], name, length) == 0 && assignments->items[i][length] == '=')
-      return assignments->items[i] + length + 1;
-  return NULL;
-}
-
-bool wc_assign(wc_case *c, const char *assignment, wc_error *error) {
-  char name[WC_NAME_SIZE] = "";
-  const size_t length = strcspn(assignment, "=");
-  if (length >= WC_NAME_SIZE || strlen(assignment + length) > WC_NAME_SIZE)
-    return wc_refuse(error, "%s: a name or a value has at most %d characters", assignment,
-                     WC_NAME_SIZE - 1);
-  wc_case_set(c, memcpy(name, assignment, length), assignment + length + 1);
-  return true;
+void wc_arguments_free(wc_arguments *arguments) {
+  wc_strings_free(&arguments->config.paths);
+  wc_strings_free(&arguments->config.preprocessor);
+  wc_strings_free(&arguments->config.settings);
+  wc_strings_free(&arguments->config.regressions);
+  wc_strings_free(&arguments->config.arguments);
+  wc_strings_free(&arguments->operands);
+  wc_text_free(&arguments->only);
+  wc_text_free(&arguments->traits);
+  wc_text_free(&arguments->nvcc_flags);
 }

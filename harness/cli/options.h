@@ -2,9 +2,8 @@
 #ifndef WC_CLI_OPTIONS_H
 #define WC_CLI_OPTIONS_H
 
-#include "subject/load.h"
+#include "session/config.h"
 #include "tools/mutate/mutation.h"
-#include "trial/plan.h"
 
 #include <stdio.h>
 
@@ -23,28 +22,21 @@ typedef enum {
   WC_MERGE = 1024
 } wc_command_bit;
 
+/* A parsed command line. It owns the strings and lists that its config borrows. */
 typedef struct {
-  const char *command;
-  wc_strings words; /* the options and operands again, without --shard and --out */
-  wc_plan plan;     /* all but its backend and entries; `cases` is 0 if it was not given */
-  wc_load_options load;
+  wc_config config;
+  wc_strings operands; /* all but the NAME=VALUE; those that name subjects or pairs are in the
+                          config too */
   wc_mutation_options mutation;
-  const char *backend, *out, *nvcc_flags, *corpus, *baseline;
-  wc_text only, traits, flags; /* these options add up when they are repeated */
-  bool has_seed, has_shard, all_devices, sanitize, json, help;
-  wc_strings operands, regressions;
-  wc_strings assignments; /* NAME=VALUE */
-} wc_options;
+  const char *corpus, *baseline;
+  wc_text only, traits, nvcc_flags; /* these options add up when they are repeated */
+  bool has_seed, has_shard, json, help;
+} wc_arguments;
 
-/* `argv[0]` is the command's name. The caller frees `options` also after an error. */
-bool wc_options_parse(wc_command_bit command, int argc, char **argv, wc_options *options,
-                      wc_error *error);
-void wc_options_free(wc_options *options);
+/* `argv[0]` is the command's name. The caller frees `arguments` also after an error. */
+bool wc_arguments_parse(wc_command_bit command, int argc, char **argv, wc_arguments *arguments,
+                        wc_error *error);
+void wc_arguments_free(wc_arguments *arguments);
 void wc_options_help(FILE *stream, uint32_t commands);
-
-/* The value of the last assignment to `name`, or NULL. */
-const char *wc_assigned(const wc_strings *assignments, const char *name);
-/* Adds NAME=VALUE to a case. */
-bool wc_assign(wc_case *c, const char *assignment, wc_error *error);
 
 #endif

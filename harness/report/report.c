@@ -95,9 +95,9 @@ json_t *wc_settings_json(const wc_case *c) {
   return settings;
 }
 
-static json_t *messages_json(void) {
+static json_t *messages_json(const char *warnings) {
   json_t *lines = json_array();
-  for (const char *at = wc_warnings(); *at; at += *at == '\n') {
+  for (const char *at = warnings; *at; at += *at == '\n') {
     char *line = wc_format("%.*s", (int)strcspn(at, "\n"), at);
     json_array_append_new(lines, wc_json_text(line));
     at += strlen(line);
@@ -123,27 +123,28 @@ json_t *wc_origin_json(const wc_strings *words) {
 
 json_t *wc_report_json(const wc_report *report) {
   const wc_plan *plan = report->plan;
-  json_t *results = json_array(), *digests = json_array();
-  for (size_t i = 0; report->results && i < plan->entries.count; i++) {
+  json_t *digests = json_array();
+  const size_t result_count = json_array_size(report->results);
+  for (size_t i = 0; i < result_count; i++) {
     const wc_entry *entry = &plan->entries.items[i];
-    json_array_append_new(results, wc_result_json(plan, i, &report->results[i]));
     if (i == 0 || strcmp(entry->subject, entry[-1].subject) != 0)
       json_array_append_new(digests, wc_source_digest(entry->subject));
   }
-  for (size_t i = 0; json_array_size(results) && wc_pair_file_at(i); i++)
+  for (size_t i = 0; result_count && wc_pair_file_at(i); i++)
     json_array_append_new(digests, wc_source_digest(wc_pair_file_at(i)->source));
-  json_t *tree = json_pack(
-      "{si ss ss si ss so so ss so so so so sb sb so so sf sb so so so}", "format",
-      WC_REPORT_FORMAT, "version", WC_VERSION, "command", report->command, "exit",
-      (int)report->code, "backend", wc_backend_name(plan->backend), "device",
-      wc_json_text(report->device), "seed", wc_json_digits(plan->seed), "tier",
-      wc_tier_name(plan->tier), "cases",
-      plan->cases == UINT64_MAX ? json_null() : wc_json_count(plan->cases), "shard",
-      wc_json_count(plan->shard), "shards", wc_json_count(plan->shards), "settings",
-      wc_settings_json(&plan->settings), "strict", plan->strict, "sanitize", report->sanitize,
-      "build_flags", wc_json_texts(&report->build->preprocessor), "subject_digests", digests,
-      "seconds", report->seconds, "interrupted", report->interrupted, "origin",
-      wc_origin_json(report->words), "messages", messages_json(), "results", results);
+  json_t *tree =
+      json_pack("{si ss ss si ss so so ss so so so so sb sb so so sf sb so so sO}", "format",
+                WC_REPORT_FORMAT, "version", WC_VERSION, "command", report->command, "exit",
+                (int)report->code, "backend", wc_backend_name(plan->backend), "device",
+                wc_json_text(report->device), "seed", wc_json_digits(plan->seed), "tier",
+                wc_tier_name(plan->tier), "cases",
+                plan->cases == UINT64_MAX ? json_null() : wc_json_count(plan->cases), "shard",
+                wc_json_count(plan->shard), "shards", wc_json_count(plan->shards), "settings",
+                wc_settings_json(&plan->settings), "strict", plan->strict, "sanitize",
+                report->sanitize, "build_flags", wc_json_texts(&report->build->preprocessor),
+                "subject_digests", digests, "seconds", report->seconds, "interrupted",
+                report->interrupted, "origin", wc_origin_json(report->words), "messages",
+                messages_json(report->warnings), "results", report->results);
   json_t *nvcc_flags = wc_json_texts(&report->build->nvcc_flags);
   json_array_extend(json_object_get(tree, "build_flags"), nvcc_flags);
   json_decref(nvcc_flags);

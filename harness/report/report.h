@@ -10,7 +10,7 @@
 enum { WC_REPORT_FORMAT = 1 };
 
 typedef struct {
-  wc_result *results; /* one for each of the plan's entries; NULL if nothing ran */
+  json_t *results; /* a wc_result_json for each of the plan's entries; empty if nothing ran */
   double seconds;
   wc_exit code;
   json_t *timings; /* bench's rows, or NULL */
@@ -18,6 +18,7 @@ typedef struct {
   const wc_plan *plan;
   const wc_build_options *build;
   const char *command, *device;
+  const char *warnings;    /* one a line */
   const char *only;        /* or NULL */
   const wc_strings *words; /* the command's arguments, without --shard and --out */
   bool sanitize, interrupted;

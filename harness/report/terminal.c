@@ -1,7 +1,6 @@
 #include "report/terminal.h"
 
 #include "report/escape.h"
-#include "report/report.h"
 #include "report/tree.h"
 
 #include <stdarg.h>
@@ -22,7 +21,7 @@ static void print_line(FILE *stream, const char *heading, const char *raw) {
   wc_text_free(&line);
 }
 
-void wc_print_result_json(FILE *stream, const json_t *result, const char *replay) {
+void wc_print_result(FILE *stream, const json_t *result, const char *replay) {
   const wc_number_text cases = wc_count_text_at(result, "cases");
   const wc_number_text largest = wc_count_text_at(result, "largest_n");
   const wc_number_text skipped = wc_count_text_at(result, "skipped");
@@ -49,13 +48,6 @@ void wc_print_result_json(FILE *stream, const json_t *result, const char *replay
   fflush(stream);
   wc_text_free(&head);
   wc_strings_free(&lines);
-}
-
-void wc_print_result(FILE *stream, const wc_plan *plan, size_t index, const wc_result *result,
-                     const char *replay) {
-  json_t *object = wc_result_json(plan, index, result);
-  wc_print_result_json(stream, object, replay);
-  json_decref(object);
 }
 
 static uint64_t count_cases(const wc_plan *plan, const wc_result *results) {

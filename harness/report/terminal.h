@@ -7,12 +7,9 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* One line for an entry that passed or did not run; the whole story for a failure. `replay` may be
- * NULL. */
-void wc_print_result(FILE *stream, const wc_plan *plan, size_t index, const wc_result *result,
-                     const char *replay);
-/* The same for a result in a report. */
-void wc_print_result_json(FILE *stream, const json_t *result, const char *replay);
+/* Prints a result of a report: one line for an entry that passed or did not run, and the whole
+ * description of a failure. `replay` may be NULL. */
+void wc_print_result(FILE *stream, const json_t *result, const char *replay);
 
 void wc_print_summary(const wc_plan *plan, const wc_result *results, double seconds);
 

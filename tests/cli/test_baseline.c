@@ -1,6 +1,6 @@
 #include "report/baseline.h"
 #include "tests/support/program.h"
-#include "tests/support/support.h"
+#include "tests/support/reading.h"
 
 #define ROW(entry, rest)                                                                           \
   "{\"subject\": \"builtin\", \"entry\": \"" entry "\", \"table\": \"t\", \"device\": \"G\", "     \
@@ -43,7 +43,8 @@ START_TEST(only_a_drop_beyond_the_noise_fails) {
   json_t *before = rows_of(comparisons[_i].before), *now = rows_of(comparisons[_i].now);
   FILE *summary = freopen(scratch_path("summary"), "w", stderr);
   ck_assert_int_eq(wc_compare_with_baseline(summary, now, before), comparisons[_i].code);
-  assert_contains(wc_warnings(), comparisons[_i].warning);
+  fflush(summary);
+  assert_contains(content_of(scratch_path("summary")), comparisons[_i].warning);
   json_decref(before);
   json_decref(now);
 }

@@ -1,5 +1,6 @@
 #include "tests/support/program.h"
 #include "tests/support/reading.h"
+#include "tests/support/session.h"
 #include "tools/bench/measure.h"
 
 #include <stdlib.h>
@@ -80,31 +81,23 @@ static void list_point(void *list, const wc_timings *timings) {
 START_TEST(a_bench_gives_its_points_to_the_devices_in_turn) {
   have_two_devices();
   setenv("WARPCHECK_LIB", build_path("lib/warpcheck"), 1);
-  char *argv[] = {"bench",
-                  "--backend=emu",
-                  "--device=all",
-                  "--only=*_wrong_on_second",
-                  "n=5,6,7",
-                  "--out",
-                  (char *)scratch_path("out")};
-  wc_options options;
-  wc_machine machine;
-  wc_error error;
-  ck_assert(wc_options_parse(WC_BENCH, WC_COUNT(argv), argv, &options, &error));
-  ck_assert_int_eq(wc_choose_backend(&options, &machine), WC_EXIT_PASS);
-  ck_assert_int_eq(wc_load_entries(&options, (char *[]){SUBJECT}, 1), WC_EXIT_PASS);
-  ck_assert(freopen(scratch_path("failure"), "w", stderr));
-  wc_result found = {0};
+  wc_config config = emulator_config();
+  config.all_devices = true;
+  config.only = "*_wrong_on_second";
+  config.settings = (wc_strings){(char *[]){"n=5,6,7", NULL}, 1};
+  config.out = scratch_path("out");
+  wc_session *session = loaded_session(&config, (const char *[]){SUBJECT, NULL});
   wc_text points = {0};
-  ck_assert_int_eq(wc_measure_points(&(wc_bench){&options, &machine, &found, list_point, &points}),
-                   WC_EXIT_FAULT);
-  ck_assert_int_eq(found.failure->device, 1);
-  ck_assert_uint_eq(found.failure->first_size, 6);
-  ck_assert_uint_eq(found.tally.largest, 5);
+  wc_session_start(session);
+  wc_measure_points(session, &(wc_bench_options){.measured = list_point, .context = &points});
+  ck_assert_int_eq(session->code, WC_EXIT_FAULT);
+  const wc_result *found = session->results;
+  ck_assert_int_eq(found->failure->device, 1);
+  ck_assert_uint_eq(found->failure->first_size, 6);
+  ck_assert_uint_eq(found->tally.largest, 5);
   ck_assert_str_eq(points.data, "5 6 7 ");
   wc_text_free(&points);
-  wc_result_free(&found);
-  wc_options_free(&options);
+  wc_session_close(session);
 }
 END_TEST
 

@@ -1,7 +1,7 @@
 /* From a .c operand to a running pair, in each command. */
-#include "cli/commands.h"
 #include "pairs/pairs.h"
 #include "tests/support/program.h"
+#include "tests/support/session.h"
 #include "tests/support/support.h"
 #include "worker/exec.h"
 #include "worker/pool.h"
@@ -100,20 +100,15 @@ __attribute__((constructor)) static void serve_if_asked(int argc, char **argv) {
 }
 
 START_TEST(a_worker_started_by_exec_finds_the_pair) {
-  char *argv[] = {"run", "--backend=emu", "--seed=1", PAIR, RIGHT, WRONG, NULL};
-  wc_options options;
-  wc_machine machine;
-  wc_error error;
   setenv("WARPCHECK_LIB", build_path("lib/warpcheck"), 1);
-  ck_assert(wc_options_parse(WC_RUN, WC_COUNT(argv) - 1, argv, &options, &error));
-  ck_assert_int_eq(wc_choose_backend(&options, &machine), 0);
-  ck_assert_int_eq(wc_load_entries(&options, options.operands.items, 3), 0);
-  wc_case_set(&options.plan.settings, "pattern", "zeros");
+  const wc_config config = emulator_config();
+  wc_session *session = loaded_session(&config, (const char *[]){PAIR, RIGHT, WRONG, NULL});
+  wc_case_set(&session->plan.settings, "pattern", "zeros");
   for (size_t entry = 0; entry < 2; entry++) {
     const wc_job job = {entry, WC_MODE_RANDOM, 0, 12, 1};
     const wc_strings no_launcher = {0};
-    wc_worker worker = wc_worker_new_exec(&options.plan, 0, &no_launcher, 0);
-    wc_worker_send(&worker, 0, &job, &options.plan.settings);
+    wc_worker worker = wc_worker_new_exec(&session->plan, 0, &no_launcher, 0);
+    wc_worker_send(&worker, 0, &job, &session->plan.settings);
     wc_workers_finish(&worker, 1);
     const wc_shared_state *shared_state = worker.channels->shared_state;
     ck_assert_msg(shared_state->outcome.verdict == (entry ? WC_FAILED : WC_PASSED) &&
@@ -121,7 +116,7 @@ START_TEST(a_worker_started_by_exec_finds_the_pair) {
                   "%s", shared_state->outcome.message);
     wc_worker_free(&worker);
   }
-  wc_options_free(&options);
+  wc_session_close(session);
 }
 END_TEST
 

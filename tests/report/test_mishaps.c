@@ -1,7 +1,7 @@
 /* When the machine fails and not the kernel: a clear message, no false pass, no damaged file. */
 #include "campaign/campaign.h"
-#include "cli/commands.h"
 #include "tests/report/reading.h"
+#include "tests/support/session.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -246,27 +246,23 @@ static uint64_t memory_after(wc_plan *plan, uint64_t cases) {
 static const struct {
   const char *subject, *only;
   bool flat;
-} campaigns[] = {{"builtin", "--only=@(scan_inclusive|select_less|topk)_u32", true},
-                 {HOARDING, "--only=*_hoards", false}};
+} campaigns[] = {{"builtin", "@(scan_inclusive|select_less|topk)_u32", true},
+                 {HOARDING, "*_hoards", false}};
 
 /* AddressSanitizer holds freed memory back, which would pass for growth. */
 const char *asan_defaults(void) __asm__("__asan_default_options");
 const char *asan_defaults(void) { return "quarantine_size_mb=0:thread_local_quarantine_size_kb=0"; }
 
 START_TEST(memory_is_flat_over_ten_times_the_cases) {
-  const char *argv[] = {"run",           campaigns[_i].subject, campaigns[_i].only,
-                        "--backend=emu", "--traits=max-n=32",   "--jobs=1",
-                        "--seed=1"};
   prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0); /* one huge page would pass for growth */
-  wc_options options;
-  wc_machine machine;
-  wc_error error;
-  ck_assert(wc_options_parse(WC_RUN, WC_COUNT(argv), (char **)argv, &options, &error));
-  ck_assert(!wc_choose_backend(&options, &machine) &&
-            !wc_load_entries(&options, options.operands.items, 1));
-  const uint64_t usual = memory_after(&options.plan, 1000),
-                 longer = memory_after(&options.plan, 10000);
-  wc_options_free(&options);
+  wc_config config = emulator_config();
+  config.only = campaigns[_i].only;
+  config.traits = "max-n=32";
+  config.jobs = 1;
+  wc_session *session = loaded_session(&config, (const char *[]){campaigns[_i].subject, NULL});
+  const uint64_t usual = memory_after(&session->plan, 1000),
+                 longer = memory_after(&session->plan, 10000);
+  wc_session_close(session);
   ck_assert_msg((longer < usual + 1024) == campaigns[_i].flat, "%zu KiB, then %zu", (size_t)usual,
                 (size_t)longer);
 }

@@ -1,6 +1,8 @@
 #include "tools/bench/points.h"
 
-#include "cli/commands.h"
+#include "session/settings.h"
+#include "subject/build.h"
+#include "tools/eval/arrays.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,12 +27,12 @@ static bool leads_a_table(const wc_entries *entries, size_t index) {
 }
 
 /* file=PATH gives the entry's array, and so fixes the size that is its length. */
-static bool read_file(const wc_options *options, const wc_entry *entry, wc_sweep *sweep,
+static bool read_file(const wc_strings *assignments, const wc_entry *entry, wc_sweep *sweep,
                       wc_case *file, wc_error *error) {
-  const char *path = wc_assigned(&options->assignments, "file");
-  if (!path || !wc_read_file_input(entry, path, &options->assignments, file, error))
+  const char *path = wc_assigned(assignments, "file");
+  if (!path || !wc_read_file_input(entry, path, assignments, file, error))
     return !path;
-  if (wc_assigned(&options->assignments, file->settings->name))
+  if (wc_assigned(assignments, file->settings->name))
     return wc_refuse(error, "%s is the length of the file, and cannot be set",
                      file->settings->name);
   char *size = wc_format("%s=%s", file->settings->name, file->settings->text);
@@ -40,12 +42,11 @@ static bool read_file(const wc_options *options, const wc_entry *entry, wc_sweep
 }
 
 /* The pair's scenario, with the user's settings in place of its own. */
-static bool plan_sweep(const wc_options *options, const wc_pair *pair, wc_sweep *sweep,
+static bool plan_sweep(const wc_strings *assignments, const wc_pair *pair, wc_sweep *sweep,
                        wc_case *users, wc_error *error) {
   wc_strings words = {0};
   bool ok = wc_split_words(pair->bench ? pair->bench : "", &words, error);
   const size_t own = words.count;
-  const wc_strings *assignments = &options->assignments;
   const bool has_file = wc_assigned(assignments, "file") != NULL;
   for (char **word = assignments->items; word && *word; word++)
     if (!has_file || !(strncmp(*word, "file=", strlen("file=")) == 0 || wc_is_file_setting(*word)))
@@ -74,8 +75,9 @@ static wc_case with_defaults(const wc_case *point, const wc_case *file) {
 static void begin_table(wc_points *points, const wc_entry *lead) {
   wc_error error;
   wc_points_free(points);
-  const bool ok = plan_sweep(points->options, lead->pair, &points->sweep, &points->users, &error) &&
-                  read_file(points->options, lead, &points->sweep, &points->file, &error);
+  const bool ok =
+      plan_sweep(points->assignments, lead->pair, &points->sweep, &points->users, &error) &&
+      read_file(points->assignments, lead, &points->sweep, &points->file, &error);
   if (!ok)
     wc_warn("%s", error.text);
   points->refused |= !ok;
@@ -83,7 +85,7 @@ static void begin_table(wc_points *points, const wc_entry *lead) {
 }
 
 bool wc_next_point(wc_points *points, wc_point *point) {
-  const wc_entries *entries = &points->options->plan.entries;
+  const wc_entries *entries = points->entries;
   for (; points->next_point == points->size; points->next_entry++) {
     if (points->next_entry == entries->count)
       return false;
@@ -119,6 +121,8 @@ void wc_points_free(wc_points *points) {
   wc_case_free(&points->users);
   wc_case_free(&points->file);
   wc_sweep_free(&points->sweep);
-  *points = (wc_points){
-      .options = points->options, .next_entry = points->next_entry, .refused = points->refused};
+  *points = (wc_points){.entries = points->entries,
+                        .assignments = points->assignments,
+                        .next_entry = points->next_entry,
+                        .refused = points->refused};
 }

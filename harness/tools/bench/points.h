@@ -2,19 +2,21 @@
 #ifndef WC_TOOLS_BENCH_POINTS_H
 #define WC_TOOLS_BENCH_POINTS_H
 
-#include "cli/options.h"
+#include "subject/entry.h"
 #include "tools/bench/sweep.h"
 
 typedef struct {
-  size_t lead, turn;
+  size_t lead;       /* the first entry of its table */
+  size_t turn;       /* how far wc_next_row has come */
   wc_case settings;  /* the point in the sweep */
   wc_case overrides; /* those, the defaults and any file's numbers */
-  wc_case users;     /* the names that the command line set */
+  wc_case users;     /* the names that the user set */
 } wc_point;
 
-/* Starts zeroed but for `options`. */
+/* Starts zeroed but for its first two fields. */
 typedef struct {
-  const wc_options *options;
+  const wc_entries *entries;
+  const wc_strings *assignments; /* the user's NAME=VALUE */
   size_t next_entry, next_point, size;
   wc_sweep sweep;
   wc_case users, file;

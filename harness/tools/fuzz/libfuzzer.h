@@ -20,7 +20,7 @@ bool wc_libfuzzer_is_installed(wc_error *error);
 /* Has clang make a shared library of its libFuzzer, and loads that. */
 bool wc_libfuzzer_load(wc_libfuzzer *libfuzzer, wc_error *error);
 
-/* libFuzzer looks this up by name, so the program exports it. */
+/* libFuzzer looks this up by name, so the library exports it. */
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned int seed);
 
 #endif

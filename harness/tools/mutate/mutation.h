@@ -10,6 +10,7 @@ typedef struct {
   const char *keys;        /* a glob, or NULL */
   const char *equivalents; /* the list's path, or NULL */
   bool resume, list;
+  bool seed_is_given; /* the user chose the seed, as resuming requires */
 } wc_mutation_options;
 
 /* Runs them, and prints progress, errors and the score. `saved` is the ledger's path, or NULL. */

@@ -1,6 +1,7 @@
-#include "cli/commands.h"
+#include "tools/mutate/mutate.h"
 
 #include "base/memory.h"
+#include "session/steps.h"
 #include "subject/build_pair.h"
 #include "tools/mutate/score.h"
 #include "trial/draw/sizes.h"
@@ -10,13 +11,14 @@
 
 #define LEDGER_FILE "mutation.json"
 
-static bool check_usage(const wc_options *options, wc_mutation_context *mutation, wc_error *error) {
-  if (strcmp(options->backend, "gpu") == 0 || options->plan.tier == WC_TIER_HUGE)
+static bool check_usage(const wc_session *session, const wc_mutation_options *options,
+                        wc_mutation_context *mutation, wc_error *error) {
+  if (session->backend == WC_USE_GPU || session->plan.tier == WC_TIER_HUGE)
     return wc_refuse(error, "mutate runs on the emulator only");
-  if (options->mutation.resume && !(options->out && options->has_seed))
+  if (options->resume && !(session->config->out && options->seed_is_given))
     return wc_refuse(error, "--resume needs the --out and the --seed of the earlier run");
-  for (size_t i = 0; i < options->operands.count; i++) {
-    const char *path = options->operands.items[i], *dot = strrchr(path, '.');
+  for (size_t i = 0; i < session->config->paths.count; i++) {
+    const char *path = session->config->paths.items[i], *dot = strrchr(path, '.');
     if (wc_is_pair_source(path))
       continue;
     if (!dot || strcmp(dot, ".cu") != 0)
@@ -51,9 +53,9 @@ static void list(const wc_mutant_ledger *ledger, const wc_mutation_options *opti
 }
 
 /* A subject's entries stand together in the plan. */
-static wc_exit load_entries(wc_options *options, wc_mutation_context *mutation) {
-  const wc_exit code = wc_load_entries(options, options->operands.items, options->operands.count);
-  const wc_entries *entries = &options->plan.entries;
+static wc_exit load_entries(wc_session *session, wc_mutation_context *mutation) {
+  const wc_exit code = wc_session_load(session, &session->config->paths);
+  const wc_entries *entries = &session->plan.entries;
   for (size_t i = 0; !code && i < entries->count; i++) {
     const wc_entry *entry = &entries->items[i];
     if (entry->skip_reason)
@@ -67,48 +69,47 @@ static wc_exit load_entries(wc_options *options, wc_mutation_context *mutation) 
   return code;
 }
 
-static wc_exit run(wc_options *options, wc_mutation_context *mutation, wc_mutant_ledger *ledger) {
-  wc_machine machine;
-  options->backend = "emu";
-  wc_exit code = wc_prepare_out(options);
-  code = code ? code : wc_choose_backend(options, &machine);
-  code = code ? code : load_entries(options, mutation);
+static wc_exit run(wc_session *session, const wc_mutation_options *options,
+                   wc_mutation_context *mutation, wc_mutant_ledger *ledger) {
+  session->backend = WC_USE_EMU;
+  wc_exit code = wc_session_prepare_out(session);
+  code = code ? code : wc_session_choose_backend(session);
+  code = code ? code : load_entries(session, mutation);
   if (code)
     return code;
-  if (options->plan.cases == 0)
-    options->plan.cases = wc_default_cases(&options->plan);
-  char *saved = options->out ? wc_format("%s/" LEDGER_FILE, options->out) : NULL;
+  if (session->plan.cases == 0)
+    session->plan.cases = wc_default_cases(&session->plan);
+  char *saved = session->config->out ? wc_format("%s/" LEDGER_FILE, session->config->out) : NULL;
   wc_error error;
-  if (options->mutation.resume && !wc_mutant_ledger_resume(ledger, saved, &error)) {
+  if (options->resume && !wc_mutant_ledger_resume(ledger, saved, &error)) {
     wc_warn("%s", error.text);
     code = WC_EXIT_USAGE;
   } else {
-    wc_print_machine(stdout, options, &machine);
-    code = wc_mutation_run(ledger, &options->mutation, saved);
+    wc_session_announce_backend(session);
+    code = wc_mutation_run(ledger, options, saved);
   }
   free(saved);
   return code;
 }
 
-wc_exit wc_mutate_command(wc_options *options) {
-  const wc_mutation_options *chosen = &options->mutation;
-  wc_mutation_context mutation = {.plan = &options->plan, .build = &options->load.build};
+wc_exit wc_mutate(wc_session *session, const wc_mutation_options *options) {
+  wc_mutation_context mutation = {.plan = &session->plan, .build = &session->load.build};
   wc_mutant_ledger ledger = {0};
   wc_error error;
-  if (!check_usage(options, &mutation, &error))
+  if (!check_usage(session, options, &mutation, &error))
     return wc_warn("%s (see `warpcheck mutate --help`)", error.text), WC_EXIT_USAGE;
-  options->load.build.backend = WC_BACKEND_EMU;
+  session->load.build.backend = WC_BACKEND_EMU;
   wc_exit code = read_sources(&mutation);
   if (!code && (!wc_mutant_ledger_open(&ledger, &mutation, &error) ||
-                (chosen->equivalents &&
-                 !wc_mutant_ledger_read_equivalents(&ledger, chosen->equivalents, &error)))) {
+                (options->equivalents &&
+                 !wc_mutant_ledger_read_equivalents(&ledger, options->equivalents, &error)))) {
     wc_warn("%s", error.text);
     code = WC_EXIT_USAGE;
   }
-  if (!code && chosen->list)
-    list(&ledger, chosen);
+  if (!code && options->list)
+    list(&ledger, options);
   else if (!code)
-    code = run(options, &mutation, &ledger);
+    code = run(session, options, &mutation, &ledger);
   wc_mutant_ledger_free(&ledger);
   wc_sources_free(&mutation.sources);
   free(mutation.original_times);

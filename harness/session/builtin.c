@@ -1,24 +1,13 @@
-#include "tools/fuzz/instrument.h"
+#include "session/builtin.h"
 
 #include "base/files.h"
 #include "base/memory.h"
-#include "emu/guidance.h"
 #include "subject/load.h"
 
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-void wc_instrument(wc_emu_variant *variant) {
-  static const char *const hooks[] = {WC_GUIDANCE_HOOKS};
-  wc_strings_add(&variant->compile_flags, "-fsanitize-coverage=trace-pc,trace-cmp");
-  for (size_t i = 0; i < WC_COUNT(hooks); i++) {
-    char *flag = wc_format("-Wl,--wrap=__sanitizer_cov_trace_%s", hooks[i]);
-    wc_strings_add(&variant->link_flags, flag);
-    free(flag);
-  }
-}
 
 /* kernels-emu/NAME.so is built from NAME.cu, in one of the sources' folders. */
 static char *source_of(const char *library, wc_error *error) {

@@ -1,8 +1,10 @@
-#include "cli/commands.h"
+#include "tools/merge/merge.h"
 
 #include "report/escape.h"
 #include "report/merge/merge.h"
-#include "report/terminal.h"
+#include "report/report.h"
+#include "report/tree.h"
+#include "session/steps.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +16,8 @@ static bool is_same_folder(const char *a, const char *b) {
          first.st_ino == second.st_ino;
 }
 
-/* What the shards say of their runs as wholes. A shard's own exit code 3 says nothing, since a few
- * empty cases earn it that. */
+/* Adds the shards' devices, messages and times to the report. A shard's own exit code 3 is ignored,
+ * since a shard gets that just by holding only empty cases of an entry. */
 static wc_exit add_runs(json_t *report, const wc_shards *shards) {
   json_t *devices = json_array(), *messages = json_array();
   wc_exit code = WC_EXIT_PASS;
@@ -44,17 +46,18 @@ static wc_exit add_runs(json_t *report, const wc_shards *shards) {
 }
 
 /* It starts as a copy, so that fields which this release does not know are kept. */
-static json_t *merge(const wc_options *options, wc_shards *shards) {
+static json_t *merge(const wc_session *session, wc_shards *shards) {
   json_t *report = shards->reference ? json_deep_copy(shards->reference->report)
                                      : json_pack("{si ss ss ss}", "format", WC_REPORT_FORMAT,
                                                  "version", WC_VERSION, "backend", "", "seed", "");
   json_object_del(report, "exit");
   if (wc_text_is(report, "command", "run") || wc_text_is(report, "command", ""))
-    json_object_set_new(report, "command", json_string(options->command));
-  json_object_update_new(report, json_pack("{si si so so so}", "shard", 0, "shards", 1,
-                                           "merged_shards", wc_json_count(shards->counted),
-                                           "origin", wc_origin_json(&options->words), "results",
-                                           wc_merge_results(shards, options->out)));
+    json_object_set_new(report, "command", json_string(session->config->command));
+  json_object_update_new(report,
+                         json_pack("{si si so so so}", "shard", 0, "shards", 1, "merged_shards",
+                                   wc_json_count(shards->counted), "origin",
+                                   wc_origin_json(&session->config->arguments), "results",
+                                   wc_merge_results(shards, session->config->out)));
   wc_set_shard_problems(report, shards);
   wc_exit code = add_runs(report, shards);
   code = wc_exit_worst(code, wc_totals_of(report).code);
@@ -64,14 +67,16 @@ static json_t *merge(const wc_options *options, wc_shards *shards) {
   return report;
 }
 
-static void print_report(const json_t *report, const wc_shards *shards) {
+static void announce(const wc_session *session, const json_t *report, const wc_shards *shards) {
   WC_EACH (result, json_object_get(report, "results"))
-    wc_print_result_json(stdout, result, wc_text_at(json_object_get(result, "failure"), "replay"));
+    wc_session_send(session, (wc_session_event){
+                                 WC_SESSION_RESULT,
+                                 wc_text_at(json_object_get(result, "failure"), "replay"), result});
   const wc_totals totals = wc_totals_of(report);
   if (shards->reference) /* or neither the number of shards nor their backend is known */
-    printf("%s in %zu of %zu shards, on %s\n", totals.text, (size_t)shards->counted,
-           (size_t)shards->expected,
-           wc_text_is(report, "backend", "gpu") ? "the GPU" : "the emulator");
+    wc_session_note(session, "%s in %zu of %zu shards, on %s", totals.text, (size_t)shards->counted,
+                    (size_t)shards->expected,
+                    wc_text_is(report, "backend", "gpu") ? "the GPU" : "the emulator");
   wc_strings problems = {0};
   wc_tell_problems(report, &problems);
   for (size_t i = 0; i < problems.count; i++) {
@@ -83,24 +88,22 @@ static void print_report(const json_t *report, const wc_shards *shards) {
   wc_strings_free(&problems);
 }
 
-wc_exit wc_merge_command(wc_options *options) {
-  const wc_strings *folders = &options->operands;
+wc_exit wc_merge(wc_session *session, const wc_strings *folders) {
   if (folders->count == 0)
     return wc_warn("merge takes the --out folders of a campaign's shards"), WC_EXIT_USAGE;
-  for (size_t i = 0; options->out && i < folders->count; i++)
-    if (is_same_folder(folders->items[i], options->out))
-      return wc_warn("--out: %s is among the shards, whose reports must stay", options->out),
+  for (size_t i = 0; session->config->out && i < folders->count; i++)
+    if (is_same_folder(folders->items[i], session->config->out))
+      return wc_warn("--out: %s is among the shards, whose reports must stay",
+                     session->config->out),
              WC_EXIT_USAGE;
-  wc_exit code = wc_prepare_out(options);
+  wc_exit code = wc_session_prepare_out(session);
   if (code)
     return code;
   wc_shards shards = wc_shards_open(folders->items, folders->count);
-  json_t *report = merge(options, &shards);
-  print_report(report, &shards);
+  json_t *report = merge(session, &shards);
+  announce(session, report, &shards);
   code = wc_totals_of(report).code;
-  if (!wc_publish(options, report))
-    code = wc_exit_worst(code, WC_EXIT_USAGE);
-  json_decref(report);
+  code = wc_exit_worst(code, wc_session_publish(session, report));
   wc_shards_free(&shards);
   return code;
 }

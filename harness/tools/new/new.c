@@ -1,10 +1,11 @@
 /* Writes the files of tools/new/skeletons/, in which @ENTRY@, @NAME@, @VARIANT@ and @T@ stand for
  * parts of the entry. A line that starts with @if WORD@ is kept only for the pair or the type of
  * that name, and one with @if !WORD@ only for the others. */
-#include "cli/new.h"
+#include "tools/new/new.h"
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "session/steps.h"
 #include "subject/pair_copy.h"
 
 #include <errno.h>
@@ -90,21 +91,22 @@ static bool write_new(const char *path, const wc_text *text, wc_error *error) {
   return false;
 }
 
-static void print_next_step(const wc_strings *paths) {
+static void note_next_step(const wc_session *session, const wc_strings *paths) {
   wc_text command = {0};
   wc_text_add_quoted(&command, program_invocation_name);
   wc_text_printf(&command, " run");
   for (size_t i = 0; i < paths->count; i++) {
-    printf("wrote %s\n", paths->items[i]);
+    wc_session_note(session, "wrote %s", paths->items[i]);
     wc_text_printf(&command, " %s", paths->items[i][0] == '-' ? "./" : "");
     wc_text_add_quoted(&command, paths->items[i]);
   }
-  printf("next: %s\n", command.data);
+  wc_session_note(session, "next: %s", command.data);
   wc_text_free(&command);
 }
 
-/* All of the files, or none. */
-static wc_exit write_files(const request *r, const char *folder) {
+/* Writes all of the files or none, and frees the request. */
+static wc_exit write_files(const wc_session *session, const request *r) {
+  const char *folder = session->config->out;
   wc_strings written = {0};
   wc_error error;
   wc_exit code = !folder || wc_make_folder(folder, &error) ? WC_EXIT_PASS : WC_EXIT_USAGE;
@@ -126,8 +128,12 @@ static wc_exit write_files(const request *r, const char *folder) {
   if (code)
     wc_warn("%s", error.text);
   else
-    print_next_step(&written);
+    note_next_step(session, &written);
   wc_strings_free(&written);
+  for (size_t i = 0; i < r->count; i++) {
+    free(r->skeletons[i]);
+    free(r->files[i]);
+  }
   return code;
 }
 
@@ -179,21 +185,19 @@ static request pair_request(const char *name) {
       .files = {wc_format("%s_pair.c", name), wc_format("%s.cu", name)}};
 }
 
-wc_exit wc_new_command(wc_options *options) {
-  char *const *words = options->operands.items;
-  const bool is_pair = options->operands.count == 2 && strcmp(words[0], "pair") == 0;
-  if (!is_pair && (options->operands.count != 2 || strcmp(words[0], "subject") != 0))
-    return wc_warn("new takes `subject ENTRY` or `pair NAME`"), WC_EXIT_USAGE;
+wc_exit wc_new_subject(const wc_session *session, const char *name) {
   wc_entry entry;
   wc_error error;
-  if (is_pair ? !wc_check_pair_name(words[1], &error)
-              : !find_entry(options->load.pairs, words[1], &entry, &error))
+  if (!find_entry(session->config->pairs, name, &entry, &error))
     return wc_warn("%s", error.text), WC_EXIT_USAGE;
-  const request r = is_pair ? pair_request(words[1]) : subject_request(&entry);
-  const wc_exit code = write_files(&r, options->out);
-  for (size_t i = 0; i < r.count; i++) {
-    free(r.skeletons[i]);
-    free(r.files[i]);
-  }
-  return code;
+  const request r = subject_request(&entry);
+  return write_files(session, &r);
+}
+
+wc_exit wc_new_pair(const wc_session *session, const char *name) {
+  wc_error error;
+  if (!wc_check_pair_name(name, &error))
+    return wc_warn("%s", error.text), WC_EXIT_USAGE;
+  const request r = pair_request(name);
+  return write_files(session, &r);
 }

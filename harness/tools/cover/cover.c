@@ -1,4 +1,4 @@
-#include "cli/commands.h"
+#include "tools/cover/cover.h"
 
 #include "base/files.h"
 #include "base/process.h"
@@ -34,7 +34,7 @@ static wc_exit collect(const wc_entries *entries, const char *folder, wc_coverag
   return code;
 }
 
-/* Also when it is empty, or an earlier one would stand for this run. */
+/* An empty file is written too, or an earlier one would stand for this run. */
 static wc_exit save(const wc_coverage *coverage, const char *folder) {
   char *path = wc_format("%s/coverage.info", folder);
   wc_text text = {0};
@@ -48,33 +48,33 @@ static wc_exit save(const wc_coverage *coverage, const char *folder) {
   return saved ? WC_EXIT_PASS : WC_EXIT_USAGE;
 }
 
-static wc_exit measure(wc_options *options, const char *folder) {
-  const wc_exit ran = wc_run_command(options);
-  if (ran == WC_EXIT_USAGE && options->plan.entries.count == 0)
+static wc_exit measure(wc_session *session, const char *folder) {
+  const wc_exit ran = wc_session_run(session);
+  if (ran == WC_EXIT_USAGE && session->plan.entries.count == 0)
     return ran;
   wc_coverage coverage = {0};
   putchar('\n');
-  wc_exit code = wc_exit_worst(ran, collect(&options->plan.entries, folder, &coverage));
+  wc_exit code = wc_exit_worst(ran, collect(&session->plan.entries, folder, &coverage));
   if (coverage.count)
     wc_print_coverage(stdout, &coverage);
   if (coverage.count && ran == WC_EXIT_FAULT)
     puts("A fault ends its entry's cases, and a thread that it stops may blur its function's "
          "counts: fix it, then measure again.");
-  if (options->out && !wc_interrupted())
-    code = wc_exit_worst(code, save(&coverage, options->out));
+  if (session->config->out && !wc_interrupted())
+    code = wc_exit_worst(code, save(&coverage, session->config->out));
   wc_coverage_free(&coverage);
   return code;
 }
 
-wc_exit wc_cover_command(wc_options *options) {
-  if (strcmp(options->backend, "gpu") == 0)
+wc_exit wc_cover(wc_session *session) {
+  if (session->backend == WC_USE_GPU)
     return wc_warn("cover measures on the emulator; leave out --backend gpu"), WC_EXIT_USAGE;
-  options->backend = "emu";
+  session->backend = WC_USE_EMU;
   wc_error error;
-  char *folder = wc_counting_begin(&options->load.build.emu, &error);
+  char *folder = wc_counting_begin(&session->load.build.emu, &error);
   if (!folder)
     wc_warn("%s", error.text);
-  const wc_exit code = folder ? measure(options, folder) : WC_EXIT_NOT_PROVEN;
-  wc_counting_end(&options->load.build.emu, folder);
+  const wc_exit code = folder ? measure(session, folder) : WC_EXIT_NOT_PROVEN;
+  wc_counting_end(&session->load.build.emu, folder);
   return code;
 }

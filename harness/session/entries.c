@@ -1,0 +1,109 @@
+/* From the paths of pair files and subjects to the plan's entries. */
+#include "session/steps.h"
+
+#include "base/suggest.h"
+#include "session/builtin.h"
+#include "subject/build_pair.h"
+#include "subject/user_pairs.h"
+
+#include <stdlib.h>
+
+static wc_exit load_pair_file(const char *path, const wc_build_options *build) {
+  char *library = NULL;
+  wc_error error;
+  const wc_build_status status = wc_build_pair(path, build, &library, &error);
+  const bool loaded = status == WC_BUILD_OK && wc_user_pairs_add(path, library, &error);
+  free(library);
+  if (loaded)
+    return WC_EXIT_PASS;
+  wc_warn("%s", error.text);
+  return status == WC_BUILD_NOT_RUN ? WC_EXIT_NOT_PROVEN : WC_EXIT_USAGE;
+}
+
+/* Puts the pairs among `paths` before the config's, and adds the other paths to `subjects`. */
+static wc_exit load_pair_files(wc_session *session, char *const *paths, size_t count,
+                               wc_strings *subjects) {
+  wc_exit code = WC_EXIT_PASS;
+  for (size_t i = 0; i < count; i++)
+    if (wc_is_pair_source(paths[i]))
+      code = wc_exit_worst(code, load_pair_file(paths[i], &session->load.build));
+    else
+      wc_strings_add(subjects, paths[i]);
+  session->load.pairs = wc_user_pairs_before(session->config->pairs);
+  if (!code && count && subjects->count == 0) {
+    wc_warn("%s is a pair; name the subject to check with it as well", paths[0]);
+    return WC_EXIT_USAGE;
+  }
+  return code;
+}
+
+/* A subject that cannot run may hold any entry, and it is reported as not run anyway. */
+static bool may_be_used(const wc_pair_file *file, const wc_entries *entries) {
+  for (size_t i = 0; i < entries->count; i++)
+    if (entries->items[i].skip_reason || wc_pair_file_of(entries->items[i].pair) == file)
+      return true;
+  return false;
+}
+
+/* A pair file that no entry belongs to would prove nothing. */
+static wc_exit check_pair_files_used(const wc_session *session) {
+  wc_exit code = WC_EXIT_PASS;
+  const wc_pair_file *file = NULL;
+  for (size_t i = 0; !session->load.only && (file = wc_pair_file_at(i)); i++)
+    if (!may_be_used(file, &session->plan.entries)) {
+      wc_warn("no subject has an entry point for the pair %s", file->source);
+      code = WC_EXIT_NOT_PROVEN;
+    }
+  return code;
+}
+
+static wc_exit load_subjects(wc_session *session, char *const *paths, size_t count) {
+  wc_exit code = WC_EXIT_PASS;
+  for (size_t i = 0; i < count || i == 0; i++) {
+    wc_error error;
+    if (!wc_load_subject(count ? paths[i] : WC_BUILTIN, &session->load, &session->plan.entries,
+                         &error)) {
+      wc_warn("%s", error.text);
+      code = WC_EXIT_USAGE;
+    }
+  }
+  if (code == WC_EXIT_PASS && session->plan.entries.count == 0) {
+    wc_warn("no entry matches \"%s\"; `warpcheck list` shows the names", session->load.only);
+    return WC_EXIT_NOT_PROVEN;
+  }
+  return code;
+}
+
+wc_exit wc_session_load(wc_session *session, const wc_strings *paths) {
+  wc_strings subjects = {0};
+  wc_exit code = load_pair_files(session, paths->items, paths->count, &subjects);
+  if (!code)
+    code = load_subjects(session, subjects.items, subjects.count);
+  if (session->load.build.emu.compile_flags.count) /* a tool instruments the subjects */
+    wc_rebuild_builtin(&session->plan.entries, &session->load.build);
+  wc_strings_free(&subjects);
+  return code ? code : check_pair_files_used(session);
+}
+
+wc_exit wc_session_list(wc_session *session) {
+  const wc_exit code = wc_session_choose_backend(session);
+  return code ? code : wc_session_load(session, &session->config->paths);
+}
+
+wc_exit wc_session_find_entry(const wc_session *session, const char *name, size_t *index) {
+  const wc_entries *entries = &session->plan.entries;
+  const wc_entry *entry = wc_entries_find(entries, name), *first = entries->items;
+  if (entry && !entry->skip_reason) {
+    *index = (size_t)(entry - first);
+    return WC_EXIT_PASS;
+  }
+  wc_suggestion suggestion = {.typed = name};
+  for (size_t i = 0; i < entries->count; i++)
+    wc_suggest(&suggestion, entries->items[i].name);
+  if (first->skip_reason)
+    wc_warn("%s cannot run: %s", first->subject, first->skip_reason);
+  else
+    wc_warn("%s has no entry %s on the backend %s%s", first->subject, name,
+            wc_backend_name(session->plan.backend), suggestion.text);
+  return WC_EXIT_NOT_PROVEN;
+}
