@@ -6,7 +6,7 @@ use strict;
 use warnings;
 
 my ($table, $root, @objects) = @ARGV;
-my (%may_use, %together, %includes, %calls, @problems);
+my (%may_use, %together, %private, %includes, %calls, @problems);
 
 sub output_of {
   open(my $pipe, '-|', @_) or die "cannot run $_[0]: $!\n";
@@ -24,6 +24,10 @@ sub read_table {
   for (grep { !/^\s*(#|$)/ } lines_of($table)) {
     if (s/^together\s//) {
       $together{ join ' ', sort split } = 1;
+      next;
+    }
+    if (s/^private\s//) {
+      $private{$_} = 1 for split;
       next;
     }
     my @below;
@@ -60,7 +64,7 @@ sub check_includes {
       my $used = /^\s*#\s*include\s*["<](.*?)[">]/ && resolve($file, $1) or next;
       $includes{$file}{$used} = 1;
       push @problems, "$root/$file:$number: $layer/ may not include $used"
-        if $layer && !$may_use{$layer}{ layer_of($used) };
+        if $layer && ($private{$used} ? $layer ne layer_of($used) : !$may_use{$layer}{ layer_of($used) });
     }
   }
 }

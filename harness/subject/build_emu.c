@@ -5,7 +5,7 @@
 #include "emu/front/source/translate/translate.h"
 #include "subject/build_job.h"
 #include "subject/cache.h"
-#include "subject/diagnosis.h"
+#include "subject/diagnosis_emu.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The wordings of gcc, clang and the linker, judged with no nvcc to ask; and the user's flags. */
-#include "subject/diagnosis.h"
+#include "subject/diagnosis_emu.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>

@@ -25,10 +25,11 @@ static uint32_t resolve_count(wc_test *t, const char *name, wc_role role, uint32
 static void draw_scratch(wc_test *t, const wc_call_spec *spec, wc_context *context) {
   const wc_traits *traits = &t->setup->entry->traits;
   static const char places[] = "aligned:1 page-start:1 page-end:2";
+  static const wc_edge edges[] = {WC_IN_MIDDLE, WC_AT_START, WC_AT_END};
   context->scratch_poison = wc_draw_poison(t, "tmp");
   context->scratch_placement =
-      (wc_placement){.edge = (wc_edge)wc_resolve_label(t, "tmp.place", WC_ROLE_GUARD, places,
-                                                       wc_random_label(t, places)),
+      (wc_placement){.edge = edges[wc_resolve_label(t, "tmp.place", WC_ROLE_GUARD, places,
+                                                    wc_random_label(t, places))],
                      .alignment = wc_max(256, traits->align)};
   if (traits->any_scratch) {
     const uint32_t offset = resolve_count(t, "tmp.offset", WC_ROLE_SCRATCH_OFFSET, 255,
@@ -77,9 +78,12 @@ wc_context wc_draw_context(wc_test *t, const wc_call_spec *spec, wc_call_kind ki
   const wc_traits *traits = &t->setup->entry->traits;
   wc_context context = {.stream = WC_STREAM_DEFAULT};
   if (!traits->default_stream) {
-    const wc_stream_use usual = wc_one_in(t, 16) ? WC_STREAM_DEFAULT : WC_STREAM_OWN;
-    context.stream = (wc_stream_use)wc_resolve_label(
-        t, "stream", WC_ROLE_STREAM, "default own busy", costly(t, 12) ? WC_STREAM_BUSY : usual);
+    enum { DEFAULT, OWN, BUSY };
+    static const wc_stream_use uses[] = {
+        [DEFAULT] = WC_STREAM_DEFAULT, [OWN] = WC_STREAM_OWN, [BUSY] = WC_STREAM_BUSY};
+    const uint32_t usual = wc_one_in(t, 16) ? DEFAULT : OWN;
+    context.stream = uses[wc_resolve_label(t, "stream", WC_ROLE_STREAM, "default own busy",
+                                           costly(t, 12) ? BUSY : usual)];
   }
   draw_conditions(t, &context.conditions);
   context.heap_poison = wc_draw_poison(t, "malloc");

@@ -55,10 +55,11 @@ static void draw_recipe(wc_test *t, const char *name, wc_recipe *recipe) {
   if (share)
     recipe->special_odds = UINT64_MAX / (share == 1 ? recipe->n / 4 + 2 : 4);
   static const char marks[] = "scattered:4 first:1 last:1";
+  static const wc_marks positions[] = {WC_MARKS_SCATTERED, WC_MARKS_FIRST, WC_MARKS_LAST};
   if (recipe->domain.mark != WC_MARK_NONE)
     recipe->marks =
-        (wc_marks)wc_resolve_label(t, wc_field(t, name, "marks").text, WC_ROLE_RECIPE, marks,
-                                   t->draw->fixed_size_case ? 0 : wc_random_label(t, marks));
+        positions[wc_resolve_label(t, wc_field(t, name, "marks").text, WC_ROLE_RECIPE, marks,
+                                   t->draw->fixed_size_case ? 0 : wc_random_label(t, marks))];
 }
 
 /* A case from a file, or from the shrinker, must stay within what the subject promises. */
