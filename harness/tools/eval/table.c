@@ -7,7 +7,7 @@
 
 typedef struct {
   const wc_input_file *input;
-  wc_table_head sample;
+  wc_table_head head;
   wc_layout layout;
   wc_column column;
   uint64_t rows_read, totals_read, last_total_line; /* that line is 0 unless it is the last row's */
@@ -26,7 +26,7 @@ static bool check_width(const table *self, const wc_row *row) {
   const size_t width = self->layout.width;
   const bool wide = row->used > width;
   if (!wide && row->count > self->layout.column &&
-      (self->sample.delimiter != ' ' || row->count == width))
+      (self->head.delimiter != ' ' || row->count == width))
     return true;
   return wc_input_refuse(self->input, row->line,
                          "the row that starts %s has %zu cell%s, not %zu; %s, or start the line "
@@ -72,7 +72,7 @@ static bool read_rows(table *self, wc_line_reader *lines) {
   wc_row row = {0};
   wc_lines_rewind(lines);
   lines->streaming = true;
-  wc_rows_open(&rows, lines, self->sample.delimiter);
+  wc_rows_open(&rows, lines, self->head.delimiter);
   wc_read_status status = WC_READ_OK;
   while (status == WC_READ_OK && lines->number + 1 < self->layout.first_line)
     status = wc_lines_next(lines, &rows.line);
@@ -89,12 +89,12 @@ static bool finish(table *self, wc_kept *kept) {
     return wc_input_refuse(self->input, self->last_total_line,
                            "the last row looks like a total; start the line with \"# \" to leave "
                            "it out, or change its label to keep it");
-  const bool *seen = self->sample.marks_seen;
+  const bool *seen = self->head.marks_seen;
   const bool point = seen[WC_DECIMAL_POINT], comma = seen[WC_DECIMAL_COMMA];
   wc_decimal elsewhere = point && !comma ? WC_DECIMAL_POINT : WC_DECIMAL_UNKNOWN;
-  if (comma && !point && self->sample.delimiter != ',') /* there, "1,2" may be a quoted list */
+  if (comma && !point && self->head.delimiter != ',') /* there, "1,2" may be a quoted list */
     elsewhere = WC_DECIMAL_COMMA;
-  const bool point_is_usual = self->sample.delimiter != ';' && (point || !comma);
+  const bool point_is_usual = self->head.delimiter != ';' && (point || !comma);
   return wc_column_finish(&self->column, elsewhere, point_is_usual, kept);
 }
 
@@ -102,11 +102,11 @@ bool wc_read_table(wc_input_file *input, wc_kept *kept) {
   table self = {.input = input};
   wc_line_reader lines;
   wc_column_open(&self.column, input);
-  const bool read = wc_lines_open(&lines, input) && wc_table_head_take(&lines, &self.sample) &&
-                    wc_find_layout(input, &self.sample, &self.layout) && read_rows(&self, &lines) &&
+  const bool read = wc_lines_open(&lines, input) && wc_table_head_take(&lines, &self.head) &&
+                    wc_find_layout(input, &self.head, &self.layout) && read_rows(&self, &lines) &&
                     finish(&self, kept);
   wc_column_close(&self.column);
-  wc_table_head_free(&self.sample);
+  wc_table_head_free(&self.head);
   wc_lines_close(&lines);
   return read;
 }

@@ -5,7 +5,7 @@
 #include "tools/mutate/ledger.h"
 
 typedef struct {
-  uint64_t sample;         /* mutants that count or are listed as equivalent; 0 is all */
+  uint64_t sample;         /* how many are to be scored or listed as equivalent; 0 is all */
   double least_score;      /* percent */
   const char *keys;        /* a glob, or NULL */
   const char *equivalents; /* the list's path, or NULL */

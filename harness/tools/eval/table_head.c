@@ -1,5 +1,5 @@
 /* Splits the first rows by every delimiter, and keeps the split that yields rows with numbers. */
-#include "tools/eval/sample.h"
+#include "tools/eval/table_head.h"
 
 #include "base/memory.h"
 #include "tools/eval/cells.h"
@@ -11,11 +11,11 @@
 
 enum { SAMPLE_BYTES = 2 << 20, SINGLE = sizeof WC_DELIMITERS - 1 };
 
-void wc_table_head_free(wc_table_head *sample) {
-  for (size_t i = 0; i < sample->count; i++)
-    wc_text_free(&sample->rows[i].text);
-  free(sample->rows);
-  *sample = (wc_table_head){0};
+void wc_table_head_free(wc_table_head *head) {
+  for (size_t i = 0; i < head->count; i++)
+    wc_text_free(&head->rows[i].text);
+  free(head->rows);
+  *head = (wc_table_head){0};
 }
 
 size_t wc_row_numbers(const wc_row *row) {
@@ -33,14 +33,14 @@ static bool is_named(const char *cell, const char *name, size_t length, bool loo
   return i == length && !cell[i];
 }
 
-const wc_row *wc_table_head_find_name(const wc_table_head *sample, const char *name, size_t *column,
+const wc_row *wc_table_head_find_name(const wc_table_head *head, const char *name, size_t *column,
                                       size_t *matches) {
   size_t length = strlen(name);
   wc_cell_trim(&name, &length);
   /* Rows that are as wide as the table come first, so that a title cannot pass for the header. */
   for (unsigned pass = 0; pass < 4; pass++)
-    for (const wc_row *row = sample->rows; row < sample->rows + sample->count; row++) {
-      const bool wide = row->used >= sample->used;
+    for (const wc_row *row = head->rows; row < head->rows + head->count; row++) {
+      const bool wide = row->used >= head->used;
       size_t index = *matches = 0;
       WC_EACH_CELL(cell, row) {
         if (is_named(cell, name, length, pass & 1)) {
@@ -52,7 +52,7 @@ const wc_row *wc_table_head_find_name(const wc_table_head *sample, const char *n
       if (*matches && (wide || pass >= 2))
         return row;
       if (!row->comment && wide && wc_row_numbers(row) &&
-          (row->used > 2 || !sample->delimiter || wc_row_numbers(row) == row->filled))
+          (row->used > 2 || !head->delimiter || wc_row_numbers(row) == row->filled))
         break; /* the data has begun; a pair such as "Year,2024" may still be a title */
     }
   return NULL;
@@ -72,10 +72,10 @@ static size_t commonest(const size_t *values, size_t count) {
   return best;
 }
 
-static void measure(wc_table_head *sample) {
+static void measure(wc_table_head *head) {
   size_t widths[WC_TABLE_HEAD_ROWS], used[WC_TABLE_HEAD_ROWS], above = 0;
-  sample->uniform = sample->only_numbers = true;
-  for (const wc_row *row = sample->rows; row < sample->rows + sample->count; row++) {
+  head->uniform = head->only_numbers = true;
+  for (const wc_row *row = head->rows; row < head->rows + head->count; row++) {
     size_t numbers = 0;
     if (row->comment)
       continue;
@@ -83,62 +83,61 @@ static void measure(wc_table_head *sample) {
       const bool point = wc_cell_fits(cell, WC_DECIMAL_POINT);
       const bool comma = wc_cell_fits(cell, WC_DECIMAL_COMMA);
       numbers += point || comma;
-      sample->marks_seen[comma] |= point != comma;
+      head->marks_seen[comma] |= point != comma;
     }
-    if (!numbers || (sample->delimiter && row->count < 2)) {
-      above = sample->numeric_rows ? above : row->count;
+    if (!numbers || (head->delimiter && row->count < 2)) {
+      above = head->numeric_rows ? above : row->count;
       continue;
     }
-    widths[sample->numeric_rows] = row->count;
-    used[sample->numeric_rows++] = row->used;
-    sample->uniform &= row->count == widths[0];
-    sample->only_numbers &= numbers == row->filled;
+    widths[head->numeric_rows] = row->count;
+    used[head->numeric_rows++] = row->used;
+    head->uniform &= row->count == widths[0];
+    head->only_numbers &= numbers == row->filled;
   }
-  sample->width = commonest(widths, sample->numeric_rows);
-  sample->used = commonest(used, sample->numeric_rows);
-  sample->headed = above == sample->width;
+  head->width = commonest(widths, head->numeric_rows);
+  head->used = commonest(used, head->numeric_rows);
+  head->headed = above == head->width;
 }
 
 static wc_table_head split(wc_line_reader *lines, char delimiter, bool skip_first_line) {
-  wc_table_head sample = {.delimiter = delimiter,
-                          .rows = wc_zalloc(WC_TABLE_HEAD_ROWS, sizeof(wc_row))};
+  wc_table_head head = {.delimiter = delimiter,
+                        .rows = wc_zalloc(WC_TABLE_HEAD_ROWS, sizeof(wc_row))};
   wc_row_reader rows;
   wc_lines_rewind(lines);
   wc_rows_open(&rows, lines, delimiter);
   wc_row row = {0};
   wc_read_status status = skip_first_line ? wc_lines_next(lines, &rows.line) : WC_READ_OK;
-  sample.first_line = lines->number + 1;
-  while (status == WC_READ_OK && sample.count < WC_TABLE_HEAD_ROWS && lines->next < SAMPLE_BYTES &&
+  head.first_line = lines->number + 1;
+  while (status == WC_READ_OK && head.count < WC_TABLE_HEAD_ROWS && lines->next < SAMPLE_BYTES &&
          (status = wc_rows_next(&rows, &row)) == WC_READ_OK) {
-    if (row.comment && sample.count && sample.rows[sample.count - 1].comment)
-      wc_text_free(&sample.rows[--sample.count].text);
-    sample.rows[sample.count++] = row;
+    if (row.comment && head.count && head.rows[head.count - 1].comment)
+      wc_text_free(&head.rows[--head.count].text);
+    head.rows[head.count++] = row;
     row = (wc_row){0};
   }
-  sample.broken = status == WC_READ_ERROR;
+  head.broken = status == WC_READ_ERROR;
   wc_text_free(&row.text);
   wc_rows_close(&rows);
-  measure(&sample);
-  return sample;
+  measure(&head);
+  return head;
 }
 
-static bool has_named_column(const wc_input_file *input, const wc_table_head *sample) {
+static bool has_named_column(const wc_input_file *input, const wc_table_head *head) {
   size_t column, matches;
   return input->column_name && !input->column_number &&
-         wc_table_head_find_name(sample, input->column_name, &column, &matches);
+         wc_table_head_find_name(head, input->column_name, &column, &matches);
 }
 
-static const wc_row *first_with_number(const wc_table_head *sample) {
-  const wc_row *row = sample->rows;
-  while (row + 1 < sample->rows + sample->count && (row->comment || !wc_row_numbers(row)))
+static const wc_row *first_with_number(const wc_table_head *head) {
+  const wc_row *row = head->rows;
+  while (row + 1 < head->rows + head->count && (row->comment || !wc_row_numbers(row)))
     row++;
   return row;
 }
 
-/* Every line, such as 1,234 or 1 234, is one number as well as a row of `samples[*best]`. */
-static bool resolve_single(const wc_input_file *input, const wc_table_head samples[],
-                           size_t *best) {
-  const wc_table_head *table = &samples[*best], *single = &samples[SINGLE];
+/* Every line, such as 1,234 or 1 234, is one number as well as a row of `heads[*best]`. */
+static bool resolve_single(const wc_input_file *input, const wc_table_head heads[], size_t *best) {
+  const wc_table_head *table = &heads[*best], *single = &heads[SINGLE];
   const bool ragged = !table->uniform || table->numeric_rows < single->numeric_rows;
   if (table->headed)
     return true;
@@ -156,15 +155,15 @@ static bool resolve_single(const wc_input_file *input, const wc_table_head sampl
                          wc_cell_show(wc_row_cell(row, 0)).text, table->width);
 }
 
-static bool pick(const wc_input_file *input, const wc_table_head samples[], size_t *best) {
+static bool pick(const wc_input_file *input, const wc_table_head heads[], size_t *best) {
   size_t most = 0;
   for (size_t i = 0; i <= SINGLE; i++)
-    most = samples[i].numeric_rows > most ? samples[i].numeric_rows : most;
+    most = heads[i].numeric_rows > most ? heads[i].numeric_rows : most;
   /* Half will do, because titles and footers can add a few rows to a wrong split. */
   size_t rival = SINGLE;
   *best = SINGLE;
   for (size_t i = 0; i < SINGLE; i++) {
-    const wc_table_head *next = &samples[i], *held = &samples[*best];
+    const wc_table_head *next = &heads[i], *held = &heads[*best];
     if (!next->numeric_rows || 2 * next->numeric_rows < most)
       continue;
     if (*best != SINGLE && has_named_column(input, held))
@@ -177,14 +176,14 @@ static bool pick(const wc_input_file *input, const wc_table_head samples[], size
       rival = i;
   }
   if (rival != SINGLE)
-    return wc_input_refuse(input, first_with_number(&samples[*best])->line,
+    return wc_input_refuse(input, first_with_number(&heads[*best])->line,
                            "the cells may be split in two ways; give delimiter=%s or delimiter=%s",
                            wc_delimiter_names[*best], wc_delimiter_names[rival]);
-  if (*best != SINGLE && samples[SINGLE].numeric_rows >= samples[*best].numeric_rows)
-    return resolve_single(input, samples, best);
+  if (*best != SINGLE && heads[SINGLE].numeric_rows >= heads[*best].numeric_rows)
+    return resolve_single(input, heads, best);
   /* With no number anywhere, the split that has the column gives the most exact complaint. */
   for (size_t i = 0; !most && *best == SINGLE && i < SINGLE; i++)
-    if (samples[i].count && samples[i].rows[samples[i].count - 1].count > 1)
+    if (heads[i].count && heads[i].rows[heads[i].count - 1].count > 1)
       *best = i;
   return true;
 }
@@ -202,26 +201,26 @@ static char announced_delimiter(wc_line_reader *lines) {
   return delimiter;
 }
 
-bool wc_table_head_take(wc_line_reader *lines, wc_table_head *sample) {
+bool wc_table_head_take(wc_line_reader *lines, wc_table_head *head) {
   const wc_input_file *input = lines->input;
   const char announced = announced_delimiter(lines);
   if (input->delimiter || announced) {
-    *sample = split(lines, (char)(input->delimiter ? input->delimiter : announced), announced);
-    return !sample->broken;
+    *head = split(lines, (char)(input->delimiter ? input->delimiter : announced), announced);
+    return !head->broken;
   }
-  wc_table_head samples[SINGLE + 1];
+  wc_table_head heads[SINGLE + 1];
   for (size_t i = 0; i <= SINGLE; i++)
-    samples[i] = split(lines, WC_DELIMITERS[i], false);
+    heads[i] = split(lines, WC_DELIMITERS[i], false);
   size_t best = SINGLE;
-  const bool picked = pick(input, samples, &best);
-  *sample = samples[best];
+  const bool picked = pick(input, heads, &best);
+  *head = heads[best];
   for (size_t i = 0; i <= SINGLE; i++)
     if (i != best)
-      wc_table_head_free(&samples[i]);
-  if (!sample->broken)
+      wc_table_head_free(&heads[i]);
+  if (!head->broken)
     return picked;
   wc_table_head again =
-      split(lines, sample->delimiter, false); /* later splits replaced its message */
+      split(lines, head->delimiter, false); /* later splits replaced its message */
   wc_table_head_free(&again);
   return false;
 }

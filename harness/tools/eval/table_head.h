@@ -1,6 +1,6 @@
 /* The first rows of a table, split by the delimiter that suits them. */
-#ifndef WC_TOOLS_EVAL_SAMPLE_H
-#define WC_TOOLS_EVAL_SAMPLE_H
+#ifndef WC_TOOLS_EVAL_TABLE_HEAD_H
+#define WC_TOOLS_EVAL_TABLE_HEAD_H
 
 #include "tools/eval/rows.h"
 
@@ -23,16 +23,16 @@ typedef struct {
   bool broken; /* it ends early at an error */
 } wc_table_head;
 
-/* The caller frees the sample, also after a failure. */
-bool wc_table_head_take(wc_line_reader *lines, wc_table_head *sample);
-void wc_table_head_free(wc_table_head *sample);
+/* The caller frees the head, also after a failure. */
+bool wc_table_head_take(wc_line_reader *lines, wc_table_head *head);
+void wc_table_head_free(wc_table_head *head);
 
 size_t wc_row_numbers(const wc_row *row);
 
 /* The row whose cells include the column's name, or NULL. An exact match outranks one that differs
  * in case or in how words are parted. `*matches` counts that row's cells that match, and `*column`
  * is one of them. */
-const wc_row *wc_table_head_find_name(const wc_table_head *sample, const char *name, size_t *column,
+const wc_row *wc_table_head_find_name(const wc_table_head *head, const char *name, size_t *column,
                                       size_t *matches);
 
 #endif
