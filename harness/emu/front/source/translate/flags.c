@@ -23,6 +23,7 @@ void wc_emu_preprocess_flags(wc_compiler compiler, wc_strings *argv) {
   ADD(argv, "-E", "-U_FORTIFY_SOURCE", "-D__WARPCHECK_EMU__=1", "-isystem", headers, "-include",
       runtime, "-x", "c++");
   free(headers);
+  free(runtime);
 }
 
 void wc_emu_compile_flags(wc_compiler compiler, wc_strings *argv) {
