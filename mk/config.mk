@@ -15,7 +15,7 @@ WERROR ?= -Werror
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(WERROR)
 # Contraction would make the host shape other input bytes than the GPU does.
 C_LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -I. -Iharness -Iharness/include \
-              -isystem $(BUILD)/deps/include
+              -iquote harness/emu/api/include -isystem $(BUILD)/deps/include
 ALL_CFLAGS = $(C_LANGUAGE) $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -fPIC $(CFLAGS)
 
 # `make V=1` shows whole commands.

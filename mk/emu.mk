@@ -1,7 +1,9 @@
 # The emulator's runtime, and the CUDA headers that subjects are compiled against.
-EMU_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard harness/emu/runtime/*.c))
-EMU_HEADERS := $(shell find harness/emu/front/source/include -type f)
-EMU_RUNTIME := $(LIB)/libwarpcheck-emu.so $(EMU_HEADERS:harness/emu/front/source/include/%=$(LIB)/emu-include/%)
+EMU_DIRS := emu/common emu/check emu/core emu/api emu/front/source device/emu
+EMU_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(EMU_DIRS:%=harness/%/*.c)))
+EMU_INCLUDES := harness/emu/front/source/include harness/emu/api/include
+EMU_HEADERS := $(shell find $(EMU_INCLUDES) -type f)
+EMU_RUNTIME := $(LIB)/libwarpcheck-emu.so $(shell find $(EMU_INCLUDES) -type f -printf '$(LIB)/emu-include/%P\n')
 
 # Its hooks run on every access of a subject, and need a return address inside that subject.
 $(EMU_OBJECTS): ALL_CFLAGS += -fvisibility=hidden -fno-semantic-interposition -fexceptions
@@ -12,11 +14,14 @@ $(LIB)/libwarpcheck-emu.so: $(EMU_OBJECTS)
 	$(Q)$(CXX) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs,-z,now,-Bsymbolic \
 	  -Wl,--exclude-libs,ALL $^ $(DEPS_LDFLAGS) -l:libboost_context.a -ldl -o $@
 
-$(LIB)/emu-include/%: harness/emu/front/source/include/%
+$(foreach folder,$(EMU_INCLUDES),$(foreach header,$(filter $(folder)/%,$(EMU_HEADERS)), \
+  $(eval $(header:$(folder)/%=$(LIB)/emu-include/%): $(header))))
+
+$(filter $(LIB)/emu-include/%,$(EMU_RUNTIME)):
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
 
-test-emu/test_detectors test-emu/test_semantics: $(EMU_RUNTIME)
+test-emu/test_alone test-emu/test_detectors test-emu/test_semantics: $(EMU_RUNTIME)
 
 # The headers are tidied as one translation unit.
 EMU_TIDY_HEADERS := cuda/atomic cooperative_groups/reduce.h cuda_fp16.h cuda_bf16.h math_constants.h
@@ -26,6 +31,6 @@ $(BUILD)/lint/emu-include.ok: $(EMU_HEADERS) .clang-tidy
 	$(call say,TIDY)
 	@mkdir -p $(@D)
 	$(Q)clang-tidy --quiet harness/emu/front/source/include/cuda.h -- -x c++ -std=gnu++17 -Wall -Wextra \
-	  -D__wc_shared__=thread_local \
+	  -D__wc_shared__=thread_local -Iharness/emu/api/include \
 	  $(EMU_TIDY_HEADERS:%=-include harness/emu/front/source/include/%) 2>$@.log || { cat $@.log; false; }
 	@touch $@

@@ -27,7 +27,7 @@ NEEDS_TOOLKIT := harness/device/gpu/% $(GPU_ONLY_SOURCES)
 # It spells launches in ways that only the emulator's rewriter takes apart.
 NEEDS_TOOLKIT += tests/emu/language.cu
 CUDA_MARKERS := __wc_global__ __wc_device__ __wc_managed__ __noinline__
-CUDA_LANGUAGE := -x c++ -std=gnu++17 -I. -Iharness -isystem $(BUILD)/deps/include -isystem harness/emu/front/source/include \
+CUDA_LANGUAGE := -x c++ -std=gnu++17 -I. -Iharness -isystem $(BUILD)/deps/include $(EMU_INCLUDES:%=-isystem %) \
                  -Wno-undefined-internal -D__wc_shared__=thread_local -include cuda_runtime.h \
                  -D__WARPCHECK_EMU__ $(CUDA_MARKERS:%=-D%=) '-D__wc_launch_bounds__(...)='
 

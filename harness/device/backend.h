@@ -28,25 +28,14 @@ enum {
 
 enum { WC_MAX_MOVES = 48 };
 
-/* The harness's side, which a backend calls. */
-typedef struct {
-  /* Does not return: it ends the worker. It may be called on a fiber with 32 KiB of stack left, or
-   * from a signal handler. */
-  void (*report)(const wc_finding *finding);
-  /* The subject's cudaMalloc and its kin, for bytes > 0: 256-byte aligned, guarded, poisoned and
-   * counted. It calls `map`, `expose` and `copy`. */
-  wc_cuda_error (*allocate)(void **pointer, size_t bytes);
-  /* The backend has first finished the work that may use it. False if `allocate` never gave it. */
-  bool (*release)(void *pointer);
-} wc_backend_hooks;
-
 typedef struct {
   int32_t device;
   int32_t emulated_devices; /* 0 means one */
   bool strict;              /* also report the harmless idioms */
   bool plain_memory;        /* GPU: ordinary allocations, for timing and for compute-sanitizer */
   bool threaded;            /* GPU: several threads will run cases at once */
-  wc_backend_hooks hooks;
+  /* Gets each finding, perhaps in a signal handler. A worker ends there. */
+  void (*report)(const wc_finding *finding);
 } wc_backend_config;
 
 /* Device memory, at least 256-byte aligned at both ends, with unmapped pages on either side. */
@@ -93,6 +82,13 @@ typedef struct {
    * forgotten. */
   void (*expose)(const wc_region *region, void *pointer, size_t bytes, const char *name);
   wc_cuda_error (*host_allocate)(void **pointer, size_t bytes);
+
+  /* The subject's own cudaMalloc and its kin are guarded, poisoned and counted. These settings and
+   * counts are the calling thread's, since each thread has a case of its own. */
+  void (*heap_poison)(uint8_t byte);
+  void (*heap_fail)(uint64_t nth); /* the nth allocation from now fails; with 0, none does */
+  bool (*heap_has_failed)(void);
+  int64_t (*heap_balance)(void); /* bytes allocated less bytes freed */
 
   /* A non-blocking stream. NULL is the legacy default stream wherever a stream is taken. */
   wc_cuda_error (*stream_create)(wc_stream *stream);

@@ -1,7 +1,6 @@
 #include "worker/serve.h"
 
 #include "base/files.h"
-#include "device/heap.h"
 #include "trial/run/execute.h"
 #include "trial/run/modules.h"
 
@@ -87,7 +86,7 @@ static void open_backend(worker *self) {
                                     .strict = plan->strict,
                                     .plain_memory = plan->plain_memory,
                                     .threaded = self->options->slots > 1,
-                                    .hooks = wc_heap_hooks(self->backend, report)};
+                                    .report = report};
   require(self, self->backend->open(&config), "open the device");
 }
 

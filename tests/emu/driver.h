@@ -27,7 +27,6 @@ typedef struct {
 
 static const wc_backend *device;
 static char *fixture_library;
-static wc_region allocations[16];
 
 static inline void require(bool holds, const char *what) {
   if (holds)
@@ -58,34 +57,13 @@ static inline void print_finding(const wc_finding *finding) {
   _exit(0);
 }
 
-static inline wc_cuda_error allocate_guarded(void **pointer, size_t bytes) {
-  wc_region *region = allocations;
-  while (region->base)
-    require(++region < allocations + WC_COUNT(allocations), "finding room for an allocation");
-  const wc_cuda_error error = device->map(region, bytes);
-  if (error)
-    return error;
-  device->expose(region, *pointer = region->base, bytes, "an allocation");
-  return device->copy(&(wc_move){.to = *pointer, .bytes = bytes, .fill = POISON, .poison = true});
-}
-
-static inline bool release_guarded(void *pointer) {
-  for (wc_region *region = allocations; region < allocations + WC_COUNT(allocations); region++)
-    if (region->base == pointer) {
-      REQUIRE_OK(device->unmap(region));
-      region->base = NULL;
-      return true;
-    }
-  return false;
-}
-
 static inline void *open_fixtures(bool strict) {
   void *runtime = dlopen(wc_library_path(WC_EMU_LIBRARY), RTLD_NOW | RTLD_GLOBAL);
   require(runtime, "loading the emulator");
   device = dlsym(runtime, WC_BACKEND_SYMBOL);
-  const wc_backend_config config = {.strict = strict,
-                                    .hooks = {print_finding, allocate_guarded, release_guarded}};
+  const wc_backend_config config = {.strict = strict, .report = print_finding};
   REQUIRE_OK(device->open(&config));
+  device->heap_poison(POISON);
   void *module = dlopen(fixture_library, RTLD_NOW);
   require(module, "loading the fixtures");
   REQUIRE_OK(device->attach(module));
@@ -141,8 +119,7 @@ static inline int run_schedules(const void *argument) {
   REQUIRE_OK(device->stream_create(&stream));
   for (uint64_t i = 0; i < asked->schedules; i++)
     run_schedule(asked, call, &region, stream, asked->first_schedule + i);
-  for (size_t i = 0; i < WC_COUNT(allocations); i++)
-    require(!allocations[i].base, "freeing every allocation");
+  require(device->heap_balance() == 0, "freeing every allocation");
   fflush(stdout);
   return 0;
 }

@@ -53,7 +53,7 @@ static const planted faults[] = {
     {"streams", 1, "wrong-stream", {"the memset"}},
     {"streams", 2, "wrong-stream", {"after the caller's stream fills it", "the launch"}},
     {"streams", 3, "wrong-stream", {"before the caller's stream reads it", "the launch"}},
-    {"streams", 4, "wrong-stream", {"an allocation", "cudaMemsetAsync(own"}},
+    {"streams", 4, "wrong-stream", {"own allocation", "cudaMemsetAsync(own"}},
 };
 
 START_TEST(a_planted_fault_is_named_and_its_twin_passes) {
@@ -66,7 +66,7 @@ static const planted idioms[] = {
     {"idioms", 2, "race", {"atomicCAS"}},
     {"idioms", 3, "uninitialized-read", {"__shared__ padding"}},
     {"idioms", 4, "block-order", {"loops here"}},
-    {"fresh_memory", 1, "uninitialized-read", {"byte 4 of an allocation"}},
+    {"fresh_memory", 1, "uninitialized-read", {"byte 4 of the subject's own allocation"}},
 };
 
 START_TEST(a_harmless_idiom_is_reported_only_when_strict) {

@@ -2,7 +2,9 @@
 #include "gpu.cuh"
 
 extern "C" {
-#include "device/gpu/shim.h"
+#include "device/gpu/heap.h"
+
+extern const wc_backend wc_backend_table;
 }
 
 #include <dlfcn.h>
@@ -13,10 +15,12 @@ namespace wc_gpu {
 namespace {
 
 wc_backend_config config;
+const wc_gpu_heap *heap;
 thread_local bool capturing;
 
 wc_cuda_error open(const wc_backend_config *chosen) {
   config = *chosen;
+  heap = wc_heap_open(&wc_backend_table, config.report);
   // With the default of 8, one slot's slow producer holds up the streams of others.
   if (config.threaded)
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
@@ -36,8 +40,8 @@ wc_cuda_error attach(void *module) {
   if (!shim)
     return cudaSuccess;
   // In a capture, CUDA itself must see an allocation, to record it or to refuse it.
-  shim->heap = []() -> const wc_backend_hooks * {
-    return capturing || config.plain_memory ? nullptr : &config.hooks;
+  shim->heap = []() -> const wc_gpu_heap * {
+    return capturing || config.plain_memory ? nullptr : heap;
   };
   return shim->start();
 }
@@ -104,6 +108,10 @@ wc_backend make_table() {
   table.host_allocate = [](void **out, size_t bytes) -> Error {
     return cudaMallocHost(out, bytes);
   };
+  table.heap_poison = wc_heap_poison;
+  table.heap_fail = wc_heap_fail;
+  table.heap_has_failed = wc_heap_has_failed;
+  table.heap_balance = wc_heap_balance;
   table.stream_create = [](wc_stream *out) -> Error {
     return cudaStreamCreateWithFlags(out, cudaStreamNonBlocking);
   };

@@ -15,7 +15,7 @@ wc_shim wc_gpu_shim = {[]() -> wc_cuda_error { return __real_cudaFree(nullptr); 
 
 namespace {
 
-const wc_backend_hooks *heap() { return wc_gpu_shim.heap ? wc_gpu_shim.heap() : nullptr; }
+const wc_gpu_heap *heap() { return wc_gpu_shim.heap ? wc_gpu_shim.heap() : nullptr; }
 
 cudaError_t allocate(void **pointer, size_t bytes) {
   const auto error = static_cast<cudaError_t>(heap()->allocate(pointer, bytes));

@@ -3,7 +3,6 @@
 #include "trial/call/call.h"
 
 #include "base/mix.h"
-#include "device/heap.h"
 #include "trial/call/dry_launch.h"
 #include "trial/call/invoke.h"
 #include "trial/call/measure.h"
@@ -68,11 +67,12 @@ static wc_cuda_error run(call *c, uint32_t values) {
  * error, it is made again with the next allocation failing, until it succeeds. A call on an object
  * is not made again, and gives false instead. */
 static bool run_real(call *c) {
+  const wc_backend *backend = c->t->slot->backend;
   for (uint64_t nth = c->context.failed_allocation;; nth++) {
-    wc_heap_fail(nth);
+    backend->heap_fail(nth);
     const wc_cuda_error result = run(c, WC_REAL_VALUES);
-    const bool excused = wc_heap_has_failed();
-    wc_heap_fail(0);
+    const bool excused = backend->heap_has_failed();
+    backend->heap_fail(0);
     if (!result || !excused) {
       wc_subject_check(c->t, result, "the call");
       return true;
@@ -129,7 +129,7 @@ static void begin(call *c) {
   c->context = wc_draw_context(t, c->spec, c->kind);
   const bool own_stream = c->context.stream != WC_STREAM_DEFAULT || c->context.graph;
   c->frame = wc_frame_next(t, own_stream ? t->slot->stream : NULL);
-  wc_heap_poison(c->context.heap_poison);
+  t->slot->backend->heap_poison(c->context.heap_poison);
   wc_dry_launch(t, c->spec);
 
   wc_shared_state_enter(t->setup->shared_state, WC_PHASE_SUBJECT);

@@ -1,6 +1,5 @@
 #include "trial/run/execute.h"
 
-#include "device/heap.h"
 #include "subject/user_pairs.h"
 #include "trial/call/call.h"
 #include "trial/call/history.h"
@@ -40,13 +39,13 @@ static void run_pair(wc_test *t) {
 }
 
 static void destroy_object(wc_test *t) {
-  wc_heap_fail(0);
+  t->slot->backend->heap_fail(0);
   if (wc_has_object(t) && !t->outcome->fatal)
     wc_destroy(t);
 }
 
 static void close_test(wc_test *t) {
-  wc_heap_fail(0);
+  t->slot->backend->heap_fail(0);
   if (t->outcome->fatal)
     return;
   wc_calls_close(t);
@@ -64,12 +63,12 @@ static int64_t run_once(const wc_setup *setup, wc_slot *slot, uint64_t index, ui
       .setup = setup, .slot = slot, .outcome = outcome, .index = index, .attempt = attempt};
   if (!wc_run_guarded(&t, open_test))
     return 0;
-  const int64_t balance = wc_heap_balance();
+  const int64_t balance = slot->backend->heap_balance();
   wc_run_guarded(&t, run_pair);
   wc_mention_left_error(&t);
   wc_run_guarded(&t, destroy_object);
   wc_run_guarded(&t, close_test);
-  return wc_heap_balance() - balance;
+  return slot->backend->heap_balance() - balance;
 }
 
 /* Memory that is kept is a leak only if the same case keeps adding to it. */

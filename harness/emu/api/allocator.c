@@ -1,0 +1,137 @@
+#include "emu/api/allocator.h"
+
+#include "emu/check/events.h"
+#include "emu/common/findings.h"
+#include "emu/core/copies.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define NAME "the subject's own allocation"
+
+enum {
+  GUARD_BYTES = 1 << 20,
+  ALIGNMENT = 256,
+  /* Canaries show the few writes that compiled code makes without a hook. */
+  CANARY_BYTES = 256,
+  CANARY = 0xC7,
+  SLACK_BYTES = 3 * 4096,
+  /* Mapping is slow, so some small areas are kept for reuse. */
+  SPARE_AREAS = 32,
+  SPARE_BYTES = 16 << 20
+};
+
+static struct {
+  uint8_t poison;
+  uint64_t countdown;
+  bool has_failed;
+  int64_t balance;
+  size_t spare_count;
+  emu_area *spare[SPARE_AREAS];
+} heap;
+
+emu_area *emu_map(size_t bytes) {
+  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  if (bytes > EMU_MEMORY_BYTES)
+    return NULL;
+  bytes = bytes ? (bytes + page - 1) / page * page : page;
+  const size_t whole = bytes + 2 * (size_t)GUARD_BYTES;
+  uint8_t *first = mmap(NULL, whole, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (first == MAP_FAILED)
+    return NULL;
+  if (mprotect(first + GUARD_BYTES, bytes, PROT_READ | PROT_WRITE) != 0) {
+    munmap(first, whole);
+    return NULL;
+  }
+  emu_area *area =
+      emu_on_allocate(EMU_AREA_BUFFER, first + GUARD_BYTES, bytes, GUARD_BYTES, "a buffer");
+  emu_on_reuse(area, NULL, 0, NULL);
+  return area;
+}
+
+bool emu_unmap(emu_area *area) {
+  const bool unmapped = munmap((void *)area->first, area->end - area->first) == 0;
+  emu_on_free(area);
+  return unmapped;
+}
+
+static emu_area *take_area(size_t bytes) {
+  emu_area *spare = heap.spare_count ? heap.spare[--heap.spare_count] : NULL;
+  if (spare && spare->room >= bytes)
+    return spare;
+  if (spare)
+    emu_unmap(spare);
+  return emu_map(bytes);
+}
+
+/* The bytes between an allocation's end and the unmapped page. */
+static size_t tail_bytes(const emu_area *area) {
+  return area->origin + area->room - area->base - area->bytes;
+}
+
+cudaError_t emu_allocate(void **pointer, size_t bytes) {
+  if (heap.countdown && --heap.countdown == 0) {
+    heap.has_failed = true;
+    return cudaErrorMemoryAllocation;
+  }
+  emu_area *area = bytes <= EMU_MEMORY_BYTES ? take_area(bytes + SLACK_BYTES) : NULL;
+  if (!area)
+    return cudaErrorMemoryAllocation;
+  uint8_t *start = (uint8_t *)((area->origin + area->room - bytes) / ALIGNMENT * ALIGNMENT);
+  emu_on_reuse(area, start, bytes, NAME);
+  area->is_allocated = true;
+  memset(start - CANARY_BYTES, CANARY, CANARY_BYTES);
+  memset(start + bytes, CANARY, tail_bytes(area));
+  emu_move_now(&(emu_move){.to = start, .bytes = bytes, .fill = heap.poison, .poison = true});
+  heap.balance += (int64_t)bytes;
+  *pointer = start;
+  return cudaSuccess;
+}
+
+static void check_canaries(const emu_area *area) {
+  const uint8_t *start = (const uint8_t *)area->base;
+  size_t after = 0, before = 1;
+  while (after < tail_bytes(area) && start[area->bytes + after] == CANARY)
+    after++;
+  while (before <= CANARY_BYTES && *(start - before) == CANARY)
+    before++;
+  wc_finding finding;
+  if (after < tail_bytes(area))
+    finding = emu_finding_of(WC_FAULT_OUT_OF_BOUNDS,
+                             "wrote %zu bytes past the end of " NAME ", which has %zu bytes", after,
+                             area->bytes);
+  else if (before <= CANARY_BYTES)
+    finding =
+        emu_finding_of(WC_FAULT_OUT_OF_BOUNDS, "wrote %zu bytes before the start of " NAME, before);
+  else
+    return;
+  emu_report(&finding);
+}
+
+void emu_release(void *pointer, emu_site site) {
+  emu_area *area = emu_area_at((uintptr_t)pointer);
+  if (!area || !area->is_allocated || area->base != (uintptr_t)pointer) {
+    emu_report_here(WC_FAULT_BAD_POINTER, site, "frees it",
+                    "cudaFree of a pointer that is freed already or not from cudaMalloc");
+    return;
+  }
+  check_canaries(area);
+  heap.balance -= (int64_t)area->bytes;
+  area->is_allocated = false;
+  emu_on_reuse(area, NULL, 0, "an allocation that was freed");
+  if (heap.spare_count < SPARE_AREAS && area->room <= SPARE_BYTES)
+    heap.spare[heap.spare_count++] = area;
+  else
+    emu_unmap(area);
+}
+
+void emu_poison_allocations(uint8_t byte) { heap.poison = byte; }
+
+void emu_fail_allocation(uint64_t nth) {
+  heap.countdown = nth;
+  heap.has_failed = false;
+}
+
+bool emu_allocation_has_failed(void) { return heap.has_failed; }
+int64_t emu_allocated_bytes(void) { return heap.balance; }

@@ -1,0 +1,39 @@
+/* The objects behind stream and event handles. They are never freed, only reused, so that a stale
+ * handle is an error and no crash. */
+#ifndef EMU_API_HANDLES_H
+#define EMU_API_HANDLES_H
+
+#include "emu/api/errors.h"
+#include "emu/core/tasks.h"
+
+struct CUstream_st {
+  emu_stream *queue; /* `own`, but for the legacy default stream */
+  emu_stream own;
+  bool open;
+  struct emu_capture *capture;
+  uint32_t branch; /* of the capture */
+  struct CUstream_st *next;
+};
+
+struct CUevent_st {
+  bool open, timed, recorded;
+  uint64_t epoch; /* of the clock; in any later one the event has happened */
+  emu_clock clock;
+  uint64_t capture; /* the number of the capture that recorded it, or 0 */
+  const struct emu_node *node;
+  struct CUevent_st *next;
+};
+
+/* The stream that a handle stands for, or NULL. */
+cudaStream_t emu_find_stream(cudaStream_t handle);
+cudaStream_t emu_new_stream(bool blocking);
+void emu_close_stream(cudaStream_t stream);
+
+static inline bool emu_is_legacy(cudaStream_t stream) {
+  return stream->queue == &emu_legacy_stream;
+}
+
+cudaEvent_t emu_new_event(bool timed);
+void emu_close_event(cudaEvent_t event);
+
+#endif

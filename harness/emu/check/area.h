@@ -1,0 +1,69 @@
+/* An area is a range of memory that device code may touch, and a mem_op is one access to it. */
+#ifndef EMU_CHECK_AREA_H
+#define EMU_CHECK_AREA_H
+
+#include "emu/check/shadow.h"
+
+typedef enum {
+  EMU_AREA_BUFFER, /* from cudaMalloc, or a caller's */
+  EMU_AREA_VARIABLE,
+  EMU_AREA_HEAP, /* from malloc in device code */
+  EMU_AREA_SHARED,
+  EMU_AREA_PINNED,
+  EMU_AREA_READ_ONLY, /* a subject's code and constants */
+  EMU_AREA_STATICS    /* a subject's other static storage, where device code may have some */
+} emu_area_kind;
+
+/* The struct is never freed, only reused, so that a cached pointer to it is safe to test. */
+typedef struct emu_area {
+  uintptr_t base; /* with `bytes`, what may be touched now */
+  size_t bytes;
+  uintptr_t origin;   /* of offsets into the shadow */
+  emu_shadow *shadow; /* races.c's; for shared memory, that of the running block */
+  emu_area_kind kind;
+  struct {
+    uint32_t checked[2]; /* the last task that was checked: for reads, for writes */
+    uint64_t epoch;      /* of the rest */
+    struct emu_move_note *moves;
+    const emu_task *writer;
+  } stream_order;       /* stream_order.c's */
+  uint8_t *unwritten;   /* unwritten.c's: nonzero for each byte that nothing has written */
+  uintptr_t first, end; /* a stray access in here is blamed on this area */
+  size_t room;          /* how many bytes from the origin exist */
+  bool is_allocated;    /* by cudaMalloc or its kin, so that cudaFree takes it */
+  struct emu_area *next;
+  emu_shadow own_shadow;
+  char name[64];
+} emu_area;
+
+typedef struct {
+  emu_area *area;
+  uintptr_t address;
+  size_t bytes;
+  emu_site site;
+  uint32_t flags; /* see shadow.h */
+} emu_mem_op;
+
+EMU_HOT bool emu_area_holds(const emu_area *area, uintptr_t address, size_t bytes) {
+  const size_t offset = address - area->base;
+  return offset < area->bytes && bytes <= area->bytes - offset;
+}
+
+static inline ptrdiff_t emu_offset_of(const emu_mem_op *op) {
+  return (ptrdiff_t)(op->address - op->area->base);
+}
+
+static inline emu_cell *emu_first_cell(const emu_mem_op *op) {
+  const size_t offset = op->address - op->area->origin;
+  return emu_cell_at(emu_page_for(op->area->shadow, offset, op->bytes), offset);
+}
+
+/* What an access with these flags does, in the words of a finding. */
+static inline const char *emu_verb(uint32_t flags) {
+  static const char *const verbs[2][4] = {
+      {"reads", "reads (volatile)", "reads atomically", "reads atomically"},
+      {"writes", "writes (volatile)", "updates atomically", "updates atomically"}};
+  return verbs[(flags & EMU_WRITES) != 0][flags & EMU_STRENGTH];
+}
+
+#endif

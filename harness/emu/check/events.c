@@ -1,0 +1,91 @@
+#include "emu/check/events.h"
+
+#include <string.h>
+
+static emu_area *with_checkers(emu_area *area) {
+  if (area->kind != EMU_AREA_SHARED && area->kind != EMU_AREA_READ_ONLY)
+    emu_shadow_init(area->shadow, area->room);
+  if (emu_config.strict)
+    emu_unwritten_add(area);
+  return area;
+}
+
+emu_area *emu_on_allocate(emu_area_kind kind, const volatile void *start, size_t bytes,
+                          size_t margin, const char *name) {
+  return with_checkers(emu_bounds_add(kind, (uintptr_t)start, bytes, margin, name, false));
+}
+
+emu_area *emu_on_load_segment(emu_area_kind kind, uintptr_t start, size_t bytes, const char *name) {
+  return with_checkers(emu_bounds_add(kind, start, bytes, 0, name, true));
+}
+
+void emu_on_reuse(emu_area *area, const void *start, size_t bytes, const char *name) {
+  area->base = (uintptr_t)start;
+  area->bytes = start ? bytes : 0;
+  if (name)
+    *stpncpy(area->name, name, sizeof area->name - 1) = '\0';
+  emu_shadow_forget(area->shadow);
+  emu_stream_order_forget(area);
+}
+
+void emu_on_free(emu_area *area) {
+  emu_shadow_free(&area->own_shadow);
+  emu_unwritten_remove(area);
+  emu_bounds_remove(area);
+}
+
+void emu_on_epoch_end(void) {
+  emu_forget_shadows();
+  emu_order_forget();
+  emu_forget_serials();
+}
+
+/* When times or serial numbers run short, the past is forgotten. That can only hide a race. */
+void emu_on_launch(bool alone) {
+  if (alone && (emu_serial(emu_newest_thread()) > EMU_SERIALS / 4 || emu_order_is_running_out()))
+    emu_on_epoch_end();
+  emu_note_progress();
+}
+
+emu_block_order *emu_on_block_begin(uint32_t serial, uint32_t thread_count) {
+  emu_note_progress();
+  return emu_order_begin_block(serial, thread_count);
+}
+
+void emu_on_copy(const emu_task *task, const emu_mem_op *op) {
+  emu_check_stream_order(op->area, task, op->flags & EMU_WRITES, op->site);
+}
+
+/* Its first mebibyte is enough to meet whatever else uses the buffer. */
+void emu_on_concurrent_copy(const emu_mem_op *op) {
+  enum { RECORDED_BYTES = 1 << 20 };
+  emu_mem_op start = *op;
+  start.bytes = op->bytes < RECORDED_BYTES ? op->bytes : RECORDED_BYTES;
+  emu_block_order *block = emu_order_begin_block(emu_serial(emu_actor.thread), 1);
+  emu_order_enter_block(block, 0);
+  emu_check_races(&start);
+  emu_order_end_block(block);
+}
+
+void emu_on_move_done(const emu_move *move) {
+  const emu_area *area = emu_config.strict ? emu_area_at((uintptr_t)move->to) : NULL;
+  if (area)
+    emu_mark_unwritten(area, (uintptr_t)move->to, move->bytes, move->poison);
+}
+
+emu_past_access emu_on_sync_write(const emu_mem_op *op, bool reads) {
+  emu_on_any_access(op);
+  const emu_past_access replaced = emu_first_cell(op)->write;
+  emu_order_sync_write(op->area->kind != EMU_AREA_SHARED);
+  emu_check_races(op);
+  if (reads)
+    emu_acquire_from(&replaced, emu_access_code(op->site, op->flags));
+  return replaced;
+}
+
+void emu_on_store_done(void) {
+  const emu_mem_op *store = emu_changing_store();
+  emu_races_after_store(store);
+  if (store)
+    emu_note_progress();
+}

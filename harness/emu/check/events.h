@@ -1,0 +1,98 @@
+/* The events of a run, and which checkers get each. They are plain calls, most of them inline, so a
+ * new checker is one more line in the events that it needs. Each comes from `emu_actor`. */
+#ifndef EMU_CHECK_EVENTS_H
+#define EMU_CHECK_EVENTS_H
+
+#include "emu/check/bounds.h"
+#include "emu/check/progress.h"
+#include "emu/check/races.h"
+#include "emu/check/store_watch.h"
+#include "emu/check/stream_order.h"
+#include "emu/check/unwritten.h"
+#include "emu/common/sink.h"
+
+/* ---- Allocation ---- */
+
+/* The arguments are those of emu_bounds_add. Shared memory gets no shadow here, since each block
+ * has its own. */
+emu_area *emu_on_allocate(emu_area_kind kind, const volatile void *start, size_t bytes,
+                          size_t margin, const char *name);
+emu_area *emu_on_load_segment(emu_area_kind kind, uintptr_t start, size_t bytes, const char *name);
+/* From now on only these bytes of the area may be touched, and none if `start` is NULL. Its earlier
+ * accesses are forgotten. It keeps its name if `name` is NULL. */
+void emu_on_reuse(emu_area *area, const void *start, size_t bytes, const char *name);
+void emu_on_free(emu_area *area);
+
+/* ---- Launches and copies ---- */
+
+/* `alone` if no other kernel is running. */
+void emu_on_launch(bool alone);
+emu_block_order *emu_on_block_begin(uint32_t serial, uint32_t thread_count);
+static inline void emu_on_turn(emu_block_order *block) {
+  emu_order_enter_block(block, emu_actor.task->kernel.follows);
+}
+static inline void emu_on_thread_end(void) { emu_note_progress(); }
+static inline void emu_on_block_end(emu_block_order *block) { emu_order_end_block(block); }
+/* The host has waited for everything. */
+void emu_on_epoch_end(void);
+
+static inline void emu_on_moves_queued(const emu_task *task) { emu_stream_order_add_moves(task); }
+/* A copy or a fill is about to read or write; emu_actor.thread is still 0. */
+void emu_on_copy(const emu_task *task, const emu_mem_op *op);
+/* The same once more, as a thread of its own, if work on other streams could race with it. */
+void emu_on_concurrent_copy(const emu_mem_op *op);
+/* Any copy, fill or move has written. */
+void emu_on_move_done(const emu_move *move);
+
+/* ---- Synchronisation ---- */
+
+static inline void emu_on_fence(emu_scope scope) { emu_order_fence(scope); }
+static inline void emu_on_barrier(void) { emu_order_barrier(); }
+static inline void emu_on_warp_sync(uint32_t warp, uint32_t lanes, bool all_live_lanes) {
+  emu_order_warp_sync(warp, lanes, all_live_lanes);
+}
+
+/* ---- Accesses. Each is announced before it happens, once its bounds are known to hold. ---- */
+
+/* All that an access needs but the race check, which a stale read goes without. */
+EMU_HOT void emu_on_any_access(const emu_mem_op *op) {
+  const bool writes = op->flags & EMU_WRITES;
+  if (op->area->kind != EMU_AREA_SHARED) {
+    if (EMU_RARE(!emu_stream_order_is_checked(op->area, writes)))
+      emu_check_stream_order(op->area, emu_actor.task, writes, op->site);
+    if (writes)
+      emu_order_global_write();
+  }
+  if (EMU_RARE(emu_config.strict))
+    emu_check_unwritten(op);
+  if (writes && EMU_RARE(emu_progress.watching) && !emu_watch_store(op))
+    emu_note_progress();
+}
+
+/* A plain access, or a volatile or atomic read. */
+EMU_HOT void emu_on_access(const emu_mem_op *op) {
+  emu_on_any_access(op);
+  emu_check_races(op);
+}
+
+/* A volatile or atomic write, which also `reads` if it is a read-modify-write. Returns the write
+ * that it replaces. */
+emu_past_access emu_on_sync_write(const emu_mem_op *op, bool reads);
+
+/* emu_on_access for the usual plain access, without a call; see emu_check_races_quickly. It is not
+ * for steps that the livelock checker watches. */
+EMU_HOT bool emu_on_access_quickly(const emu_area *area, uintptr_t address, size_t bytes,
+                                   bool writes, emu_site site) {
+  const bool global = area->kind != EMU_AREA_SHARED;
+  if (emu_config.strict || (global && !emu_stream_order_is_checked(area, writes)) ||
+      !emu_check_races_quickly(area, address, bytes, writes, site))
+    return false;
+  if (writes && global)
+    emu_order_global_write();
+  return true;
+}
+
+/* A store for which emu_is_watching_store holds has happened. */
+void emu_on_store_done(void);
+
+#endif

@@ -1,0 +1,36 @@
+#include "emu/check/unwritten.h"
+
+#include "emu/common/findings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void emu_unwritten_add(emu_area *area) {
+  if (area->kind == EMU_AREA_BUFFER)
+    area->unwritten = emu_zalloc(area->room, 1);
+}
+
+void emu_unwritten_remove(emu_area *area) { free(area->unwritten); }
+
+void emu_mark_unwritten(const emu_area *area, uintptr_t address, size_t bytes, bool poisoned) {
+  if (area->unwritten)
+    memset(area->unwritten + (address - area->origin), poisoned, bytes);
+}
+
+/* A block's shared memory starts with an empty shadow, which so tells what has been written. */
+static bool is_unwritten(const emu_mem_op *op) {
+  const emu_area *area = op->area;
+  const size_t offset = op->address - area->origin;
+  if (area->kind == EMU_AREA_SHARED)
+    return !emu_cell_at(emu_page_for(area->shadow, offset, 1), offset)->write.thread;
+  return area->unwritten && memchr(area->unwritten + offset, 1, op->bytes);
+}
+
+void emu_check_unwritten(const emu_mem_op *op) {
+  if (op->flags & EMU_WRITES)
+    emu_mark_unwritten(op->area, op->address, op->bytes, false);
+  else if (is_unwritten(op))
+    emu_report_here(WC_FAULT_UNINITIALIZED_READ, op->site, emu_verb(op->flags),
+                    "a read of byte %td of %s, which nothing has written", emu_offset_of(op),
+                    op->area->name);
+}

@@ -1,0 +1,42 @@
+#include "emu/common/sink.h"
+
+#include "base/error.h"
+#include "emu/common/context.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+emu_settings emu_config;
+
+static void deliver(emu_transfer from) {
+  const wc_finding *finding = from.data;
+  if (!emu_config.sink) {
+    fprintf(stderr, "warpcheck: %s\n", finding->message);
+    abort();
+  }
+  emu_config.sink(finding);
+  jump_fcontext(from.context, NULL);
+}
+
+/* The sink runs on a stack of its own, since a CUDA thread may have used up most of its stack. */
+void emu_report(const wc_finding *finding) {
+  static _Alignas(16) uint8_t stack[256 * 1024];
+  jump_fcontext(make_fcontext(stack + sizeof stack, sizeof stack, deliver), (void *)finding);
+}
+
+void emu_give_up(const char *what, const wc_site *where) {
+  wc_finding finding = {.unsupported = true, .kind = WC_FAULT_CRASH};
+  snprintf(finding.message, sizeof finding.message, "the emulator lacks %s", what);
+  if (where)
+    finding.sites[finding.site_count++] = *where;
+  emu_report(&finding);
+  _exit(WC_EXIT_NOT_PROVEN);
+}
+
+void *emu_zalloc(size_t count, size_t size) {
+  void *memory = calloc(count ? count : 1, size);
+  if (!memory)
+    emu_give_up("the host memory that this case needs", NULL);
+  return memory;
+}

@@ -1,0 +1,231 @@
+#include "emu/core/blocks.h"
+
+#include "emu/check/events.h"
+#include "emu/core/hangs.h"
+#include "emu/core/occupancy.h"
+#include "emu/core/threads.h"
+
+#include <string.h>
+
+enum {
+  /* Both are at least what the multiprocessors are said to hold. */
+  USUAL_BLOCKS = 64,
+  USUAL_THREADS = 16384,
+  /* Tried before blocks that wait for each other are called hung. Each stack takes two of the
+   * 65,530 mappings that Linux gives a process. */
+  MOST_BLOCKS = 1024,
+  MOST_THREADS = 24576,
+  TURN_STEPS = 64,        /* what a turn counts as, besides its own steps */
+  OVERDUE_STEPS = 1 << 21 /* no block waits longer for a turn, whatever the policy */
+};
+
+static emu_task *kernels[EMU_QUEUES];
+static uint32_t kernel_count;
+static emu_block *resident[MOST_BLOCKS]; /* oldest first */
+static uint32_t resident_count, resident_threads;
+static emu_block *idle;
+static uint64_t changed_at;  /* the step at which a block last came or went */
+static uint32_t idle_rounds; /* in which every block spun, since then */
+static uint64_t wakeups;
+
+void emu_wake_spinners(void) { wakeups++; }
+
+uint32_t emu_kernels_running(void) { return kernel_count; }
+
+void emu_kernel_start(emu_task *task, bool follows_all) {
+  emu_on_launch(!kernel_count);
+  task->kernel.follows = follows_all ? emu_newest_thread() : 0;
+  kernels[kernel_count++] = task;
+}
+
+static void add_threads(emu_block *block, const uint32_t size[3]) {
+  emu_thread *thread = block->threads;
+  emu_thread_id id = block->serial << EMU_RANK_BITS;
+  memset(thread, 0, block->thread_count * sizeof *thread);
+  for (uint32_t z = 0; z < size[2]; z++)
+    for (uint32_t y = 0; y < size[1]; y++)
+      for (uint32_t x = 0; x < size[0]; x++, thread++) {
+        thread->id = id++;
+        thread->index[0] = (uint16_t)x;
+        thread->index[1] = (uint16_t)y;
+        thread->index[2] = (uint16_t)z;
+      }
+  for (uint32_t i = 0; i < block->warp_count; i++) {
+    const uint32_t rest = block->thread_count - i * EMU_LANES;
+    const uint32_t lanes = rest < EMU_LANES ? (1U << rest) - 1 : ~0U;
+    block->warps[i] = (emu_warp){
+        .live = lanes, .ready = lanes, .index = i, .lanes = &block->threads[(size_t)i * EMU_LANES]};
+    block->ready_warps |= 1U << i;
+  }
+  block->warp = &block->warps[emu_choose(block->ready_warps, emu_policy.warps)];
+}
+
+static void add_block(emu_task *task) {
+  emu_kernel *kernel = &task->kernel;
+  const uint32_t *grid = kernel->grid;
+  const uint64_t number =
+      emu_policy.backwards ? kernel->blocks - 1 - kernel->started : kernel->started;
+  emu_block *block = idle ? idle : emu_zalloc(1, sizeof *block);
+  idle = block->next_idle;
+  memset(block, 0, offsetof(emu_block, warps));
+  block->task = task;
+  block->index[0] = (uint32_t)(number % grid[0]);
+  block->index[1] = (uint32_t)(number / grid[0] % grid[1]);
+  block->index[2] = (uint32_t)(number / grid[0] / grid[1]);
+  block->serial = emu_new_serial(task, block->index);
+  block->live = block->thread_count = kernel->threads;
+  block->warp_count = (kernel->threads + EMU_LANES - 1) / EMU_LANES;
+  block->shared_bytes = kernel->shared_bytes;
+  block->order = emu_on_block_begin(block->serial, block->thread_count);
+  block->priority = emu_random_below(UINT32_MAX);
+  /* It falls asleep before it starts, or ahead of one of its first sync writes. */
+  if (emu_chance(emu_policy.starve_odds) || (emu_policy.starve_odds && !number && emu_chance(2))) {
+    block->writes_until_sleep = emu_random_below(4);
+    block->asleep = !block->writes_until_sleep;
+  }
+  block->ran_at = changed_at = emu_actor.steps;
+  add_threads(block, kernel->block);
+  kernel->started++;
+  resident[resident_count++] = block;
+  resident_threads += kernel->threads;
+  idle_rounds = 0;
+}
+
+static bool has_room(const emu_kernel *kernel, uint32_t blocks, uint32_t threads) {
+  if (emu_policy.backwards &&
+      kernel->started - kernel->finished >=
+          (uint64_t)EMU_PROCESSORS * emu_occupancy(kernel->threads, kernel->shared_bytes))
+    return false;
+  return kernel->started < kernel->blocks && resident_count < blocks &&
+         resident_threads + kernel->threads <= threads;
+}
+
+/* Starts one more block, if that stays within these totals. */
+static bool admit(uint32_t blocks, uint32_t threads) {
+  const uint32_t first = kernel_count > 1 ? emu_random_below(kernel_count) : 0;
+  for (uint32_t i = 0; i < kernel_count; i++) {
+    emu_task *task = kernels[(first + i) % kernel_count];
+    if (has_room(&task->kernel, blocks, threads)) {
+      add_block(task);
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool admit_most(void) {
+  const uint32_t before = resident_count;
+  while (admit(MOST_BLOCKS, MOST_THREADS)) {
+  }
+  return resident_count > before;
+}
+
+/* A block that spun is stuck until the next sync write. NULL if every block is stuck. */
+static emu_block *choose_block(void) {
+  emu_block *awake[MOST_BLOCKS], *sleeper = NULL;
+  uint32_t count = 0, best = 0;
+  for (uint32_t i = 0; i < resident_count; i++) {
+    emu_block *block = resident[i];
+    if (emu_actor.steps - block->ran_at > OVERDUE_STEPS)
+      return block;
+    if (block->asleep)
+      sleeper = sleeper ? sleeper : block;
+    else if (!block->spun || block->stuck_at != wakeups) {
+      awake[count] = block;
+      best = block->priority > awake[best]->priority ? count : best;
+      count++;
+    }
+  }
+  if (!count)
+    return sleeper;
+  if (emu_policy.blocks == EMU_BY_PRIORITY) {
+    if (emu_chance(8))
+      awake[best]->priority = emu_random_below(awake[best]->priority / 2 + 1);
+    return awake[best];
+  }
+  return awake[emu_policy.blocks == EMU_ANY    ? emu_random_below(count)
+               : emu_policy.blocks == EMU_LAST ? count - 1
+                                               : 0];
+}
+
+static void give_turn(emu_block *block) {
+  emu_actor.task = block->task;
+  emu_actor.site_base = block->task->kernel.site_base;
+  emu_on_turn(block->order);
+  block->spun = block->asleep = false;
+  emu_run_turn(block);
+  block->begun = true;
+  block->stuck_at = wakeups;
+  block->ran_at = emu_actor.steps += TURN_STEPS;
+}
+
+/* True if it was its kernel's last. */
+static bool retire(emu_block *block) {
+  block->task->kernel.frontend->end_block(block);
+  emu_on_block_end(block->order);
+  uint32_t at = 0;
+  while (resident[at] != block)
+    at++;
+  memmove(&resident[at], &resident[at + 1], (--resident_count - at) * sizeof(emu_block *));
+  resident_threads -= block->thread_count;
+  block->next_idle = idle;
+  idle = block;
+  changed_at = emu_actor.steps;
+  idle_rounds = 0;
+  if (++block->task->kernel.finished < block->task->kernel.blocks)
+    return false;
+  for (at = 0; kernels[at] != block->task;)
+    at++;
+  kernels[at] = kernels[--kernel_count];
+  return true;
+}
+
+/* Ends a kernel where it stands: its resident blocks leave, and no more of them start. */
+static emu_task *abandon(emu_task *task) {
+  task->kernel.blocks = task->kernel.started;
+  for (uint32_t i = resident_count; i-- > 0;)
+    if (resident[i]->task == task)
+      retire(resident[i]);
+  emu_note_progress();
+  return task;
+}
+
+emu_task *emu_kernels_run(bool more) {
+  enum { ROUNDS_BEFORE_MOST = 512 };
+  changed_at = emu_actor.steps;
+  for (;;) {
+    while (admit(emu_policy.window + kernel_count - 1, USUAL_THREADS)) {
+    }
+    const bool overdue = emu_actor.steps - changed_at > OVERDUE_STEPS;
+    emu_block *block = choose_block();
+    if (more && (overdue || !block))
+      return NULL;
+    if (overdue || (!block && ++idle_rounds % 2 == 0))
+      admit(USUAL_BLOCKS, USUAL_THREADS);
+    if (!block) {
+      if (idle_rounds == ROUNDS_BEFORE_MOST)
+        admit_most();
+      wakeups++;
+      continue;
+    }
+    give_turn(block);
+    if (block->trapped)
+      return abandon(block->task);
+    if (!block->live) {
+      if (retire(block))
+        return block->task;
+    } else if (!emu_unpark(block)) {
+      emu_report_deadlock(block);
+      return abandon(block->task);
+    } else if (emu_is_livelocked(resident, resident_count, block)) {
+      if (more) {
+        emu_note_progress();
+        return NULL;
+      }
+      if (!admit_most()) {
+        emu_report_livelock(resident, resident_count);
+        return abandon(resident[0]->task);
+      }
+    }
+  }
+}

@@ -1,0 +1,3 @@
+#include "emu/core/guidance.h"
+
+wc_guidance wc_emu_guidance;

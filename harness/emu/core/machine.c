@@ -1,0 +1,3 @@
+#include "emu/core/machine.h"
+
+emu_running_state emu_running;

@@ -1,0 +1,27 @@
+/* The emulator as a library. After emu_open, a program's CUDA calls run on the CPU and every fault
+ * goes to the program's own sink. It needs no harness around it. */
+#ifndef EMU_EMU_H
+#define EMU_EMU_H
+
+#include "base/finding.h"
+
+#define EMU_EXPORT __attribute__((visibility("default")))
+
+typedef struct {
+  int32_t device;  /* the one that holds the caller's memory */
+  int32_t devices; /* how many there are; 0 means one */
+  bool strict;     /* also report the idioms that are harmless on today's GPUs */
+  /* Gets each finding, perhaps in a signal handler. If it returns, the run goes on: past the fault
+   * where that is possible, and else without the rest of the kernel. Nothing goes on after an
+   * `unsupported` finding: the process then exits as not proven. */
+  void (*sink)(const wc_finding *finding);
+} emu_settings;
+
+/* False if the settings name no device. */
+EMU_EXPORT bool emu_open(const emu_settings *settings);
+
+/* Waits for all work. The seed then decides every scheduling choice, whatever ran before; 0 runs
+ * blocks and threads in index order. Each block starts with `poison` in its shared memory. */
+EMU_EXPORT void emu_begin_schedule(uint64_t seed, uint8_t poison);
+
+#endif
