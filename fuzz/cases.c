@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "case/case_file.h"
+#include "shrink/save.h"
 #include "tools/fuzz/inputs.h"
 
 #include <dirent.h>
@@ -62,7 +62,7 @@ bool export_case(const char *folder, const wc_plan *plan, const uint8_t *data, s
   if (lists_values(&choices, &run->record))
     wc_case_freeze(&run->c, &run->record);
   char *name = NULL;
-  bool saved = wc_case_file_save(folder, plan, run, &(wc_build_options){0}, NULL, &name, error);
+  bool saved = wc_failure_save(folder, plan, run, &(wc_build_options){0}, NULL, &name, error);
   if (saved) {
     char *path = wc_format("%s/%s", folder, name);
     saved = amend(path, data, size, error);
