@@ -68,7 +68,9 @@ void wc_die(const char *format, ...) {
 }
 
 wc_exit wc_exit_worst(wc_exit a, wc_exit b) {
-  if (a == WC_EXIT_PASS || b == WC_EXIT_PASS)
-    return a == WC_EXIT_PASS ? b : a;
-  return a < b ? a : b;
+  static const wc_exit worst_first[] = {WC_EXIT_FAULT, WC_EXIT_USAGE, WC_EXIT_NOT_PROVEN};
+  for (size_t i = 0; i < WC_COUNT(worst_first); i++)
+    if (a == worst_first[i] || b == worst_first[i])
+      return worst_first[i];
+  return a == WC_EXIT_PASS ? b : a;
 }

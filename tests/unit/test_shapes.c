@@ -69,7 +69,17 @@ static wc_cuda_error wait_all(void) { return WC_CUDA_SUCCESS; }
 static wc_cuda_error wait_for(wc_stream stream) { return (void)stream, WC_CUDA_SUCCESS; }
 static wc_cuda_error last_error(void *module) { return (void)module, WC_CUDA_SUCCESS; }
 
-static const wc_backend host = {.map = map,
+/* The subject allocates nothing. */
+static void heap_poison(uint8_t byte) { (void)byte; }
+static void heap_fail(uint64_t nth) { (void)nth; }
+static bool heap_has_failed(void) { return false; }
+static int64_t heap_balance(void) { return 0; }
+
+static const wc_backend host = {.heap_poison = heap_poison,
+                                .heap_fail = heap_fail,
+                                .heap_has_failed = heap_has_failed,
+                                .heap_balance = heap_balance,
+                                .map = map,
                                 .unmap = unmap,
                                 .expose = expose,
                                 .move = move,
