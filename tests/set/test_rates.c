@@ -1,4 +1,5 @@
 #include "report/rates.h"
+#include "report/timings.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>
