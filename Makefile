@@ -12,6 +12,7 @@ include mk/gpu.mk
 include mk/kernels.mk
 include mk/tests.mk
 include mk/intrinsics.mk
+include mk/ptx_arith.mk
 include mk/campaigns.mk
 include mk/coverage.mk
 include mk/prove.mk

@@ -51,6 +51,11 @@ typedef struct {
   uint64_t *carry; /* each lane's carry flag, 0 or 1; needed only if `uses_carry` */
 } ptx_arith_rows;
 
+typedef struct {
+  uint8_t rounding, relations, combine, mode;
+  uint32_t flags;
+} ptx_modifiers;
+
 typedef struct ptx_arith ptx_arith;
 struct ptx_arith {
   /* Runs the lanes whose bits are set in `lanes`, and leaves the others' words alone. */
@@ -60,9 +65,11 @@ struct ptx_arith {
   bool uses_carry;
 
   /* The rest is private to this folder. */
-  uint8_t type, from, rounding, comparison, logic, mode, negated, destination_bits;
+  uint8_t type, from, negated; /* the first two types named; of a pair, its element's */
+  ptx_modifiers modifiers;
   uint16_t selectors[3];
-  uint32_t flags;
+  uint64_t mask;                  /* of the first destination's register */
+  uint64_t source_mask, sign_bit; /* of the first source's type; no bit if it is unsigned */
   uint64_t (*lane)(const ptx_arith *self, uint64_t a, uint64_t b, uint64_t c, uint64_t d);
 };
 
