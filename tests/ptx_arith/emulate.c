@@ -3,12 +3,11 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "emu/front/ptx/arith/rules.h"
+#include "tests/ptx_arith/emulate_matrix.h"
 #include "tests/ptx_arith/operands.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef uint64_t row[PTX_LANES];
 
 static bool decode(const form *f, manner how, ptx_arith *op) {
   const operand *first = &f->operands[0];
@@ -91,7 +90,7 @@ static bool run_atomic(const form *f, const row *in, row *out) {
 uint64_t *emulate(const form *f, manner how) {
   const row *in = (const row *)form_inputs(f);
   row *out = wc_zalloc(output_words(f), sizeof(uint64_t));
-  if (f->matrix                     ? false
+  if (f->matrix                     ? emulate_matrix(f, how == IN_PLACE, in, out)
       : f->operands[1].kind == CELL ? run_atomic(f, in, out)
                                     : run_instruction(f, how, in, out))
     return *out;

@@ -9,6 +9,8 @@
 
 #include <stddef.h>
 
+typedef uint64_t row[PTX_LANES];
+
 typedef enum { REGISTERS, LITERAL, CELL, TILE, ROW } operand_kind;
 
 enum { TILE_ROWS = 24, SHARED_ROWS = 2, MOST_OPERANDS = 8 };

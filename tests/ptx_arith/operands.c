@@ -210,16 +210,15 @@ static uint64_t fragment(const form *f, unsigned position, unsigned trial, uint6
 static void generate(const form *f, uint64_t *words) {
   static const operand carry = {.type = PTX_PRED};
   for (unsigned trial = 0; trial < f->trials; trial++)
-    for (unsigned row = 0, position = 0; row < f->inputs; row++) {
-      while (position < f->count &&
-             (f->operands[position].written ||
-              row >= f->operands[position].first + f->operands[position].rows))
+    for (unsigned r = 0, position = 0; r < f->inputs; r++) {
+      while (position < f->count && (f->operands[position].written ||
+                                     r >= f->operands[position].first + f->operands[position].rows))
         position++;
       const operand *o = position < f->count ? &f->operands[position] : &carry;
       for (unsigned lane = 0; lane < PTX_LANES; lane++) {
-        size_t word = ((size_t)trial * f->inputs + row) * PTX_LANES + lane;
+        size_t word = ((size_t)trial * f->inputs + r) * PTX_LANES + lane;
         words[word] = f->matrix ? fragment(f, position, trial, word)
-                                : scalar(f, o, row, trial * PTX_LANES + lane);
+                                : scalar(f, o, r, trial * PTX_LANES + lane);
       }
     }
 }

@@ -28,8 +28,14 @@ static uint64_t sum(ptx_type type, uint64_t a, uint64_t b, uint32_t flags) {
 /* Global memory has adders of its own. In shared memory, a loop swaps in the result of add. */
 COMBINE(add_f32_global, sum(PTX_F32, a, b, PTX_FTZ))
 COMBINE(add_f32_shared, sum(PTX_F32, a, b, 0))
-COMBINE(add_f64_global, ptx_double_operation(PTX_SUM, a, b, 0, PTX_RN))
-COMBINE(add_f64_shared, ptx_double_operation(PTX_SUM, a, b, 0, PTX_RN))
+COMBINE(add_f64_shared, ptx_double_operation(PTX_SUM, b, a, 0, PTX_RN))
+
+/* This adder does not make a NaN quiet. */
+static uint64_t add_f64_global(uint64_t a, uint64_t b) {
+  return isnan(ptx_as_double(b))   ? b
+         : isnan(ptx_as_double(a)) ? a
+                                   : ptx_double_operation(PTX_SUM, a, b, 0, PTX_RN);
+}
 
 #define HALVES(name, result)                                                                       \
   COMBINE(name, result)                                                                            \

@@ -75,6 +75,8 @@ static PTX_LANE(find_highest) {
 /* The place of the cth set bit of a, counting from place b upward, or downward if c is negative. */
 static PTX_LANE(find_nth) {
   int64_t offset = (int32_t)c, step = offset < 0 ? -1 : 1, left = offset * step;
+  if (offset == INT32_MIN) /* The ISA would find nothing. */
+    return 0;
   if (!offset)
     return b < 32 && (a >> b & 1) ? b : UINT64_MAX;
   for (uint64_t at = b; at < 32; at += (uint64_t)step)

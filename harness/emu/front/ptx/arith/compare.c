@@ -65,9 +65,6 @@ static PTX_LANE(test_class) {
   return (self->modifiers.mode & found) != 0;
 }
 
-#define ORDERED "eq|ne|lt|le|gt|ge"
-#define ANY_ORDER ORDERED "|equ|neu|ltu|leu|gtu|geu|num|nan"
-
 /* A comparison may be combined with a predicate, and setp may have a second destination. */
 #define SETP(words)                                                                                \
   {"setp " words, "p=00", NULL, set_predicates}, {"setp " words, "pp=00", NULL, set_predicates},   \
@@ -79,20 +76,20 @@ static PTX_LANE(test_class) {
 #define TRUTHS "u32|s32|f32|f16|bf16"
 
 const ptx_rule ptx_comparison_rules[] = {
-    SETP(ORDERED " " PTX_INTEGERS),
+    SETP(PTX_ORDERS " " PTX_INTEGERS),
     SETP("lo|ls|hi|hs " PTX_UNSIGNEDS),
     SETP("eq|ne " PTX_BIT_TYPES),
-    SETP(ANY_ORDER " ftz? f32|f16|f16x2"),
-    SETP(ANY_ORDER " f64|bf16|bf16x2"),
-    SET(ORDERED " " TRUTHS " " PTX_INTEGERS),
+    SETP(PTX_COMPARISONS " ftz? f32|f16|f16x2"),
+    SETP(PTX_COMPARISONS " f64|bf16|bf16x2"),
+    SET(PTX_ORDERS " " TRUTHS " " PTX_INTEGERS),
     SET("lo|ls|hi|hs " TRUTHS " " PTX_UNSIGNEDS),
     SET("eq|ne " TRUTHS " " PTX_BIT_TYPES),
-    SET(ANY_ORDER " ftz? " TRUTHS " f32"),
-    SET(ANY_ORDER " " TRUTHS " f64"),
-    SET(ANY_ORDER " ftz? u16|s16|u32|s32|f16|bf16 f16"),
-    SET(ANY_ORDER " u16|s16|u32|s32|bf16 bf16"),
-    SET(ANY_ORDER " ftz? u32|s32|f16x2 f16x2"),
-    SET(ANY_ORDER " u32|s32|bf16x2 bf16x2"),
+    SET(PTX_COMPARISONS " ftz? " TRUTHS " f32"),
+    SET(PTX_COMPARISONS " " TRUTHS " f64"),
+    SET(PTX_COMPARISONS " ftz? u16|s16|u32|s32|f16|bf16 f16"),
+    SET(PTX_COMPARISONS " u16|s16|u32|s32|bf16 bf16"),
+    SET(PTX_COMPARISONS " ftz? u32|s32|f16x2 f16x2"),
+    SET(PTX_COMPARISONS " u32|s32|bf16x2 bf16x2"),
     {"selp " PTX_SCALARS, "0=00p", select_by_predicate, NULL},
     {"slct " PTX_SCALARS " s32", "0=001", select_by_integer, NULL},
     {"slct ftz? " PTX_SCALARS " f32", "0=001", select_by_float, NULL},

@@ -2,9 +2,10 @@
 #include "emu/front/ptx/arith/doubles.h"
 #include "emu/front/ptx/arith/rules.h"
 
-/* ftz concerns only the side that is f32. */
+/* ftz concerns only the side that is f32, and an H100 ignores it on the way to f16. */
 static double source(const ptx_arith *self, uint64_t a) {
-  return ptx_unpack(self->from, a, self->from == PTX_F32 ? self->modifiers.flags : 0);
+  bool flushes = self->from == PTX_F32 && self->type != PTX_F16;
+  return ptx_unpack(self->from, a, flushes ? self->modifiers.flags : 0);
 }
 
 static uint64_t result(const ptx_arith *self, double value) {
@@ -57,11 +58,25 @@ static uint64_t carried_nan(ptx_type to, ptx_type from, uint64_t a) {
 static PTX_LANE(between_floats) {
   double value = source(self, a);
   if (isnan(value) && !ptx_has(self, PTX_SAT) && (self->type == PTX_F64 || self->from == PTX_F64))
-    return carried_nan(self->type, self->from, a);
+    return carried_nan(self->type, self->from,
+                       self->from == PTX_F32 && ptx_has(self, PTX_FTZ) ? ptx_canonical_nan(PTX_F32)
+                                                                       : a);
   return result(self, ptx_has(self, PTX_TO_WHOLE) ? whole(value, self->modifiers.rounding) : value);
 }
 
-static PTX_LANE(to_tf32) { return result(self, source(self, a)); }
+/* These two only move bits, so a NaN stays as it is. */
+static PTX_LANE(unchanged) { return a; }
+static PTX_LANE(bf16_to_f32) { return a << 16; }
+
+/* With rna, a NaN is only cut short, and satfinite then takes a step off it as it does off
+ * infinity. */
+static PTX_LANE(to_tf32) {
+  const uint64_t step = 1 << 13;
+  double value = source(self, a);
+  if (isnan(value) && self->modifiers.rounding == PTX_RNA)
+    return (a & -step) - (ptx_has(self, PTX_SATFINITE) ? step : 0);
+  return result(self, value) & -step;
+}
 
 /* The first source goes to the upper half. */
 static PTX_LANE(two_floats) {
@@ -80,22 +95,34 @@ static PTX_LANE(pack_integers) {
 }
 
 #define INTEGERS "u8|s8|" PTX_INTEGERS
-#define FLOATS "f16|bf16|f32|f64"
+
 #define TO_WHOLE "rni|rzi|rmi|rpi"
 
 const ptx_rule ptx_conversion_rules[] = {
     {"cvt sat? " INTEGERS " " INTEGERS, "0=1", between_integers, NULL},
-    {"cvt " PTX_ROUNDINGS " ftz? sat? " FLOATS " " INTEGERS, "0=1", from_integer, NULL},
-    {"cvt " TO_WHOLE " ftz? sat? " INTEGERS " " FLOATS, "0=1", to_integer, NULL},
+    {"cvt " PTX_ROUNDINGS " ftz? sat? f32 " INTEGERS, "0=1", from_integer, NULL},
+    {"cvt " PTX_ROUNDINGS " sat? f16|f64 " INTEGERS, "0=1", from_integer, NULL},
+    {"cvt " PTX_ROUNDINGS " bf16 " PTX_INTEGERS, "0=1", from_integer, NULL},
+    {"cvt " TO_WHOLE " ftz? sat? " INTEGERS " f32", "0=1", to_integer, NULL},
+    {"cvt " TO_WHOLE " sat? " INTEGERS " f16|f64", "0=1", to_integer, NULL},
+    {"cvt " TO_WHOLE " " PTX_INTEGERS " bf16", "0=1", to_integer, NULL},
+    {"cvt f32 f32", "0=1", unchanged, NULL},
+    {"cvt f64 f64", "0=1", unchanged, NULL},
+    {"cvt f32 bf16", "0=1", bf16_to_f32, NULL},
     {"cvt " TO_WHOLE "? sat? f16 f16", "0=1", between_floats, NULL},
     {"cvt " TO_WHOLE "? bf16 bf16", "0=1", between_floats, NULL},
     {"cvt " TO_WHOLE "? ftz? sat? f32 f32", "0=1", between_floats, NULL},
     {"cvt " TO_WHOLE "? sat? f64 f64", "0=1", between_floats, NULL},
     {"cvt ftz? sat? f32 f16", "0=1", between_floats, NULL},
-    {"cvt ftz? f32 bf16", "0=1", between_floats, NULL},
-    {"cvt ftz? sat? f64 f16|bf16|f32", "0=1", between_floats, NULL},
-    {"cvt " PTX_ROUNDINGS " ftz? sat? f16|bf16 f32", "0=1", between_floats, NULL},
-    {"cvt " PTX_ROUNDINGS " ftz? sat? f16|bf16|f32 f64", "0=1", between_floats, NULL},
+    {"cvt ftz f32 bf16", "0=1", between_floats, NULL},
+    {"cvt ftz? sat? f64 f32", "0=1", between_floats, NULL},
+    {"cvt sat? f64 f16", "0=1", between_floats, NULL},
+    {"cvt f64 bf16", "0=1", between_floats, NULL},
+    {"cvt " PTX_ROUNDINGS " ftz? sat? f16 f32", "0=1", between_floats, NULL},
+    {"cvt " PTX_ROUNDINGS " ftz? bf16 f32", "0=1", between_floats, NULL},
+    {"cvt " PTX_ROUNDINGS " ftz? sat? f32 f64", "0=1", between_floats, NULL},
+    {"cvt " PTX_ROUNDINGS " sat? f16 f64", "0=1", between_floats, NULL},
+    {"cvt " PTX_ROUNDINGS " bf16 f64", "0=1", between_floats, NULL},
     {"cvt " PTX_ROUNDINGS "? f16 bf16", "0=1", between_floats, NULL},
     {"cvt " PTX_ROUNDINGS "? bf16 f16", "0=1", between_floats, NULL},
     {"cvt rn|rz relu? satfinite? f16|bf16 f32", "0=1", between_floats, NULL},

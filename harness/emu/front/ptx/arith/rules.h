@@ -1,7 +1,7 @@
 /* The tables of instruction forms. Each family's file states its forms beside their meaning.
  *
  * Most forms are a function of one lane's operands, which a general loop calls for each lane, and
- * twice for a pair such as f16x2. vector.c has faster loops for the commonest. */
+ * twice for a pair such as f16x2. vector.h has faster loops for the commonest. */
 #ifndef PTX_ARITH_RULES_H
 #define PTX_ARITH_RULES_H
 
@@ -65,6 +65,8 @@ static inline uint64_t ptx_logic(ptx_combine how, uint64_t a, uint64_t b) {
 #define PTX_INTEGERS PTX_UNSIGNEDS "|" PTX_SIGNEDS
 #define PTX_BIT_TYPES "b16|b32|b64"
 #define PTX_SCALARS PTX_BIT_TYPES "|" PTX_INTEGERS "|f32|f64"
+#define PTX_ORDERS "eq|ne|lt|le|gt|ge"
+#define PTX_COMPARISONS PTX_ORDERS "|equ|neu|ltu|leu|gtu|geu|num|nan"
 #define PTX_ROUNDINGS "rn|rz|rm|rp"
 
 #endif

@@ -30,14 +30,14 @@ static const struct {
 
     {"and", {.combine = PTX_WITH_AND}}, {"or", {.combine = PTX_WITH_OR}},
     {"xor", {.combine = PTX_WITH_XOR}}, {"add", {.combine = PTX_WITH_ADD}},
-    {"min", {.combine = PTX_WITH_MIN}}, {"max", {.combine = PTX_WITH_MAX}},
+
 
     {"ftz", {.flags = PTX_FTZ}},         {"sat", {.flags = PTX_SAT}},
     {"relu", {.flags = PTX_RELU}},       {"satfinite", {.flags = PTX_SATFINITE}},
     {"NaN", {.flags = PTX_KEEP_NAN}},    {"xorsign", {.flags = PTX_XORSIGN}},
     {"cc", {.flags = PTX_CARRY_OUT}},    {"clamp", {.flags = PTX_CLAMP}},
     {"l", {.flags = PTX_LEFT}},          {"shiftamt", {.flags = PTX_SHIFT_AMOUNT}},
-    {"po", {.flags = PTX_PLUS_ONE}},     {"trans", {.flags = PTX_TRANSPOSE}},
+    {"po", {.flags = PTX_PLUS_ONE}},
 
     {"f4e", {.mode = PTX_F4E}}, {"b4e", {.mode = PTX_B4E}}, {"rc8", {.mode = PTX_RC8}},
     {"ecl", {.mode = PTX_ECL}}, {"ecr", {.mode = PTX_ECR}}, {"rc16", {.mode = PTX_RC16}},

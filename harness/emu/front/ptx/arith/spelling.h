@@ -12,14 +12,14 @@ enum { PTX_LESS = 1, PTX_EQUAL = 2, PTX_GREATER = 4, PTX_UNORDERED = 8 };
 /* How a result is combined with one more operand. */
 /* clang-format off */
 typedef enum {
-  PTX_ALONE, PTX_WITH_AND, PTX_WITH_OR, PTX_WITH_XOR, PTX_WITH_ADD, PTX_WITH_MIN, PTX_WITH_MAX
+  PTX_ALONE, PTX_WITH_AND, PTX_WITH_OR, PTX_WITH_XOR, PTX_WITH_ADD
 } ptx_combine;
 
 enum {
   PTX_FTZ = 1 << 0,       PTX_SAT = 1 << 1,     PTX_RELU = 1 << 2,    PTX_SATFINITE = 1 << 3,
   PTX_KEEP_NAN = 1 << 4,  PTX_XORSIGN = 1 << 5, PTX_TO_WHOLE = 1 << 6, PTX_HIGH = 1 << 7,
   PTX_CARRY_OUT = 1 << 8, PTX_CLAMP = 1 << 9,   PTX_LEFT = 1 << 10,   PTX_SHIFT_AMOUNT = 1 << 11,
-  PTX_PLUS_ONE = 1 << 12, PTX_TRANSPOSE = 1 << 13
+  PTX_PLUS_ONE = 1 << 12
 };
 /* clang-format on */
 

@@ -1,6 +1,10 @@
 /* Video instructions: arithmetic on chosen bytes or halves of a word, one at a time (vadd) or on
  * all of them at once (vadd2, vadd4).
  *
+ * An H100 has no hardware for most of these, and what the compiler puts in their place departs from
+ * the ISA. Sums and vmad follow the card here. Scalar forms that merge into a part of the
+ * destination, or take a min or max with a third source, are refused.
+ *
  * A rule's lane function here gives the result for one pair of parts, as a signed number. */
 #include "emu/front/ptx/arith/rules.h"
 
@@ -44,43 +48,39 @@ static PTX_LANE(compare) {
 
 static uint64_t operate(const ptx_arith *self, int64_t x, int64_t y, unsigned bits) {
   uint64_t value = self->lane(self, (uint64_t)x, (uint64_t)y, 0, 0);
-  return ptx_has(self, PTX_SAT)
-             ? (uint64_t)ptx_clamp((int64_t)value, bits, is_signed(self, DESTINATION))
-             : value;
+  if (!ptx_has(self, PTX_SAT))
+    return value;
+  /* An unsigned sum or difference of 32 bits saturates only at 0. */
+  bool wraps = bits == 32 && !is_signed(self, DESTINATION) && self->lane != shift_left;
+  return (uint64_t)ptx_clamp((int64_t)value, wraps ? 64 : bits, is_signed(self, DESTINATION));
+}
+
+static void run_scalar(const ptx_arith *self, uint32_t lanes, const ptx_arith_rows *rows) {
+  PTX_EACH_LANE (i, lanes) {
+    uint64_t value =
+        operate(self, part(self, FIRST, rows->s[0][i]), part(self, SECOND, rows->s[1][i]), 32);
+    rows->d[0][i] = (uint32_t)(value + (self->sources == 3 ? rows->s[2][i] : 0));
+  }
+}
+
+/* The card takes every whole word here as signed. The types decide only the shift and the limits.
+ */
+static PTX_LANE(multiply_add) {
+  bool negate_product = (self->negated ^ self->negated >> 1) & 1, negate_c = self->negated & 4;
+  bool signed_result =
+      is_signed(self, FIRST) || is_signed(self, SECOND) || negate_product || negate_c;
+  int64_t product = (int64_t)(int32_t)part(self, FIRST, a) * (int32_t)part(self, SECOND, b),
+          addend = (int32_t)c;
+  int64_t sum = (negate_product ? -product : product) + (negate_c ? -addend : addend) +
+                ptx_has(self, PTX_PLUS_ONE);
+  sum = signed_result ? sum >> self->modifiers.mode
+                      : (int64_t)((uint64_t)sum >> self->modifiers.mode);
+  return (uint64_t)(ptx_has(self, PTX_SAT) ? ptx_clamp(sum, 32, signed_result) : sum);
 }
 
 static uint64_t merge(uint64_t into, uint64_t value, unsigned bits, unsigned place) {
   uint64_t field = wc_low_bits(bits) << place;
   return (into & ~field) | (value << place & field);
-}
-
-static void run_scalar(const ptx_arith *self, uint32_t lanes, const ptx_arith_rows *rows) {
-  unsigned bits = part_bits(self->selectors[DESTINATION]),
-           place = part_place(self->selectors[DESTINATION]);
-  ptx_combine how = self->modifiers.combine;
-  PTX_EACH_LANE (i, lanes) {
-    uint64_t value =
-        operate(self, part(self, FIRST, rows->s[0][i]), part(self, SECOND, rows->s[1][i]), bits);
-    uint64_t c = self->sources == 3
-                     ? (uint64_t)ptx_extend(rows->s[2][i], 32, is_signed(self, DESTINATION))
-                     : 0;
-    rows->d[0][i] = (uint32_t)(how == PTX_WITH_ADD   ? value + c
-                               : how == PTX_WITH_MIN ? minimum(self, value, c, 0, 0)
-                               : how == PTX_WITH_MAX ? maximum(self, value, c, 0, 0)
-                                                     : merge(c, value, bits, place));
-  }
-}
-
-static PTX_LANE(multiply_add) {
-  bool negate_product = (self->negated ^ self->negated >> 1) & 1, negate_c = self->negated & 4;
-  bool signed_result =
-      is_signed(self, FIRST) || is_signed(self, SECOND) || negate_product || negate_c;
-  ptx_wide product = (ptx_wide)part(self, FIRST, a) * part(self, SECOND, b),
-           addend = ptx_extend(c, 32, signed_result);
-  ptx_wide sum = (negate_product ? -product : product) + (negate_c ? -addend : addend) +
-                 ptx_has(self, PTX_PLUS_ONE);
-  sum >>= self->modifiers.mode;
-  return (uint64_t)(ptx_has(self, PTX_SAT) ? ptx_clamp(sum, 32, signed_result) : sum);
 }
 
 /* A source's selector has a hexadecimal digit for each element, which picks a part of b and a. The
@@ -145,17 +145,13 @@ bool ptx_decode_selectors(const ptx_arith_syntax *syntax, ptx_arith *out) {
     if (!(count == 1 ? read_part(texts[i], &out->selectors[i])
                      : read_elements(texts[i], i, count, &out->selectors[i])))
       return false;
-  if (out->lane == multiply_add)
-    return !texts[DESTINATION];
-  /* A scalar instruction's third source is either combined with the result or has it merged in. */
-  int uses_of_third = (texts[DESTINATION] != NULL) + (out->modifiers.combine != PTX_ALONE);
-  return !syntax->negated && (count > 1 || uses_of_third == (out->sources == 3));
+  return (count > 1 || !texts[DESTINATION]) && (!syntax->negated || out->lane == multiply_add);
 }
 
 #define WORD " u32|s32"
-#define ORDER " eq|ne|lt|le|gt|ge"
+#define ORDER " " PTX_ORDERS
 #define SCALAR(words, function)                                                                    \
-  {words, "0=12", function, run_scalar}, { words " add|min|max?", "0=12b", function, run_scalar }
+  {words, "0=12", function, run_scalar}, { words " add", "0=12b", function, run_scalar }
 #define SIMD(opcode, function)                                                                     \
   {opcode "2 sat|add?" WORD WORD WORD, "0=12b", function, run_halves}, {                           \
     opcode "4 sat|add?" WORD WORD WORD, "0=12b", function, run_bytes                               \
@@ -174,7 +170,7 @@ const ptx_rule ptx_video_rules[] = {
     SCALAR("vshr sat? clamp|wrap" WORD WORD " u32", shift_right),
     {"vmad po? sat? shr7|shr15?" WORD WORD WORD, "0=12b", multiply_add, ptx_run_lanes},
     {"vset" ORDER WORD WORD, "u=01", compare, run_scalar},
-    {"vset add|min|max?" ORDER WORD WORD, "u=01b", compare, run_scalar},
+    {"vset add" ORDER WORD WORD, "u=01b", compare, run_scalar},
     {"vset2 add?" ORDER WORD WORD, "u=01b", compare, run_halves},
     {"vset4 add?" ORDER WORD WORD, "u=01b", compare, run_bytes},
     {NULL, NULL, NULL, NULL},
