@@ -39,8 +39,8 @@ long double element_value(const form *f, uint64_t word, unsigned half) {
 static long double reciprocal(long double x) { return 1 / x; }
 static long double reciprocal_root(long double x) { return 1 / sqrtl(x); }
 
-/* The first whose words are in the spelling counts. A bound of 2^0 is none. The ISA gives no figure
- * for f64: with ftz it has 20 bits of fraction, from 20 of the operand's. */
+/* The first whose words are in the spelling counts. A 0 stands for no bound of that kind. The ISA
+ * gives no figure for f64: with ftz it has 20 bits of fraction, from 20 of the operand's. */
 static const struct {
   const char *opcode, *type;
   long double (*function)(long double);
@@ -76,8 +76,8 @@ long double least_allowed(const form *f, long double result) {
   size_t i = bound_of(f);
   long double ulp = exp2l(fmaxl(logbl(result), least_power(t)) - t.fraction);
   long double relative =
-      bounds[i].relative_power ? fabsl(result) * exp2l(bounds[i].relative_power) : 0;
-  long double absolute = bounds[i].absolute_power ? exp2l(bounds[i].absolute_power) : 0;
+      bounds[i].relative_power < 0 ? fabsl(result) * exp2l(bounds[i].relative_power) : 0;
+  long double absolute = bounds[i].absolute_power < 0 ? exp2l(bounds[i].absolute_power) : 0;
   return fmaxl(fmaxl(bounds[i].ulps * ulp, relative), absolute);
 }
 

@@ -47,7 +47,7 @@ static void run_trial(const form *f, const ptx_arith *op, manner how, unsigned t
   for (unsigned i = 0; i < op->sources; i++)
     rows.s[i] = sources[i];
   for (unsigned i = 0; i < op->destinations; i++)
-    rows.d[i] = how == IN_PLACE ? sources[(i + trial % op->sources) % PTX_ARITH_SOURCES] : out[i];
+    rows.d[i] = how == IN_PLACE ? sources[(i + trial) % PTX_ARITH_SOURCES] : out[i];
   if (f->carries)
     rows.carry = memcpy(out[f->outputs - 1], in[f->inputs - 1], sizeof(row));
   if (how != IN_PLACE) {

@@ -77,7 +77,7 @@ static format format_of(ptx_type type) {
 }
 
 static unsigned width(format f) { return 1 + f.exponent + f.fraction; }
-static int bias(format f) { return (1 << (f.exponent - 1)) - 1; }
+static int bias(format f) { return (1 << f.exponent) / 2 - 1; }
 
 static uint64_t float_edge(format f, unsigned which) {
   uint64_t unit = UINT64_C(1) << f.fraction, one = (uint64_t)bias(f) * unit;

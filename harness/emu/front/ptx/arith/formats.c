@@ -7,6 +7,8 @@ double ptx_unpack(ptx_type type, uint64_t bits, uint32_t flags) {
     bits = ptx_flush(type, bits);
   if (type == PTX_F64)
     return ptx_as_double(bits);
+  if (type == PTX_F32 || type == PTX_BF16)
+    return ptx_as_float((uint32_t)(type == PTX_F32 ? bits : bits << 16));
   unsigned place = ptx_exponent_place(type);
   uint64_t sign = ptx_sign_bit(type), magnitude = bits & (sign - 1), infinity = ptx_infinity(type);
   double value;
@@ -69,6 +71,10 @@ uint64_t ptx_round(ptx_type type, bool negative, uint64_t digits, int power, ptx
 }
 
 uint64_t ptx_pack(ptx_type type, double value, ptx_modifiers how) {
+  /* The host's own conversion does for the commonest case. */
+  if (type == PTX_F32 && how.rounding == PTX_RN && !(how.flags & PTX_SAT) &&
+      fabs(value) >= 0x1p-126)
+    return ptx_float_bits((float)value);
   if (how.flags & PTX_SAT)
     value = value > 1 ? 1 : value > 0 ? value : 0;
   if (isnan(value))

@@ -21,6 +21,18 @@ static inline uint64_t ptx_double_bits(double value) {
   return bits;
 }
 
+static inline float ptx_as_float(uint32_t bits) {
+  float value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+static inline uint32_t ptx_float_bits(float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
 static inline uint64_t ptx_sign_bit(ptx_type type) {
   return UINT64_C(1) << (ptx_types[type].bits - 1);
 }
@@ -50,7 +62,8 @@ double ptx_unpack(ptx_type type, uint64_t bits, uint32_t flags);
 /* Rounds digits * 2^power. Of the flags it knows PTX_FTZ and PTX_SATFINITE. */
 uint64_t ptx_round(ptx_type type, bool negative, uint64_t digits, int power, ptx_modifiers how);
 
-/* Rounds a double. It also knows PTX_SAT and PTX_RELU. A NaN becomes the canonical one. */
+/* Rounds a double. It also knows PTX_SAT, and PTX_RELU for the types that have it. A NaN becomes
+ * the canonical one. */
 uint64_t ptx_pack(ptx_type type, double value, ptx_modifiers how);
 
 /* a + b, rounded to odd: in a narrower type, it then rounds as the exact sum would. */

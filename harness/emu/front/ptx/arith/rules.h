@@ -19,8 +19,8 @@ typedef void ptx_run_function(const ptx_arith *self, uint32_t lanes, const ptx_a
 
 /* The lowest of `lanes`, then the next, and so on. */
 #define PTX_EACH_LANE(lane, lanes)                                                                 \
-  for (unsigned left_ = (lanes), lane = 0; left_ && (lane = (unsigned)__builtin_ctz(left_), true); \
-       left_ &= left_ - 1)
+  for (unsigned left_ = (lanes), (lane) = 0;                                                       \
+       left_ && ((lane) = (unsigned)__builtin_ctz(left_), true); left_ &= left_ - 1)
 
 typedef struct {
   const char *pattern; /* for ptx_spelling_matches; NULL ends a table */

@@ -13,10 +13,7 @@ enum {
 };
 
 static float power_of_two(int32_t power) {
-  int32_t bits = (power < -127 ? 0 : power + 127) << 23;
-  float value;
-  memcpy(&value, &bits, sizeof value);
-  return value;
+  return ptx_as_float((uint32_t)(power < -127 ? 0 : power + 127) << 23);
 }
 
 /* Subnormal numbers are not normalised: they have the least exponent, and digits below 1. */

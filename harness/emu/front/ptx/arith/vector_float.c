@@ -27,6 +27,12 @@ AVX2 static inline words relate(__m256 x, __m256 y, unsigned relations) {
   return (words)((found & relations) != 0) & 1;
 }
 
+/* The host gives INT32_MIN for whatever does not fit. */
+AVX2 static inline words toward_zero(__m256 x) {
+  return ((words)_mm256_cvttps_epi32(x) ^ (words)(x >= 0x1p31F)) &
+         (words)_mm256_cmp_ps(x, x, _CMP_ORD_Q) & UINT32_MAX;
+}
+
 LOOP(add_f32, single(F(A) + F(B)))
 LOOP(subtract_f32, single(F(A) - F(B)))
 LOOP(multiply_f32, single(F(A) * F(B)))
@@ -39,11 +45,26 @@ LOOP(minimum_f32, extreme(A, B, false))
 LOOP(maximum_f32, extreme(A, B, true))
 LOOP(compare_f32, relate(F(A), F(B), self->modifiers.relations))
 LOOP(s32_to_f32, single(_mm256_cvtepi32_ps(I(A))))
+LOOP(u32_to_f32,
+     single(_mm256_cvtepi32_ps(I(A >> 16 & 0xffff)) * 65536 + _mm256_cvtepi32_ps(I(A & 0xffff))))
+LOOP(f32_to_s32, toward_zero(F(A)))
+LOOP(saturate_f32, single(_mm256_min_ps(_mm256_max_ps(F(A), F(all(0))), _mm256_set1_ps(1))))
 LOOP(add_ftz, flush(single(flush(A) + flush(B))))
 LOOP(subtract_ftz, flush(single(flush(A) - flush(B))))
 LOOP(minimum_ftz, flush(extreme(A, B, false)))
 LOOP(maximum_ftz, flush(extreme(A, B, true)))
 LOOP(compare_ftz, relate(flush(A), flush(B), self->modifiers.relations))
+
+/* expf has one of these. The compiler cannot move arithmetic out of a call through `loop`. */
+AVX2 static void fused_directed(const ptx_arith *self, uint32_t lanes, const ptx_arith_rows *rows) {
+  static const unsigned modes[] = {
+      [PTX_RZ] = _MM_ROUND_TOWARD_ZERO, [PTX_RM] = _MM_ROUND_DOWN, [PTX_RP] = _MM_ROUND_UP};
+  ptx_run_function *volatile loop = fused_f32;
+  unsigned before = _mm_getcsr();
+  _mm_setcsr(before | modes[self->modifiers.rounding]);
+  loop(self, lanes, rows);
+  _mm_setcsr(before);
+}
 
 /* For forms where the host is right but for rare results, such as an f64 NaN. A lane that gets one,
  * called x in `doubtful`, is computed again by its lane function. */
@@ -120,6 +141,7 @@ const ptx_vector_rule ptx_float_loops[] = {
     {"mul rn? ftz f32", 2, multiply_ftz},
     {"mul rn? f64", 2, multiply_f64},
     {"fma rn f32", 3, fused_f32},
+    {"fma rz|rm|rp f32", 3, fused_directed},
     {"fma rn ftz f32", 3, fused_ftz},
     {"fma rn f64", 3, fused_f64},
     {"div rn f32", 2, divide_f32},
@@ -131,6 +153,9 @@ const ptx_vector_rule ptx_float_loops[] = {
     {"max f32", 2, maximum_f32},
     {"max ftz f32", 2, maximum_ftz},
     {"cvt rn f32 s32", 1, s32_to_f32},
+    {"cvt rn f32 u32", 1, u32_to_f32},
+    {"cvt rzi s32 f32", 1, f32_to_s32},
+    {"cvt sat f32 f32", 1, saturate_f32},
     {"add rn? f16|f16x2", 2, add_f16},
     {"sub rn? f16|f16x2", 2, subtract_f16},
     {"mul rn? f16|f16x2", 2, multiply_f16},

@@ -53,6 +53,7 @@ LOOP(move, A)
 LOOP(add, (A + B) & mask)
 LOOP(subtract, (A - B) & mask)
 LOOP(negate, -A &mask)
+LOOP(absolute, choose(less(A, all(0), sign), -A &mask, A))
 LOOP(multiply, times_u32(A, B) & mask)
 LOOP(multiply_s32, times_s32(A, B))
 LOOP(multiply64, (A * B))
@@ -96,6 +97,7 @@ const ptx_vector_rule ptx_integer_loops[] = {
     {"add " PTX_INTEGERS, 2, add},
     {"sub " PTX_INTEGERS, 2, subtract},
     {"neg " PTX_SIGNEDS, 1, negate},
+    {"abs " PTX_SIGNEDS, 1, absolute},
     {"mul lo u16|s16|u32|s32", 2, multiply},
     {"mul lo u64|s64", 2, multiply64},
     {"mul wide u16|u32", 2, multiply},
