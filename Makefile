@@ -7,6 +7,7 @@ include mk/deps.mk
 include mk/harness.mk
 include mk/pairs.mk
 include mk/emu.mk
+include mk/ptx.mk
 include mk/cover.mk
 include mk/gpu.mk
 include mk/kernels.mk

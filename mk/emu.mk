@@ -1,5 +1,6 @@
 # The emulator's runtime, and the CUDA headers that subjects are compiled against.
-EMU_DIRS := emu/common emu/check emu/core emu/api emu/front/source device/emu
+EMU_DIRS := emu/common emu/check emu/core emu/api emu/front/source device/emu \
+            emu/front/ptx/arith emu/front/ptx/load emu/front/ptx/run
 EMU_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(EMU_DIRS:%=harness/%/*.c)))
 EMU_INCLUDES := harness/emu/front/source/include harness/emu/api/include
 EMU_HEADERS := $(shell find $(EMU_INCLUDES) -type f)
@@ -12,7 +13,7 @@ $(LIB)/libwarpcheck-emu.so: $(EMU_OBJECTS)
 	$(call say,LINK)
 	@mkdir -p $(@D)
 	$(Q)$(CXX) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs,-z,now,-Bsymbolic \
-	  -Wl,--exclude-libs,ALL $^ $(DEPS_LDFLAGS) -l:libboost_context.a -ldl -o $@
+	  -Wl,--exclude-libs,ALL $^ $(DEPS_LDFLAGS) -l:libboost_context.a -ldl -lm -o $@
 
 $(foreach folder,$(EMU_INCLUDES),$(foreach header,$(filter $(folder)/%,$(EMU_HEADERS)), \
   $(eval $(header:$(folder)/%=$(LIB)/emu-include/%): $(header))))

@@ -14,6 +14,11 @@ typedef struct {
   bool on_device; /* else host code, and block and thread mean nothing */
   uint32_t block[3], thread[3];
   char action[96]; /* what happens there: "writes 4 bytes", "waits at __syncthreads (31 more)" */
+  /* A place in PTX has no pc. It has its innermost line outside the toolkit, or an empty `file`,
+   * and the other lines on the way there: "in scan.cuh:12, from scan.cuh:80, from main.cu:7". */
+  char file[256];
+  uint32_t line;
+  char chain[320];
 } wc_site;
 
 typedef struct {

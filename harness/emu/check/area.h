@@ -36,13 +36,35 @@ typedef struct emu_area {
   char name[64];
 } emu_area;
 
-typedef struct {
+typedef struct emu_mem_op {
   emu_area *area;
   uintptr_t address;
   size_t bytes;
   emu_site site;
   uint32_t flags; /* see shadow.h */
 } emu_mem_op;
+
+/* Plain accesses by several lanes of the running warp, all aligned and inside the area. */
+typedef struct {
+  emu_area *area;
+  const uint64_t *addresses; /* by lane */
+  uint32_t lanes, bytes;     /* a power of two, at most 16 */
+  bool writes;
+  emu_site site;
+} emu_warp_op;
+
+/* Offers a finding to the front end of the side that is a plain read, if one is. `earlier` may be
+ * NULL. True if the front end has taken it. */
+static inline bool emu_is_held(const emu_mem_op *op, const emu_past_access *earlier,
+                               const wc_finding *finding) {
+  const uint32_t not_plain_read = EMU_WRITES | EMU_STRENGTH;
+  const bool reads_now = !(op->flags & not_plain_read);
+  if (!reads_now && (!earlier || (uint32_t)earlier->code & not_plain_read))
+    return false;
+  const emu_task *task = reads_now ? emu_actor.task : emu_task_of(earlier->thread);
+  return task->kind == EMU_TASK_KERNEL && task->kernel.frontend->hold_finding &&
+         task->kernel.frontend->hold_finding(reads_now ? NULL : earlier, op, finding);
+}
 
 EMU_HOT bool emu_area_holds(const emu_area *area, uintptr_t address, size_t bytes) {
   const size_t offset = address - area->base;

@@ -83,6 +83,16 @@ emu_past_access emu_on_sync_write(const emu_mem_op *op, bool reads) {
   return replaced;
 }
 
+uint32_t emu_on_warp_access(const emu_warp_op *op) {
+  const bool global = op->area->kind != EMU_AREA_SHARED;
+  if (emu_config.strict || (op->writes && emu_progress.watching) ||
+      (global && !emu_stream_order_is_checked(op->area, op->writes)))
+    return 0;
+  if (op->writes && global)
+    emu_order_global_writes(op->lanes);
+  return emu_check_warp_races_quickly(op);
+}
+
 void emu_on_store_done(void) {
   const emu_mem_op *store = emu_changing_store();
   emu_races_after_store(store);

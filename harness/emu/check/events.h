@@ -92,6 +92,15 @@ EMU_HOT bool emu_on_access_quickly(const emu_area *area, uintptr_t address, size
   return true;
 }
 
+/* emu_on_access for lanes of the running warp. Returns those that are done; the others still need
+ * theirs. */
+uint32_t emu_on_warp_access(const emu_warp_op *op);
+/* The value of an earlier plain read went unused; the arguments are those of emu_forget_reads. */
+static inline void emu_on_unused_read(const emu_mem_op *read, emu_thread_id first, uint32_t lanes,
+                                      emu_time time) {
+  emu_forget_reads(read, first, lanes, time);
+}
+
 /* A store for which emu_is_watching_store holds has happened. */
 void emu_on_store_done(void);
 

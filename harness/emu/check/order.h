@@ -71,6 +71,14 @@ EMU_HOT emu_thread_order *emu_own_order(void) {
 
 EMU_HOT void emu_order_global_write(void) { emu_own_order()->unfenced = true; }
 
+/* The same for lanes of the running warp. */
+static inline void emu_order_global_writes(uint32_t lanes) {
+  emu_thread_order *first = emu_own_order() - emu_actor.thread % EMU_LANES;
+  EMU_EACH_LANE (lane, lanes) {
+    first[lane].unfenced = true;
+  }
+}
+
 /* The running thread has read a value that is at most as new as the sync write at `time`. */
 static inline void emu_acquire_time(emu_time time) {
   emu_own_order()->acquired = emu_later(emu_own_order()->acquired, time);

@@ -32,7 +32,8 @@ static void report_race(const emu_mem_op *op, const emu_past_access *earlier) {
                op->bytes, op->bytes == 1 ? "" : "s");
   emu_add_site(&finding, earlier->thread, emu_code_site(earlier->thread, earlier->code),
                "%s it earlier", emu_verb((uint32_t)earlier->code));
-  emu_report(&finding);
+  if (!emu_is_held(op, earlier, &finding))
+    emu_report(&finding);
 }
 
 void emu_races_after_store(const emu_mem_op *store) {
@@ -107,5 +108,39 @@ void emu_check_races(const emu_mem_op *op) {
     for (size_t count = bytes >> page->cell_bits; count; count--)
       check_cell(cell++, op, access);
     offset += bytes;
+  }
+}
+
+EMU_HOT uint32_t check_lanes(const emu_warp_op *op, bool writes) {
+  emu_shadow *shadow = op->area->shadow;
+  const uintptr_t origin = op->area->origin;
+  const uint32_t bytes = op->bytes, first = emu_actor.thread & ~(EMU_LANES - 1U);
+  emu_past_access access = {0, emu_order.now, emu_access_code(op->site, writes ? EMU_WRITES : 0)};
+  uint32_t done = op->lanes;
+  EMU_EACH_LANE (lane, op->lanes) {
+    const size_t offset = op->addresses[lane] - origin;
+    access.thread = first + lane;
+    if (!emu_record_if_clearly_ordered(emu_page_for(shadow, offset, bytes), offset, bytes, access,
+                                       writes))
+      done &= ~(1U << lane);
+  }
+  return done;
+}
+
+uint32_t emu_check_warp_races_quickly(const emu_warp_op *op) {
+  return op->writes ? check_lanes(op, true) : check_lanes(op, false);
+}
+
+void emu_forget_reads(const emu_mem_op *read, emu_thread_id first, uint32_t lanes, emu_time time) {
+  const int32_t code = emu_access_code(read->site, 0);
+  for (size_t i = 0; i < read->bytes; i++) {
+    const size_t offset = read->address + i - read->area->origin;
+    emu_page *page = read->area->shadow->pages[offset >> EMU_PAGE_BITS];
+    for (size_t k = 0; page && k < 2; k++) {
+      emu_past_access *other = &emu_cell_at(page, offset)->others[k];
+      const uint32_t lane = other->thread - first;
+      if (lane < EMU_LANES && lanes >> lane & 1 && other->code == code && other->time == time)
+        *other = (emu_past_access){0};
+    }
   }
 }

@@ -26,16 +26,9 @@ EMU_HOT void emu_record_write(emu_cell *cell, emu_past_access access) {
 
 void emu_check_races(const emu_mem_op *op);
 
-/* The same for a plain access whose size is a power of two and divides its address, if that takes
- * no call. If it gives false, emu_check_races can safely do the whole access again. */
-EMU_HOT bool emu_check_races_quickly(const emu_area *area, uintptr_t address, size_t bytes,
-                                     bool writes, emu_site site) {
-  const size_t offset = address - area->origin;
-  emu_page *page = area->shadow->pages[offset >> EMU_PAGE_BITS];
-  if (!page || !(bytes >> page->cell_bits))
-    return false;
-  const emu_past_access access = {emu_actor.thread, emu_order.now,
-                                  emu_access_code(site, writes ? EMU_WRITES : 0)};
+/* Records a plain access in the cells that it fills, until one needs a closer look. */
+EMU_HOT bool emu_record_if_clearly_ordered(emu_page *page, size_t offset, size_t bytes,
+                                           emu_past_access access, bool writes) {
   emu_cell *cell = emu_cell_at(page, offset);
   for (size_t count = bytes >> page->cell_bits; count; count--, cell++) {
     if (!emu_is_clearly_ordered(&cell->write, access.thread))
@@ -52,6 +45,26 @@ EMU_HOT bool emu_check_races_quickly(const emu_area *area, uintptr_t address, si
   }
   return true;
 }
+
+/* The same for a plain access whose size is a power of two and divides its address, if that takes
+ * no call. If it gives false, emu_check_races can safely do the whole access again. */
+EMU_HOT bool emu_check_races_quickly(const emu_area *area, uintptr_t address, size_t bytes,
+                                     bool writes, emu_site site) {
+  const size_t offset = address - area->origin;
+  emu_page *page = area->shadow->pages[offset >> EMU_PAGE_BITS];
+  if (!page || !(bytes >> page->cell_bits))
+    return false;
+  const emu_past_access access = {emu_actor.thread, emu_order.now,
+                                  emu_access_code(site, writes ? EMU_WRITES : 0)};
+  return emu_record_if_clearly_ordered(page, offset, bytes, access, writes);
+}
+
+/* The same for lanes of the running warp. Returns those that are done. */
+uint32_t emu_check_warp_races_quickly(const emu_warp_op *op);
+
+/* Erases a plain read that lanes of the running block made at `time`, whose value went unused.
+ * `first` is lane 0 of their warp. */
+void emu_forget_reads(const emu_mem_op *read, emu_thread_id first, uint32_t lanes, emu_time time);
 
 /* A watched store is done. `store` is NULL if it left memory as it was, which is no race. */
 void emu_races_after_store(const emu_mem_op *store);

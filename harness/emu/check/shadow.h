@@ -23,7 +23,7 @@ enum {
 /* Logical time. It advances at every barrier, warp sync, fence and volatile or atomic write. */
 typedef uint32_t emu_time;
 
-typedef struct {
+typedef struct emu_past_access {
   emu_thread_id thread;
   emu_time time;
   int32_t code; /* the flags, and above them the distance of its site from its task's site base */

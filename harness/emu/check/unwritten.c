@@ -26,11 +26,18 @@ static bool is_unwritten(const emu_mem_op *op) {
   return area->unwritten && memchr(area->unwritten + offset, 1, op->bytes);
 }
 
+static void report_unwritten(const emu_mem_op *op) {
+  wc_finding finding = emu_finding_of(WC_FAULT_UNINITIALIZED_READ,
+                                      "a read of byte %td of %s, which nothing has written",
+                                      emu_offset_of(op), op->area->name);
+  emu_add_site(&finding, emu_actor.thread, op->site, "%s", emu_verb(op->flags));
+  if (!emu_is_held(op, NULL, &finding))
+    emu_report(&finding);
+}
+
 void emu_check_unwritten(const emu_mem_op *op) {
   if (op->flags & EMU_WRITES)
     emu_mark_unwritten(op->area, op->address, op->bytes, false);
   else if (is_unwritten(op))
-    emu_report_here(WC_FAULT_UNINITIALIZED_READ, op->site, emu_verb(op->flags),
-                    "a read of byte %td of %s, which nothing has written", emu_offset_of(op),
-                    op->area->name);
+    report_unwritten(op);
 }

@@ -32,6 +32,8 @@ typedef struct {
 
 typedef struct emu_block emu_block;
 typedef struct emu_kernel emu_kernel;
+struct emu_past_access;
+struct emu_mem_op;
 
 /* What the core and the checkers ask of a front end. core/frontend.h has the other direction. */
 typedef struct {
@@ -43,6 +45,10 @@ typedef struct {
   uint64_t (*hash_thread)(emu_thread_id thread, emu_site site);
   /* Says where in the subject `site` is. */
   void (*resolve)(const emu_kernel *kernel, emu_site site, wc_site *resolved);
+  /* Optional. Takes a finding about a plain read, to report it only if the value is used; false if
+   * it is to be reported now. The read is `earlier` and `op` the store, or else it is `op`. */
+  bool (*hold_finding)(const struct emu_past_access *earlier, const struct emu_mem_op *op,
+                       const wc_finding *finding);
 } emu_frontend;
 
 struct emu_kernel {

@@ -15,8 +15,7 @@ bool emu_locate(emu_mem_op *op) {
   return op->area != NULL;
 }
 
-/* Whether the thread reads again what it read a few loads ago, with no write in between. */
-static bool is_futile(const emu_mem_op *op) {
+bool emu_polls_in_vain(const emu_mem_op *op) {
   enum { LONGEST_LOOP = 8 };
   __auto_type poll = &emu_running.thread->poll;
   const emu_time written = emu_first_cell(op)->write.time;
@@ -34,7 +33,7 @@ static bool is_futile(const emu_mem_op *op) {
 }
 
 bool emu_before_sync_access(const emu_mem_op *op, bool reads) {
-  if (!reads || !is_futile(op))
+  if (!reads || !emu_polls_in_vain(op))
     return emu_may_preempt(op->site, op->area->kind != EMU_AREA_SHARED, op->flags & EMU_WRITES);
   emu_spin(op->site);
   return true;

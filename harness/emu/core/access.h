@@ -38,6 +38,8 @@ EMU_HOT bool emu_access_quickly(uintptr_t address, size_t bytes, bool writes, em
   return true;
 }
 
+/* Whether the thread reads again what it read a few loads ago, with no write in between. */
+bool emu_polls_in_vain(const emu_mem_op *op);
 /* True if the running lanes must give way first: they poll in vain, or the schedule says so. */
 bool emu_before_sync_access(const emu_mem_op *op, bool reads);
 /* A read-modify-write both `reads` and has EMU_WRITES, unless it stores nothing new. A load or a

@@ -18,12 +18,11 @@ static void release(emu_block *block) {
   block->warp = &block->warps[emu_choose(block->ready_warps, emu_policy.warps)];
 }
 
-static void report_divergence(const emu_block *block, emu_site site) {
+void emu_report_divergence(emu_site site, const emu_thread *other, uint32_t more) {
   wc_finding finding =
       emu_finding_of(WC_FAULT_DIVERGENT_BARRIER, "threads of one block wait at different barriers");
   emu_add_site(&finding, emu_actor.thread, site, "arrives at this barrier");
-  emu_add_site(&finding, block->barrier.first->id, block->barrier.first->site,
-               "waits at this one (%u more)", block->barrier.arrived - 1);
+  emu_add_site(&finding, other->id, other->site, "waits at this one (%u more)", more);
   emu_report(&finding);
 }
 
@@ -33,7 +32,7 @@ void emu_arrive_at_barrier(emu_site site, uint64_t key, uint32_t votes) {
     block->barrier.key = key;
     block->barrier.first = emu_running.thread;
   } else if (EMU_RARE(block->barrier.key != key))
-    report_divergence(block, site);
+    emu_report_divergence(site, block->barrier.first, block->barrier.arrived - 1);
   EMU_EACH_LANE (lane, emu_running.lanes) {
     block->warp->lanes[lane].site = site;
     block->barrier.arrived++;

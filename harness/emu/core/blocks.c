@@ -32,6 +32,13 @@ void emu_wake_spinners(void) { wakeups++; }
 
 uint32_t emu_kernels_running(void) { return kernel_count; }
 
+emu_block *emu_resident_block(emu_thread_id thread) {
+  for (uint32_t i = 0; i < resident_count; i++)
+    if (resident[i]->serial == emu_serial(thread))
+      return resident[i];
+  return NULL;
+}
+
 void emu_kernel_start(emu_task *task, bool follows_all) {
   emu_on_launch(!kernel_count);
   task->kernel.follows = follows_all ? emu_newest_thread() : 0;

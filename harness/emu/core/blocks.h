@@ -19,4 +19,7 @@ emu_task *emu_kernels_run(bool more);
 /* A volatile or atomic write to global memory may be what a spinning block waits for. */
 void emu_wake_spinners(void);
 
+/* NULL if the block of that thread has ended. */
+emu_block *emu_resident_block(emu_thread_id thread);
+
 #endif

@@ -14,7 +14,7 @@ typedef struct {
   uint16_t index[3];
   uint8_t collective; /* an emu_collective */
   bool read_stale;    /* its emu_stale_read holds one */
-  struct {            /* see is_futile in access.c */
+  struct {            /* see emu_polls_in_vain in access.c */
     uintptr_t address;
     emu_site site;
     uint32_t written;

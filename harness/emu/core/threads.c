@@ -76,10 +76,8 @@ static void stop_at(emu_site site, bool park) {
   EMU_EACH_LANE (lane, emu_running.lanes) {
     warp->lanes[lane].site = site;
   }
-  if (park) {
-    warp->ready &= ~emu_running.lanes;
-    warp->parked |= emu_running.lanes;
-  }
+  if (park)
+    emu_park(warp, emu_running.lanes);
 }
 
 /* Parking is what makes every policy fair: the ready threads run out in the end. */

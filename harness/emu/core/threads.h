@@ -51,6 +51,12 @@ EMU_HOT bool emu_step(int32_t steps, emu_site site, uintptr_t address) {
   return EMU_RARE((emu_running.steps_left -= steps) < 0) && emu_end_of_slice(site, address);
 }
 
+/* These ready lanes let every other ready thread of the block go first. */
+static inline void emu_park(emu_warp *warp, uint32_t lanes) {
+  warp->ready &= ~lanes;
+  warp->parked |= lanes;
+}
+
 /* The running lanes wait for memory to change, and must give way. They go last, and so does their
  * block. */
 void emu_spin(emu_site site);

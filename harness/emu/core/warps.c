@@ -79,6 +79,12 @@ static void reduce(emu_thread *threads, uint32_t lanes) {
   broadcast(threads, lanes, result);
 }
 
+/* Only __syncwarp promises to order memory, but on the device all of them do. */
+void emu_order_collective(const emu_warp *warp, emu_collective kind, uint32_t lanes) {
+  if (kind == EMU_SYNCWARP || !emu_config.strict)
+    emu_on_warp_sync(warp->index, lanes, lanes == warp->live);
+}
+
 /* A lane of the mask may be in another collective first, so a different mask is no fault yet. */
 static void try_to_complete(emu_warp *warp, const emu_thread *member) {
   const uint32_t lanes = member->mask & warp->live;
@@ -98,9 +104,7 @@ static void try_to_complete(emu_warp *warp, const emu_thread *member) {
     match(threads, lanes);
   else if (member->collective == EMU_REDUCE)
     reduce(threads, lanes);
-  /* Only __syncwarp promises to order memory, but on the device all of them do. */
-  if (member->collective == EMU_SYNCWARP || !emu_config.strict)
-    emu_on_warp_sync(warp->index, lanes, lanes == warp->live);
+  emu_order_collective(warp, member->collective, lanes);
   warp->collecting &= ~lanes;
   warp->ready |= lanes;
 }

@@ -9,7 +9,9 @@ typedef enum {
   EMU_BALLOT,  /* the value is 0 or 1 */
   EMU_SHUFFLE, /* the argument is the lane to read */
   EMU_MATCH,
-  EMU_REDUCE /* the argument is an emu_reduction of 32-bit values */
+  EMU_REDUCE, /* the argument is an emu_reduction of 32-bit values */
+  /* This and all greater kinds only wait for their lanes; the front end works out the results. */
+  EMU_RENDEZVOUS
 } emu_collective;
 
 typedef enum {
@@ -26,6 +28,9 @@ typedef enum {
 /* The running thread waits for the lanes of `mask`. */
 void emu_collect(emu_site site, emu_collective kind, uint32_t mask, uint64_t value,
                  uint32_t argument);
+/* Orders the accesses of lanes that have met in a collective. A front end calls it itself if they
+ * all arrive together, and so never wait. */
+void emu_order_collective(const emu_warp *warp, emu_collective kind, uint32_t lanes);
 /* The running lanes wait in __activemask, whose result is the lanes that left it together. Those
  * at the least `position` in the code leave first. */
 void emu_ask_active_mask(emu_site site, uint32_t position);

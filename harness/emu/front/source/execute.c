@@ -142,4 +142,4 @@ static void resolve(const emu_kernel *kernel, emu_site site, wc_site *resolved) 
   resolved->pc = (const void *)site;
 }
 
-const emu_frontend emu_source_frontend = {run_turn, end_block, hash_thread, resolve};
+const emu_frontend emu_source_frontend = {run_turn, end_block, hash_thread, resolve, NULL};

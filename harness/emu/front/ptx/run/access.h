@@ -1,0 +1,49 @@
+/* Loads, stores and atomics: access.c has the plain ones, and atomics.c the rest. */
+#ifndef PTX_RUN_ACCESS_H
+#define PTX_RUN_ACCESS_H
+
+#include "emu/front/ptx/run/machine.h"
+
+#include <string.h>
+
+void ptx_load_parameter(const ptx_group *group);
+void ptx_load(const ptx_group *group);
+void ptx_store(const ptx_group *group);
+
+typedef enum { PTX_GO_ON, PTX_PREEMPTED, PTX_SPINNING } ptx_delay;
+ptx_delay ptx_before_sync_access(const ptx_group *group);
+void ptx_sync_access(const ptx_group *group);
+
+/* With no clusters, a block is a cluster of its own. */
+static inline emu_scope ptx_core_scope(uint8_t scope) {
+  return scope <= PTX_CLUSTER ? EMU_SCOPE_BLOCK : EMU_SCOPE_DEVICE;
+}
+
+/* The space that a generic address points into. */
+ptx_space ptx_space_of(const ptx_block *block, uint64_t address);
+
+static inline uint32_t ptx_access_bytes(const ptx_access *access) {
+  return (uint32_t)access->elements * access->element_bytes;
+}
+
+/* The generic address that a lane's access has. */
+EMU_HOT uint64_t ptx_address_of(const ptx_group *group, uint32_t lane) {
+  const ptx_access *access = &group->at->access;
+  const uint64_t address = ptx_source(group, 0)[lane] + (uint64_t)access->offset;
+  if (access->space == PTX_SHARED)
+    return group->frame->warp->block->shared_window + (uint32_t)address;
+  return access->space >= PTX_LOCAL ? address + PTX_LOCAL_WINDOW : address;
+}
+
+/* Checks the bounds, alignment and space of a lane's access, and returns its bytes. The op's area
+ * is NULL if they are the thread's own. After a report it returns NULL. */
+uint8_t *ptx_locate(const ptx_group *group, uint32_t lane, uint32_t flags, emu_mem_op *op);
+
+/* Between memory and a lane's registers. NULL gives a load poison. */
+void ptx_set_results(const ptx_group *group, uint32_t lane, const uint8_t *from);
+void ptx_get_data(const ptx_group *group, uint32_t lane, uint32_t first_source, uint8_t *to);
+
+/* Copies from a generic address, with no check but of bounds. False after a report. */
+bool ptx_peek(const ptx_group *group, uint32_t lane, uint64_t address, void *to, size_t bytes);
+
+#endif
