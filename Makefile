@@ -30,7 +30,7 @@ include mk/workflows.mk
 all: $(WARPCHECK) $(EMU_KERNELS) $(if $(HAVE_GPU),gpu) ## Build the program and the built-in kernels
 
 run: all ## Check the built-in kernels; ARGS='my.cu' checks yours
-	@WARPCHECK_CACHE=$(CACHE) $(WARPCHECK) run $(ARGS)
+	@WARPCHECK_FRONTEND='$(USERS_FRONTEND)' WARPCHECK_CACHE=$(CACHE) $(WARPCHECK) run $(ARGS)
 
 check: unit campaigns corpus exam ## Run every test, on the GPU too if there is one
 

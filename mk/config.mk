@@ -18,6 +18,10 @@ C_LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -I. -Iharness -Iharness/i
               -iquote harness/emu/api/include -isystem $(BUILD)/deps/include
 ALL_CFLAGS = $(C_LANGUAGE) $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -fPIC $(CFLAGS)
 
+# nvcc takes seconds for each file, so the checks use the source front end unless they name ptx.
+USERS_FRONTEND := $(WARPCHECK_FRONTEND)
+export WARPCHECK_FRONTEND := source
+
 # `make V=1` shows whole commands.
 ifeq ($(V),1)
 say = @:

@@ -24,6 +24,7 @@ enum {
 /* clang-format off */
 #define OPTIONS(X) \
   X(BACKEND, "backend", "auto|gpu|emu", ALL, "auto takes a GPU if there is one, else the emulator") \
+  X(FRONTEND, "frontend", "auto|source|ptx", ALL, "the emulator's compiler; auto takes ptx if there is an nvcc") \
   X(ONLY, "only", "GLOB", CAMPAIGNS | WC_LIST | WC_BENCH | WC_FUZZ | WC_MUTATE, "only the entries whose names match") \
   X(SEED, "seed", "N", CHECKS | WC_FUZZ | WC_MUTATE, "decides every case (default: random, and printed)") \
   X(CASES, "cases", "N", CAMPAIGNS | WC_FUZZ | WC_MUTATE, "for each entry (default: by tier)") \
@@ -113,6 +114,11 @@ static bool backend(const char *text, wc_config *config, wc_error *error) {
   return wc_refuse(error, "\"%s\" is none of auto, gpu and emu", text);
 }
 
+static bool frontend(const char *text, wc_config *config, wc_error *error) {
+  return wc_frontend_from_name(text, &config->frontend) ||
+         wc_refuse(error, "\"%s\" is none of auto, source and ptx", text);
+}
+
 static bool are_words(const char *text, wc_error *error) {
   wc_strings words = {0};
   const bool ok = wc_split_words(text, &words, error);
@@ -166,6 +172,8 @@ static bool apply(option_id id, const char *text, wc_arguments *arguments, wc_er
   switch (id) {
   case OPTION_BACKEND:
     return backend(text, config, error);
+  case OPTION_FRONTEND:
+    return frontend(text, config, error);
   case OPTION_ONLY:
     config->only = add_up(&arguments->only, "|", text);
     return true;
@@ -287,6 +295,9 @@ bool wc_arguments_parse(wc_command_bit command, int argc, char **argv, wc_argume
   *arguments = (wc_arguments){.config = wc_default_config()};
   arguments->config.command = argv[0];
   arguments->config.pairs = wc_builtin_pairs;
+  const char *usual = getenv(WC_FRONTEND_VARIABLE);
+  if (usual && *usual && !frontend(usual, &arguments->config, error))
+    return wc_refuse(error, WC_FRONTEND_VARIABLE ": %s", error->text);
   struct option longs[OPTION_COUNT + 1] = {{0}};
   for (int i = 0; i < OPTION_COUNT; i++)
     longs[i] = (struct option){table[i].name, table[i].value ? required_argument : no_argument,

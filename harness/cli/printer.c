@@ -22,6 +22,10 @@ void wc_print_event(void *context, const wc_session *session, const wc_session_e
   case WC_SESSION_BACKEND:
     print_backend(printer->heading, session);
     break;
+  case WC_SESSION_FRONTEND:
+    wc_print_line(printer->heading, "", event->text);
+    fflush(printer->heading);
+    break;
   case WC_SESSION_STARTED:
     printer->progress = (wc_progress){.start = session->start, .shown = session->start};
     break;

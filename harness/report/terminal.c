@@ -12,7 +12,7 @@
 
 static const double terminal_period = 0.1, plain_period = 30;
 
-static void print_line(FILE *stream, const char *heading, const char *raw) {
+void wc_print_line(FILE *stream, const char *heading, const char *raw) {
   wc_text line = {0};
   wc_add_visible(&line, raw);
   const char *text = wc_text_str(&line);
@@ -40,11 +40,11 @@ void wc_print_result(FILE *stream, const json_t *result, const char *replay) {
     wc_text_printf(&head, "%s", wc_text_at(result, "reason"));
   if (!failed && wc_count_at(result, "skipped"))
     wc_text_printf(&head, ", %s skipped", skipped.text);
-  print_line(stream, failed ? "FAIL  " : (passed ? "pass  " : "NOT RUN  "), head.data);
+  wc_print_line(stream, failed ? "FAIL  " : (passed ? "pass  " : "NOT RUN  "), head.data);
   for (size_t i = 0; i < lines.count; i++)
-    print_line(stream, INDENT, lines.items[i]);
+    wc_print_line(stream, INDENT, lines.items[i]);
   if (failed && replay && *replay)
-    print_line(stream, INDENT "replay: ", replay);
+    wc_print_line(stream, INDENT "replay: ", replay);
   fflush(stream);
   wc_text_free(&head);
   wc_strings_free(&lines);

@@ -7,6 +7,9 @@
 #include <jansson.h>
 #include <stdio.h>
 
+/* Prints text that may be a user's, such that no terminal or CI runner obeys it. */
+void wc_print_line(FILE *stream, const char *heading, const char *raw);
+
 /* Prints a result of a report: one line for an entry that passed or did not run, and the whole
  * description of a failure. `replay` may be NULL. */
 void wc_print_result(FILE *stream, const json_t *result, const char *replay);

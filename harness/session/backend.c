@@ -73,6 +73,28 @@ wc_exit wc_session_choose_backend(wc_session *session) {
   return take_emulator(session);
 }
 
-void wc_session_announce_backend(const wc_session *session) {
+static void send_frontends(wc_session *session) {
+  for (size_t i = 0; i < session->frontends.count; i++)
+    wc_session_send(session, (wc_session_event){.kind = WC_SESSION_FRONTEND,
+                                                .text = session->frontends.items[i]});
+  wc_strings_free(&session->frontends);
+}
+
+void wc_session_announce_backend(wc_session *session) {
   wc_session_send(session, (wc_session_event){.kind = WC_SESSION_BACKEND});
+  session->backend_is_announced = true;
+  send_frontends(session);
+}
+
+void wc_session_announce_frontend(wc_session *session, const char *subject,
+                                  const wc_frontend_choice *choice) {
+  if (choice->frontend == WC_FRONTEND_AUTO)
+    return;
+  const bool explained = choice->reason[0];
+  char *text = wc_format("frontend %s: %s%s%s%s", wc_frontend_name(choice->frontend), subject,
+                         explained ? " (" : "", choice->reason, explained ? ")" : "");
+  wc_strings_add(&session->frontends, text);
+  free(text);
+  if (session->backend_is_announced)
+    send_frontends(session);
 }

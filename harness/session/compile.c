@@ -41,7 +41,9 @@ wc_exit wc_session_compile(wc_session *session, const char *source, const char *
   char *cached = NULL;
   wc_error error;
   wc_text content = {0};
-  const wc_build_status status = wc_build(source, &session->load.build, &cached, &error);
+  wc_frontend_choice choice;
+  const wc_build_status status =
+      wc_choose_and_build(source, &session->load.build, false, &choice, &cached, &error);
   const bool ok = status == WC_BUILD_OK &&
                   wc_read_file(cached, LARGEST_LIBRARY, &content, &error) &&
                   wc_write_file(library, content.data, content.length, &error);

@@ -18,7 +18,8 @@ typedef struct {
 
   /* Where to run it. */
   wc_backend_choice backend;
-  bool all_devices; /* in place of the list */
+  wc_frontend frontend; /* of the emulator */
+  bool all_devices;     /* in place of the list */
   uint32_t device_count;
   int32_t devices[WC_MAX_DEVICES];
   uint32_t jobs; /* cases at a time; 0 chooses a number to suit the machine */

@@ -61,8 +61,12 @@ static wc_exit load_subjects(wc_session *session, char *const *paths, size_t cou
   wc_exit code = WC_EXIT_PASS;
   for (size_t i = 0; i < count || i == 0; i++) {
     wc_error error;
-    if (!wc_load_subject(count ? paths[i] : WC_BUILTIN, &session->load, &session->plan.entries,
-                         &error)) {
+    wc_frontend_choice choice;
+    const char *path = count ? paths[i] : WC_BUILTIN;
+    const bool loaded =
+        wc_load_subject(path, &session->load, &session->plan.entries, &choice, &error);
+    wc_session_announce_frontend(session, path, &choice);
+    if (!loaded) {
       wc_warn("%s", error.text);
       code = WC_EXIT_USAGE;
     }

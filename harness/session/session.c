@@ -86,16 +86,17 @@ wc_session *wc_session_open(const wc_config *config, wc_listener *listener, void
     return NULL;
   }
   wc_session *session = wc_zalloc(1, sizeof *session);
-  *session = (wc_session){.config = config,
-                          .listener = listener,
-                          .context = context,
-                          .backend = config->backend,
-                          .plan = plan_of(config),
-                          .load = {.pairs = config->pairs,
-                                   .build = {.nvcc_flags = nvcc_flags},
-                                   .only = config->only,
-                                   .traits = config->traits},
-                          .device = "none"};
+  *session =
+      (wc_session){.config = config,
+                   .listener = listener,
+                   .context = context,
+                   .backend = config->backend,
+                   .plan = plan_of(config),
+                   .load = {.pairs = config->pairs,
+                            .build = {.frontend = config->frontend, .nvcc_flags = nvcc_flags},
+                            .only = config->only,
+                            .traits = config->traits},
+                   .device = "none"};
   wc_strings_add_all(&session->load.build.preprocessor, &config->preprocessor);
   wc_json_start();
   wc_set_warning_sink(on_warning, session);
@@ -120,5 +121,6 @@ void wc_session_close(wc_session *session) {
   wc_strings_free(&build->emu.compile_flags);
   wc_strings_free(&build->emu.link_flags);
   wc_text_free(&session->traits);
+  wc_strings_free(&session->frontends);
   free(session);
 }

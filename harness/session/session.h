@@ -24,6 +24,7 @@ typedef enum {
   WC_SESSION_WARNING,  /* `text` says what went wrong; the report keeps it too */
   WC_SESSION_NOTE,     /* `text` is a line of information, such as "tier quick, seed 1" */
   WC_SESSION_BACKEND,  /* the plan's backend and the session's device are chosen */
+  WC_SESSION_FRONTEND, /* `text` says which front end a subject got, and why */
   WC_SESSION_STARTED,  /* the entries are loaded, and cases are about to run */
   WC_SESSION_PROGRESS, /* comes often; `text` is the activity, such as "shrinking" */
   WC_SESSION_RESULT,   /* `json` is an entry's result; `text` replays its failure, or is NULL */
@@ -54,6 +55,8 @@ struct wc_session {
 
   char device[256];          /* "NVIDIA H100 (sm_90)", "CPU emulator" or "none" */
   char fallback_reason[512]; /* why WC_USE_AUTO took the emulator, or "" */
+  bool backend_is_announced;
+  wc_strings frontends; /* the texts of WC_SESSION_FRONTEND, which wait for WC_SESSION_BACKEND */
 
   wc_result *results;    /* one for each of the plan's entries; NULL until WC_SESSION_STARTED */
   json_t **result_trees; /* each result's JSON, once it has been built */

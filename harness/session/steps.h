@@ -15,7 +15,10 @@ void wc_session_note(const wc_session *session, const char *format, ...) WC_PRIN
 
 /* Sets the plan's backend and devices, and the session's device. */
 wc_exit wc_session_choose_backend(wc_session *session);
-void wc_session_announce_backend(const wc_session *session);
+void wc_session_announce_backend(wc_session *session);
+/* Announces a subject's front end, as soon as the backend has been announced. */
+void wc_session_announce_frontend(wc_session *session, const char *subject,
+                                  const wc_frontend_choice *choice);
 
 /* ---- The entries (entries.c) ---- */
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "device/backend.h"
+#include "subject/frontend.h"
 
 /* GPU source subjects are linked with this object, which routes their allocations to the harness
  * through the linker's --wrap of each name in WC_GPU_WRAPPED. */
@@ -12,8 +13,8 @@
   "cudaMalloc", "cudaFree", "cudaMallocAsync", "cudaFreeAsync", "cudaMallocAsync_ptsz",            \
       "cudaFreeAsync_ptsz"
 
-/* Changes to the emulator's build, for instrumenting a subject. Zeroed, it changes nothing. The
- * flags follow the emulator's own, so they win. All of it is part of the cache key. */
+/* Changes to the source front end's build, for instrumenting a subject. Zeroed, it changes nothing.
+ * The flags follow the emulator's own, so they win. All of it is part of the cache key. */
 typedef struct {
   const char *compiler;     /* a program to run instead of $CXX */
   const char *optimisation; /* "-O0", say */
@@ -23,8 +24,9 @@ typedef struct {
 
 typedef struct {
   wc_backend_kind backend;
+  wc_frontend frontend;    /* of the emulator; wc_build takes AUTO for SOURCE */
   wc_strings preprocessor; /* "-Idir" and "-DNAME=VALUE", one argument each */
-  wc_strings nvcc_flags;   /* the emulator takes the -I, -D, -U and -std among them */
+  wc_strings nvcc_flags;   /* the source front end refuses those that it cannot follow */
   int32_t architecture;    /* 90 for sm_90; used unless it is 0 or nvcc_flags name one */
   wc_emu_variant emu;
 } wc_build_options;
@@ -39,6 +41,9 @@ typedef enum {
  * Otherwise `error` starts with one line that names the cause; the compiler's words may follow. */
 wc_build_status wc_build(const char *source, const wc_build_options *options, char **library,
                          wc_error *error);
+
+/* Whether there is an nvcc for the ptx front end. The text names its release, or else the lack. */
+bool wc_ptx_compiler(wc_error *description);
 
 /* Appends the source as the emulator's build preprocesses it, line markers included. */
 wc_build_status wc_preprocess(const char *source, const wc_build_options *options, wc_text *text,

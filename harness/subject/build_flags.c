@@ -1,11 +1,13 @@
 /* The user's compiler flags: split into words, then sorted by who needs them. */
+#include "base/memory.h"
 #include "subject/build_job.h"
+#include "subject/nvcc_flags.h"
 #include "subject/paths.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Reads one word as a POSIX shell would quote it. Returns its end, or NULL if it is unfinished. */
 static const char *read_word(const char *at, wc_text *word) {
@@ -37,26 +39,6 @@ bool wc_split_words(const char *text, wc_strings *words, wc_error *error) {
   return true;
 }
 
-typedef struct {
-  const char *brief, *full;
-} option_names;
-
-static const option_names shared_options[] = {{"-I", "--include-path"},
-                                              {"-D", "--define-macro"},
-                                              {"-U", "--undefine-macro"},
-                                              {"-std", "--std"}};
-
-/* What follows the option's name in `word`: its value, "" if that is the next word, or NULL if
- * `word` is another option. */
-static const char *attached_value(const char *word, const char *name) {
-  const size_t length = strlen(name);
-  if (strncmp(word, name, length) != 0)
-    return NULL;
-  if (word[length] == '=')
-    return word + length + 1;
-  return length == 2 || !word[length] ? word + length : NULL;
-}
-
 static void add_shared(wc_build_job *job, const char *option, const char *value) {
   if (strcmp(option, "-std") == 0) {
     free(job->standard);
@@ -70,34 +52,32 @@ static void add_shared(wc_build_job *job, const char *option, const char *value)
   free(folder);
 }
 
-bool wc_flag_forwards_next(const char *flag) {
-  return (strncmp(flag, "-X", 2) == 0 && !strchr(flag, '=')) ||
-         fnmatch("--*-options", flag, 0) == 0;
+/* nvcc reads "-DA=1,B=2" and "-Ia,b" as lists. A folder or a macro that plainly holds a comma stays
+ * whole. */
+static bool is_list(const wc_nvcc_flag *flag) {
+  if (strcmp(flag->name, "-I") == 0)
+    return strchr(flag->value, ',') && access(flag->value, F_OK) != 0;
+  return !strpbrk(flag->value, "([{<\"'\\ ") && !wc_matches_any("*,[![:alpha:]_]*|*,", flag->value);
 }
 
-static bool sort_words(wc_build_job *job, const wc_strings *words) {
-  for (size_t i = 0; i < words->count; i++) {
-    const char *word = words->items[i], *value = NULL, *option = NULL;
-    for (size_t k = 0; !value && k < WC_COUNT(shared_options); k++) {
-      option = shared_options[k].brief;
-      value = attached_value(word, option);
-      value = value ? value : attached_value(word, shared_options[k].full);
-    }
-    if (!value) {
-      wc_strings_add(&job->nvcc_flags, word);
-      if (wc_flag_forwards_next(word) && i + 1 < words->count)
-        wc_strings_add(&job->nvcc_flags, words->items[++i]);
+static bool sort_words(wc_build_job *job, const wc_strings *words, bool has_lists) {
+  WC_EACH_FLAG (flag, words) {
+    if (!wc_matches_any("-I|-D|-U|-std", flag.name)) {
+      wc_copy_flag(words, &flag, &job->nvcc_flags);
       continue;
     }
-    if (!*value && i + 1 < words->count)
-      value = words->items[++i];
-    if (!*value)
-      return wc_refuse(job->error, "the compiler flag %s needs a value", word);
-    add_shared(job, option, value);
+    if (!*flag.value)
+      return wc_refuse(job->error, "the compiler flag %s needs a value", words->items[flag.first]);
+    char *copy = wc_strdup(flag.value), *rest = copy;
+    const char *separators = has_lists && is_list(&flag) ? "," : "";
+    for (const char *item; (item = strsep(&rest, separators));)
+      add_shared(job, flag.name, item);
+    free(copy);
   }
   return true;
 }
 
 bool wc_build_job_sort_flags(wc_build_job *job, const wc_build_options *options) {
-  return sort_words(job, &options->preprocessor) && sort_words(job, &options->nvcc_flags);
+  return sort_words(job, &options->preprocessor, false) &&
+         sort_words(job, &options->nvcc_flags, true);
 }

@@ -44,14 +44,12 @@ void wc_add_words(wc_strings *list, const char *const words[]);
 
 /* Takes the job's flags from the options. */
 bool wc_build_job_sort_flags(wc_build_job *job, const wc_build_options *options);
-/* Whether the word after `flag` is for another tool, as after -Xcompiler. */
-bool wc_flag_forwards_next(const char *flag);
 
-/* The two backends' builds, as wc_build() describes them. */
-wc_build_status wc_build_emu(wc_build_job *job, char **library);
+/* The builds that wc_build() and wc_preprocess() choose from. */
 wc_build_status wc_build_gpu(wc_build_job *job, char **library);
-
-/* Has nvcc compile, or only preprocess, the source. NOT_RUN if it cannot say. */
-wc_build_status wc_ask_nvcc(wc_build_job *job, bool preprocess_only);
+wc_build_status wc_build_source(wc_build_job *job, char **library);
+wc_build_status wc_build_ptx(wc_build_job *job, char **library);
+wc_build_status wc_preprocess_source(wc_build_job *job, wc_text *text);
+wc_build_status wc_preprocess_ptx(wc_build_job *job, wc_text *text);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "subject/diagnosis.h"
+#include "subject/nvcc.h"
 #include "subject/toolkit.h"
 
 #include <stdlib.h>

@@ -3,6 +3,7 @@
 #define WC_SUBJECT_ENTRY_H
 
 #include "base/text.h"
+#include "subject/frontend.h"
 
 #include <warpcheck/pair.h>
 
@@ -15,6 +16,7 @@ typedef struct {
   const wc_suffix *suffix; /* NULL for a pair without types */
   uint32_t functions;      /* a bit for each of the pair's functions that it has */
   wc_traits traits;
+  wc_frontend frontend;
   char *subject; /* as the user named it */
   char *library;
   char *skip_reason; /* why it cannot run, or NULL */

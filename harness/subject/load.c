@@ -19,13 +19,15 @@
 
 #define TRAITS "wck_traits"
 
-enum { LOAD_SECONDS = 60, LONGEST_TRAITS = 4096 };
+enum { LOAD_SECONDS = 60, LONGEST_TRAITS = 4096, UNSUPPORTED_CODE = 93 };
 
 typedef struct {
   const char *subject, *library;
   const wc_load_options *options;
+  wc_frontend frontend;
   wc_strings trait_symbols;
   wc_entries found;
+  char unsupported[300]; /* what its constructors need and the emulator lacks, or "" */
 } loading;
 
 static bool is_traits_symbol(const char *symbol) {
@@ -61,15 +63,28 @@ static bool is_string(const char *symbol) {
          !(address && dladdr(address, &info));
 }
 
+static void stop_at_finding(const wc_finding *finding) {
+  fputs(finding->message, stderr);
+  _exit(finding->unsupported ? UNSUPPORTED_CODE : 1);
+}
+
+/* A subject's constructors may call CUDA. If the library is missing, loading the subject says so.
+ */
+static void open_emulator(void) {
+  char *path = wc_library_path(WC_EMU_LIBRARY);
+  void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
+  const wc_backend *backend = library ? dlsym(library, WC_BACKEND_SYMBOL) : NULL;
+  if (backend)
+    backend->open(&(wc_backend_config){.emulated_devices = 1, .report = stop_at_finding});
+  free(path);
+}
+
 /* In a child: prints each traits string, NUL-terminated. A NUL comes first, to separate them from
  * whatever the subject's constructors printed. */
 static int print_traits(const void *argument) {
   const loading *state = argument;
-  if (state->options->build.backend == WC_BACKEND_EMU) {
-    char *runtime = wc_library_path(WC_EMU_LIBRARY);
-    dlopen(runtime, RTLD_NOW | RTLD_GLOBAL); /* if it is missing, the next step says so */
-    free(runtime);
-  }
+  if (state->options->build.backend == WC_BACKEND_EMU)
+    open_emulator();
   void *module = dlopen(state->library, RTLD_NOW);
   if (!module)
     return fputs(dlerror(), stderr), 1;
@@ -104,7 +119,10 @@ static bool read_traits(loading *state, wc_error *error) {
   const wc_process_result result = wc_run_function(print_traits, state, LOAD_SECONDS, &out, &err);
   const char *text = wc_text_str(&out);
   bool ok = wc_process_ok(result) && strlen(text) < out.length;
-  if (!ok)
+  if (result.end == WC_PROCESS_EXITED && result.code == UNSUPPORTED_CODE)
+    snprintf(state->unsupported, sizeof state->unsupported, "in its start-up code: %s",
+             wc_text_str(&err));
+  else if (!ok)
     wc_error_set(error, "cannot load it: %s",
                  err.length ? err.data : "its start-up code crashed, exited or hung");
   for (size_t i = 0; ok && i < state->trait_symbols.count; i++) {
@@ -113,7 +131,7 @@ static bool read_traits(loading *state, wc_error *error) {
   }
   wc_text_free(&out);
   wc_text_free(&err);
-  return ok;
+  return ok || state->unsupported[0];
 }
 
 static bool read_library(loading *state, wc_error *error) {
@@ -195,6 +213,7 @@ static bool keep_matches(loading *state, const char *skip_reason, wc_entries *en
       continue;
     if (options->traits && !wc_traits_add(&entry.traits, options->traits, error))
       return false;
+    entry.frontend = state->frontend;
     entry.subject = wc_strdup(state->subject);
     entry.library = state->library ? wc_strdup(state->library) : NULL;
     entry.skip_reason = skip_reason ? wc_strdup(skip_reason) : NULL;
@@ -217,6 +236,8 @@ static bool load(loading state, const char *skip_reason, wc_entries *entries, wc
          (skip_reason || !any_wanted(&state) || read_traits(&state, error));
   else
     guess_entries(&state);
+  if (state.unsupported[0])
+    skip_reason = state.unsupported;
   if (ok && state.library && wc_ends_with(state.subject, ".cu"))
     warn_of_hidden_traits(&state);
   if (ok && state.found.count == 0) { /* shown, so that it cannot pass beside other subjects */
@@ -257,7 +278,8 @@ static bool load_builtin(const wc_load_options *options, wc_entries *entries, wc
 }
 
 bool wc_load_subject(const char *path, const wc_load_options *options, wc_entries *entries,
-                     wc_error *error) {
+                     wc_frontend_choice *choice, wc_error *error) {
+  *choice = (wc_frontend_choice){0};
   if (strcmp(path, WC_BUILTIN) == 0)
     return load_builtin(options, entries, error);
   char *library = realpath(path, NULL);
@@ -274,12 +296,16 @@ bool wc_load_subject(const char *path, const wc_load_options *options, wc_entrie
     library = NULL;
     if (!wc_ends_with(path, ".cu"))
       return wc_refuse(error, "%s: a subject is a .cu file or a .so library", path);
-    const wc_build_status status = wc_build(path, &options->build, &library, error);
+    const wc_build_status status = wc_choose_and_build(
+        path, &options->build, options->prefers_source, choice, &library, error);
     ok = status != WC_BUILD_FAILED;
     if (status == WC_BUILD_NOT_RUN)
       wc_error_set(&skip_reason, "%.*s", (int)strcspn(error->text, "\n"), error->text);
   }
-  ok = ok && load((loading){.subject = path, .library = library, .options = options},
+  ok = ok && load((loading){.subject = path,
+                            .library = library,
+                            .options = options,
+                            .frontend = choice->frontend},
                   skip_reason.text[0] ? skip_reason.text : NULL, entries, error);
   free(library);
   return ok;

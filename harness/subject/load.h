@@ -2,7 +2,7 @@
 #ifndef WC_SUBJECT_LOAD_H
 #define WC_SUBJECT_LOAD_H
 
-#include "subject/build.h"
+#include "subject/choose.h"
 #include "subject/entry.h"
 
 #define WC_BUILTIN "builtin" /* the name of the subject made of the kernels in gpu/ */
@@ -10,14 +10,15 @@
 typedef struct {
   const wc_pair *const *pairs;
   wc_build_options build;
-  const char *only;   /* globs on entry names with | between them, or NULL */
-  bool with_peers;    /* a glob that matches a pair's name also keeps its peer's entries */
-  const char *traits; /* added to every entry's, or NULL */
+  const char *only;    /* globs on entry names with | between them, or NULL */
+  bool with_peers;     /* a glob that matches a pair's name also keeps its peer's entries */
+  const char *traits;  /* added to every entry's, or NULL */
+  bool prefers_source; /* WC_FRONTEND_AUTO takes the source front end wherever that compiles */
 } wc_load_options;
 
 /* Appends the subject's entries that match. One that cannot run here has a `skip_reason`. False is
  * the user's error: the subject is unreadable, does not compile, or names things wrongly. */
 bool wc_load_subject(const char *path, const wc_load_options *options, wc_entries *entries,
-                     wc_error *error);
+                     wc_frontend_choice *choice, wc_error *error);
 
 #endif

@@ -15,7 +15,8 @@ static wc_worker worker;
 static void start(void) {
   const wc_load_options load = {.pairs = wc_builtin_pairs, .build.backend = WC_BACKEND_EMU};
   wc_error error;
-  ck_assert_msg(wc_load_subject(WC_BUILTIN, &load, &plan.entries, &error), "%s", error.text);
+  ck_assert_msg(wc_load_subject(WC_BUILTIN, &load, &plan.entries, &(wc_frontend_choice){0}, &error),
+                "%s", error.text);
   worker = wc_worker_new(&plan, 0, 1, true);
 }
 

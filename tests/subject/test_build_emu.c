@@ -21,7 +21,7 @@ START_TEST(a_subject_is_compiled_again_only_when_its_text_changes) {
   wc_strings_add(&options.preprocessor, "-DBLOCKS=(1 + 1)");
   wc_strings_add(&options.nvcc_flags, "-I");
   wc_strings_add(&options.nvcc_flags, scratch_folder("far"));
-  wc_strings_add(&options.nvcc_flags, "--use_fast_math");
+  wc_strings_add(&options.nvcc_flags, "--extended-lambda");
   const char *header = scratch_file("far/name.h", "#define NAME wck_one\n");
   const ino_t first = build_exporting(source, &options, "wck_one");
   ck_assert_uint_eq(build_exporting(source, &options, "wck_one"), first);

@@ -7,6 +7,7 @@ wc_config emulator_config(void) {
   wc_config config = wc_default_config();
   config.pairs = wc_builtin_pairs;
   config.backend = WC_USE_EMU;
+  config.frontend = WC_FRONTEND_SOURCE;
   config.seed = 1;
   return config;
 }

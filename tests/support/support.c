@@ -47,7 +47,8 @@ int main(void) {
   if (!mkdtemp(scratch_root))
     wc_die("cannot make a scratch folder in /tmp");
   setenv("WARPCHECK_LIB", build_path("lib/warpcheck"), 1);
-  unsetenv("GITHUB_ACTIONS"); /* planted faults are not for the job's annotations */
+  setenv("WARPCHECK_FRONTEND", "source", 1); /* nvcc takes seconds for each file */
+  unsetenv("GITHUB_ACTIONS");                /* planted faults are not for the job's annotations */
   /* Tests send these, and nohup or a shell's & would have every child ignore them. */
   signal(SIGHUP, SIG_DFL);
   signal(SIGINT, SIG_DFL);

@@ -2,6 +2,7 @@
 #include "emu/front/source/accesses.h"
 #include "emu/front/source/include/emu_abi.h"
 #include "emu/front/source/source.h"
+#include "emu/unresolved.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -45,8 +46,10 @@ static void on_signal(int number, siginfo_t *info, void *context) {
   const uintptr_t address = (uintptr_t)info->si_addr;
   if (emu_running.thread)
     report_on_device(number, address, faulting_site(context));
-  if (number == SIGSEGV)
+  if (number == SIGSEGV) {
+    emu_check_unresolved(address, context);
     emu_check_host_access(address, "accesses", faulting_site(context));
+  }
   for (size_t i = 0; i < WC_COUNT(caught); i++)
     if (caught[i] == number)
       sigaction(number, &earlier[i], NULL);

@@ -9,7 +9,9 @@
 #include <type_traits>
 
 /* Host and device code are compiled together, and device code is what is being checked. */
+#ifndef __CUDA_ARCH__
 #define __CUDA_ARCH__ 900
+#endif
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0

@@ -52,3 +52,14 @@ void wc_emu_link_flags(wc_compiler compiler, const char *runtime, wc_strings *ar
       "-Wl,--wrap=malloc,--wrap=free,--wrap=_Znwm,--wrap=_Znam",
       "-Wl,--wrap=_ZdlPv,--wrap=_ZdaPv,--wrap=_ZdlPvm,--wrap=_ZdaPvm");
 }
+
+void wc_emu_host_flags(wc_compiler compiler, wc_strings *compile, wc_strings *link) {
+  ADD(compile, "-g1", "-fno-optimize-sibling-calls", "-fsanitize=thread", "-fno-builtin-memcpy",
+      "-fno-builtin-memmove", "-fno-builtin-memset");
+  if (compiler == WC_COMPILER_CLANG)
+    ADD(compile, "-fno-sanitize-thread-func-entry-exit", "-fno-sanitize-thread-atomics");
+  else
+    ADD(compile, "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan");
+  ADD(link, "-Wl,-z,nodelete,-Bsymbolic",
+      "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=__assert_fail");
+}

@@ -18,6 +18,10 @@ void wc_emu_compile_flags(wc_compiler compiler, wc_strings *argv);
 /* `runtime` is the path of the emulator's library. */
 void wc_emu_link_flags(wc_compiler compiler, const char *runtime, wc_strings *argv);
 
+/* For the ptx front end, where nvcc runs the host's compiler: the flags that let the emulator see
+ * what host code does to device memory, and on which line. */
+void wc_emu_host_flags(wc_compiler compiler, wc_strings *compile, wc_strings *link);
+
 typedef enum {
   WC_REWRITE_OK,
   WC_REWRITE_MALFORMED,  /* not valid CUDA either */

@@ -1,4 +1,4 @@
-/* Builds a subject for the emulator, in the steps that translate.h lays out.
+/* Builds a subject for the emulator's source front end, in the steps of translate.h.
  *
  * The key is the text that gets compiled, so it covers every header, wherever it was found. */
 #include "base/files.h"
@@ -6,6 +6,7 @@
 #include "subject/build_job.h"
 #include "subject/cache.h"
 #include "subject/diagnosis_emu.h"
+#include "subject/source_flags.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +62,8 @@ static bool make_plan(wc_build_job *job, plan *steps) {
   char *runtime = wc_library_path(WC_EMU_LIBRARY);
   wc_emu_link_flags(kind, runtime, &steps->link);
   free(runtime);
-  wc_strings_add_all(&steps->preprocess, &job->preprocessor);
+  if (!wc_add_source_flags(job, &steps->preprocess))
+    return false;
   /* The emulator's headers need C++17, which takes nearly all older code. */
   if (job->standard && !strstr("-std=c++03 -std=c++11 -std=c++14", job->standard)) {
     wc_strings_add(&steps->preprocess, job->standard);
@@ -111,6 +113,8 @@ static wc_build_status rewrite(wc_build_job *job, const char *path, wc_text *rew
         wc_emu_rewrite(wc_text_str(&text), text.length, rewritten, job->error);
     if (result != WC_REWRITE_UNSUPPORTED)
       status = result == WC_REWRITE_OK ? WC_BUILD_OK : WC_BUILD_FAILED;
+    else
+      wc_error_set(job->error, "%s; " WC_TRY_PTX, job->error->text);
   }
   wc_text_free(&text);
   return status;
@@ -140,26 +144,20 @@ static void free_plan(plan *steps) {
   wc_strings_free(&steps->link);
 }
 
-wc_build_status wc_preprocess(const char *source, const wc_build_options *options, wc_text *text,
-                              wc_error *error) {
-  wc_build_job job;
+wc_build_status wc_preprocess_source(wc_build_job *job, wc_text *text) {
   plan steps = {0};
-  wc_strings paths = {0};
-  wc_build_status status = wc_build_job_open(&job, source, options, error);
-  if (status == WC_BUILD_OK)
-    status = make_plan(&job, &steps)
-                 ? run_step(&job, &steps, WC_STEP_PREPROCESS, job.source,
-                            wc_build_job_add_path(&job, &paths, "preprocessed.ii"))
-                 : WC_BUILD_NOT_RUN;
-  if (status == WC_BUILD_OK && !wc_read_file(paths.items[0], WC_BUILD_FILE_BYTES, text, error))
+  char *preprocessed = wc_format("%s/preprocessed.ii", job->folder);
+  wc_build_status status = WC_BUILD_NOT_RUN;
+  if (make_plan(job, &steps))
+    status = run_step(job, &steps, WC_STEP_PREPROCESS, job->source, preprocessed);
+  if (status == WC_BUILD_OK && !wc_read_file(preprocessed, WC_BUILD_FILE_BYTES, text, job->error))
     status = WC_BUILD_NOT_RUN;
-  wc_strings_free(&paths);
+  free(preprocessed);
   free_plan(&steps);
-  wc_build_job_close(&job);
   return status;
 }
 
-wc_build_status wc_build_emu(wc_build_job *job, char **library) {
+wc_build_status wc_build_source(wc_build_job *job, char **library) {
   plan steps = {0};
   wc_text text = {0};
   char *preprocessed = wc_format("%s/preprocessed.ii", job->folder);

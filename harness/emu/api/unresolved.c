@@ -1,0 +1,43 @@
+#include "emu/unresolved.h"
+
+#include "emu/common/findings.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+typedef struct symbol_table {
+  uintptr_t pages;
+  const char *const *names;
+  size_t count;
+  const struct symbol_table *next;
+} symbol_table;
+
+static const symbol_table *tables; /* one for each subject */
+
+void emu_declare_unresolved(void *pages, const char *const *names, size_t count) {
+  if (mprotect(pages, count * EMU_UNRESOLVED_BYTES, PROT_NONE) != 0)
+    emu_give_up("the pages that stand in for undefined symbols", NULL);
+  symbol_table *table = emu_zalloc(1, sizeof *table);
+  *table = (symbol_table){(uintptr_t)pages, names, count, tables};
+  tables = table;
+}
+
+/* A call faults at its target, with the return address on top of the stack. */
+static emu_site site_of_use(uintptr_t address, const ucontext_t *context) {
+  const greg_t *registers = context->uc_mcontext.gregs;
+  const uintptr_t pc = (uintptr_t)registers[REG_RIP];
+  return pc == address ? *(const uintptr_t *)registers[REG_RSP] : pc + 1;
+}
+
+void emu_check_unresolved(uintptr_t address, const void *context) {
+  for (const symbol_table *table = tables; table; table = table->next) {
+    const size_t index = (address - table->pages) / EMU_UNRESOLVED_BYTES;
+    if (index >= table->count)
+      continue;
+    char what[200];
+    snprintf(what, sizeof what, "%.150s, which the subject uses and does not define",
+             table->names[index]);
+    emu_report_unsupported(site_of_use(address, context), what);
+  }
+}
