@@ -7,7 +7,6 @@ include mk/deps.mk
 include mk/harness.mk
 include mk/pairs.mk
 include mk/emu.mk
-include mk/ptx.mk
 include mk/cover.mk
 include mk/gpu.mk
 include mk/kernels.mk
@@ -19,6 +18,7 @@ include mk/coverage.mk
 include mk/prove.mk
 include mk/sanitized.mk
 include mk/fuzz.mk
+include mk/ptx.mk
 include mk/mutate.mk
 include mk/reports.mk
 include mk/lint.mk
