@@ -1,10 +1,11 @@
-# The emulator's runtime, and the CUDA headers that subjects are compiled against.
+#The emulator's runtime, and the CUDA headers that subjects are compiled against.
 EMU_DIRS := emu/common emu/check emu/core emu/api emu/front/source device/emu \
-            emu/front/ptx/arith emu/front/ptx/load emu/front/ptx/run
+            emu/front/ptx/arith emu/front/ptx/cudart emu/front/ptx/load emu/front/ptx/run
 EMU_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(EMU_DIRS:%=harness/%/*.c)))
 EMU_INCLUDES := harness/emu/front/source/include harness/emu/api/include
 EMU_HEADERS := $(shell find $(EMU_INCLUDES) -type f)
-EMU_RUNTIME := $(LIB)/libwarpcheck-emu.so $(shell find $(EMU_INCLUDES) -type f -printf '$(LIB)/emu-include/%P\n')
+EMU_RUNTIME := $(LIB)/libwarpcheck-emu.so $(LIB)/cudart/libcudart.so.12 $(LIB)/cudart/libcudart.so.13 \
+               $(shell find $(EMU_INCLUDES) -type f -printf '$(LIB)/emu-include/%P\n')
 
 # Its hooks run on every access of a subject, and need a return address inside that subject.
 $(EMU_OBJECTS): ALL_CFLAGS += -fvisibility=hidden -fno-semantic-interposition -fexceptions
@@ -14,6 +15,14 @@ $(LIB)/libwarpcheck-emu.so: $(EMU_OBJECTS)
 	@mkdir -p $(@D)
 	$(Q)$(CXX) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs,-z,now,-Bsymbolic \
 	  -Wl,--exclude-libs,ALL $^ $(DEPS_LDFLAGS) -l:libboost_context.a -ldl -lm -o $@
+
+# Stands in for NVIDIA's runtime in a program that was linked against it. It holds only the name and
+# the symbol version that the program asks for; the calls come from the library that it loads.
+$(LIB)/cudart/libcudart.so.%: | $(LIB)/libwarpcheck-emu.so
+	$(call say,LINK)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),--default-symver,-rpath,'$$ORIGIN/..' \
+	  -Wl,--no-as-needed $| -o $@
 
 $(foreach folder,$(EMU_INCLUDES),$(foreach header,$(filter $(folder)/%,$(EMU_HEADERS)), \
   $(eval $(header:$(folder)/%=$(LIB)/emu-include/%): $(header))))

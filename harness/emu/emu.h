@@ -21,7 +21,13 @@ typedef struct {
 EMU_EXPORT bool emu_open(const emu_settings *settings);
 
 /* Waits for all work. The seed then decides every scheduling choice, whatever ran before; 0 runs
- * blocks and threads in index order. Each block starts with `poison` in its shared memory. */
+ * blocks and threads in index order. Each block starts with `poison` in its shared memory. A device
+ * that a trap left unusable works again. */
 EMU_EXPORT void emu_begin_schedule(uint64_t seed, uint8_t poison);
+
+/* The device has 4 multiprocessors until this changes it. Both wait for all work first. */
+EMU_EXPORT void emu_set_multiprocessors(uint32_t count);
+/* Undoes every cudaFuncSetAttribute. */
+EMU_EXPORT void emu_reset_function_attributes(void);
 
 #endif

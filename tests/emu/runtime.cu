@@ -18,9 +18,9 @@ static int read_back(const int *from, cudaStream_t stream) {
 
 FIXTURE(configuration) {
   add<<<0, 1, 0, stream>>>(memory, 1);
-  FAILS(cudaPeekAtLastError(), cudaErrorInvalidConfiguration);
+  FAILS(cudaPeekAtLastError(), cudaErrorInvalidValue);
   add<<<1, dim3(1, 1, 65), 0, stream>>>(memory, 1);
-  FAILS(cudaPeekAtLastError(), cudaErrorInvalidConfiguration);
+  FAILS(cudaPeekAtLastError(), cudaErrorInvalidValue);
   add<<<1, 129, 0, stream>>>(memory, 1);
   FAILS(cudaPeekAtLastError(), cudaErrorInvalidValue);
   add<<<1, 1, 48 * 1024 + 1, stream>>>(memory, 1);

@@ -35,14 +35,6 @@ START_TEST(profiling_calls_and_unused_libraries_are_no_obstacle) {
 }
 END_TEST
 
-START_TEST(managed_memory_is_lacking_only_where_it_is_used) {
-  assert_passes((trial){.file = "toolkit.cu", .name = "managed", .schedules = 1});
-  assert_contains(
-      run_trial((trial){.file = "toolkit.cu", .name = "managed", .fault = 1, .schedules = 1}),
-      "managed memory");
-}
-END_TEST
-
 START_TEST(a_tile_of_several_warps_gives_cudas_values_and_orders_memory) {
   static const planted unsynced = {"wide_tiles", 1, "race", {"the letter", "the reading"}};
   assert_row(&unsynced, 0, (trial){.file = "toolkit.cu", .schedules = 24});
@@ -57,7 +49,7 @@ START_TEST(runtime_calls_do_what_cuda_documents) {
 END_TEST
 
 static const planted misuses[] = {
-    {"configuration", 1, "cuda-error", {"needs 50176 bytes"}},
+    {"configuration", 1, "crash", {"read_back(memory, stream) == 2"}},
     {"staging", 1, "crash", {"*pinned == 1"}},
     {"staging", 2, "out-of-bounds", {"writes 5 bytes", "cudaMemsetAsync"}},
     {"staging", 3, "bad-pointer", {"cudaMemsetAsync"}},
@@ -122,7 +114,6 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, a_capture_fails_as_cudas_does, 0, WC_COUNT(captures));
   tcase_add_test(tests, every_form_of_declaration_works);
   tcase_add_test(tests, profiling_calls_and_unused_libraries_are_no_obstacle);
-  tcase_add_test(tests, managed_memory_is_lacking_only_where_it_is_used);
   tcase_add_test(tests, a_tile_of_several_warps_gives_cudas_values_and_orders_memory);
   tcase_add_loop_test(tests, a_library_feature_that_is_lacking_is_named, 0, WC_COUNT(lacking));
   if (has_clang())

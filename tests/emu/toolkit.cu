@@ -43,11 +43,3 @@ KERNEL(wide_tiles, 2, 256) {
   const auto warp = cg::tiled_partition<32>(tile);
   assert(warp.meta_group_rank() == unsigned(rank / 32) && warp.meta_group_size() == 4);
 }
-
-FIXTURE(managed) {
-  float *values = nullptr;
-  if (fault) {
-    OK(cudaMallocManaged(&values, 4)); // the call
-    OK(cudaMemAdvise(values, 4, cudaMemAdviseSetReadMostly, {cudaMemLocationTypeDevice, 0}));
-  }
-}

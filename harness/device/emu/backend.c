@@ -2,9 +2,11 @@
 #include "device/backend.h"
 
 #include "emu/api/allocator.h"
+#include "emu/api/graphs.h"
 #include "emu/api/streams.h"
 #include "emu/check/events.h"
 #include "emu/core/copies.h"
+#include "emu/front/ptx/cudart/binaries.h"
 #include "emu/front/source/source.h"
 
 #include <stdlib.h>
@@ -12,9 +14,8 @@
 /* The harness's own calls leave the subject's last error as it was. */
 #define QUIETLY(call)                                                                              \
   __extension__({                                                                                  \
-    const cudaError_t before = cudaGetLastError(), result = (call);                                \
-    cudaGetLastError();                                                                            \
-    emu_fail(before);                                                                              \
+    const cudaError_t before = cudaPeekAtLastError(), result = (call);                             \
+    emu_exchange_last_error(before);                                                               \
     (wc_cuda_error) result;                                                                        \
   })
 
@@ -31,7 +32,7 @@ static wc_cuda_error open_device(const wc_backend_config *config) {
 static const char *error_name(wc_cuda_error error) { return cudaGetErrorName((cudaError_t)error); }
 
 static wc_cuda_error attach(void *module) {
-  return emu_source_attach(module) ? cudaSuccess : cudaErrorInvalidValue;
+  return ptx_has_binary(module) || emu_source_attach(module) ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 static wc_cuda_error last_error(void *module) {
@@ -62,6 +63,7 @@ static wc_cuda_error host_allocate(void **pointer, size_t bytes) {
 
 static wc_cuda_error stream_create(wc_stream *stream) {
   *stream = emu_new_stream(false);
+  (*stream)->lasting = true;
   return cudaSuccess;
 }
 
@@ -88,7 +90,7 @@ static wc_cuda_error copy(const wc_move *one) {
 }
 
 static wc_cuda_error stall(wc_stream stream) {
-  return QUIETLY(emu_submit(stream, &(emu_task){.kind = EMU_TASK_STALL}));
+  return emu_submit(stream, &(emu_task){.kind = EMU_TASK_STALL});
 }
 
 static wc_cuda_error wait_stream(wc_stream stream) {
@@ -108,8 +110,12 @@ static wc_cuda_error capture_begin(wc_stream stream) {
 
 static wc_cuda_error capture_end(wc_stream stream, wc_graph **graph) {
   cudaGraph_t captured = NULL;
-  const wc_cuda_error error = QUIETLY(cudaStreamEndCapture(stream, &captured));
-  *graph = (wc_graph *)captured;
+  cudaGraphExec_t executable = NULL;
+  const wc_cuda_error error = QUIETLY(cudaStreamEndCapture(stream, &captured)
+                                          ?: cudaGraphInstantiate(&executable, captured, 0));
+  if (captured)
+    emu_release_graph(captured);
+  *graph = (wc_graph *)executable;
   return error;
 }
 
@@ -118,7 +124,7 @@ static wc_cuda_error graph_launch(wc_graph *graph, wc_stream stream) {
 }
 
 static wc_cuda_error graph_destroy(wc_graph *graph) {
-  return QUIETLY(cudaGraphDestroy((cudaGraph_t)graph));
+  return QUIETLY(cudaGraphExecDestroy((cudaGraphExec_t)graph));
 }
 
 EMU_EXPORT const wc_backend wc_backend_table = {.open = open_device,

@@ -4,6 +4,7 @@
 #include "emu/common/findings.h"
 #include "emu/core/copies.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,6 +17,7 @@ enum {
   /* Canaries show the few writes that compiled code makes without a hook. */
   CANARY_BYTES = 256,
   CANARY = 0xC7,
+  PINNED_MARGIN = 256,
   SLACK_BYTES = 3 * 4096,
   /* Mapping is slow, so some small areas are kept for reuse. */
   SPARE_AREAS = 32,
@@ -27,6 +29,7 @@ static struct {
   uint64_t countdown;
   bool has_failed;
   int64_t balance;
+  emu_allocation *allocations;
   size_t spare_count;
   emu_area *spare[SPARE_AREAS];
 } heap;
@@ -70,23 +73,91 @@ static size_t tail_bytes(const emu_area *area) {
   return area->origin + area->room - area->base - area->bytes;
 }
 
-cudaError_t emu_allocate(void **pointer, size_t bytes) {
+static emu_area *allocate_on_device(size_t bytes, bool managed) {
   if (heap.countdown && --heap.countdown == 0) {
     heap.has_failed = true;
-    return cudaErrorMemoryAllocation;
+    return NULL;
   }
-  emu_area *area = bytes <= EMU_MEMORY_BYTES ? take_area(bytes + SLACK_BYTES) : NULL;
+  emu_area *area = take_area(bytes + SLACK_BYTES);
   if (!area)
-    return cudaErrorMemoryAllocation;
+    return NULL;
   uint8_t *start = (uint8_t *)((area->origin + area->room - bytes) / ALIGNMENT * ALIGNMENT);
   emu_on_reuse(area, start, bytes, NAME);
-  area->is_allocated = true;
+  area->kind = managed ? EMU_AREA_PINNED : EMU_AREA_BUFFER;
   memset(start - CANARY_BYTES, CANARY, CANARY_BYTES);
   memset(start + bytes, CANARY, tail_bytes(area));
-  emu_move_now(&(emu_move){.to = start, .bytes = bytes, .fill = heap.poison, .poison = true});
+  /* The host's writes to managed memory go unseen, so none of it counts as unwritten. */
+  emu_move_now(&(emu_move){.to = start, .bytes = bytes, .fill = heap.poison, .poison = !managed});
   heap.balance += (int64_t)bytes;
-  *pointer = start;
+  return area;
+}
+
+static emu_area *allocate_pinned(size_t bytes) {
+  void *memory = NULL;
+  if (posix_memalign(&memory, PINNED_MARGIN, bytes + 2 * (size_t)PINNED_MARGIN) != 0)
+    return NULL;
+  return emu_on_allocate(EMU_AREA_PINNED, (uint8_t *)memory + PINNED_MARGIN, bytes, PINNED_MARGIN,
+                         "pinned host memory");
+}
+
+static void record(emu_area *area, emu_allocation_kind kind) {
+  emu_allocation *added = emu_zalloc(1, sizeof *added);
+  *added = (emu_allocation){
+      .kind = kind, .area = area, .next = heap.allocations, .link = &heap.allocations};
+  if (added->next)
+    added->next->link = &added->next;
+  area->allocation = heap.allocations = added;
+}
+
+cudaError_t emu_allocate(void **pointer, size_t bytes, emu_allocation_kind kind) {
+  if (!pointer)
+    return cudaErrorInvalidValue;
+  *pointer = NULL;
+  if (!bytes)
+    return cudaSuccess;
+  emu_area *area = bytes > EMU_MEMORY_BYTES     ? NULL
+                   : kind == EMU_HOST_ALLOCATED ? allocate_pinned(bytes)
+                                                : allocate_on_device(bytes, kind == EMU_MANAGED);
+  if (!area)
+    return cudaErrorMemoryAllocation;
+  record(area, kind);
+  *pointer = (void *)area->base;
   return cudaSuccess;
+}
+
+cudaError_t emu_register(void *pointer, size_t bytes) {
+  const uintptr_t first = (uintptr_t)pointer;
+  for (const emu_allocation *at = heap.allocations; at; at = at->next)
+    if (at->area->first < first + bytes && first < at->area->end)
+      return at->kind == EMU_HOST_REGISTERED ? cudaErrorHostMemoryAlreadyRegistered
+                                             : cudaErrorInvalidValue;
+  if (emu_area_at(first) || emu_area_at(first + bytes - 1))
+    return cudaErrorInvalidValue;
+  record(emu_on_allocate(EMU_AREA_PINNED, pointer, bytes, 0, "registered host memory"),
+         EMU_HOST_REGISTERED);
+  return cudaSuccess;
+}
+
+emu_allocation *emu_allocation_at(const void *pointer) {
+  const emu_area *area = emu_area_at((uintptr_t)pointer);
+  return area && area->base == (uintptr_t)pointer ? area->allocation : NULL;
+}
+
+/* A __managed__ variable is the one kind of pinned area that no call has allocated. */
+enum cudaMemoryType emu_memory_type(const void *pointer) {
+  const emu_area *area = emu_area_at((uintptr_t)pointer);
+  if (!area || area->kind != EMU_AREA_PINNED)
+    return area ? cudaMemoryTypeDevice : cudaMemoryTypeUnregistered;
+  return area->allocation && area->allocation->kind != EMU_MANAGED ? cudaMemoryTypeHost
+                                                                   : cudaMemoryTypeManaged;
+}
+
+uint64_t emu_pool_usage(cudaMemPool_t pool) {
+  uint64_t bytes = 0;
+  for (const emu_allocation *at = heap.allocations; at; at = at->next)
+    if (at->pool == pool && !at->freed)
+      bytes += at->area->bytes;
+  return bytes;
 }
 
 static void check_canaries(const emu_area *area) {
@@ -109,21 +180,50 @@ static void check_canaries(const emu_area *area) {
   emu_report(&finding);
 }
 
-void emu_release(void *pointer, emu_site site) {
-  emu_area *area = emu_area_at((uintptr_t)pointer);
-  if (!area || !area->is_allocated || area->base != (uintptr_t)pointer) {
-    emu_report_here(WC_FAULT_BAD_POINTER, site, "frees it",
-                    "cudaFree of a pointer that is freed already or not from cudaMalloc");
-    return;
-  }
+static void free_on_device(emu_area *area) {
   check_canaries(area);
   heap.balance -= (int64_t)area->bytes;
-  area->is_allocated = false;
+  area->kind = EMU_AREA_BUFFER;
   emu_on_reuse(area, NULL, 0, "an allocation that was freed");
   if (heap.spare_count < SPARE_AREAS && area->room <= SPARE_BYTES)
     heap.spare[heap.spare_count++] = area;
   else
     emu_unmap(area);
+}
+
+void emu_discard(emu_allocation *allocation) {
+  emu_area *area = allocation->area;
+  area->allocation = NULL;
+  if (allocation->kind == EMU_HOST_ALLOCATED)
+    free((uint8_t *)area->base - PINNED_MARGIN);
+  if (allocation->kind == EMU_HOST_ALLOCATED || allocation->kind == EMU_HOST_REGISTERED)
+    emu_on_free(area);
+  else
+    free_on_device(area);
+  *allocation->link = allocation->next;
+  if (allocation->next)
+    allocation->next->link = allocation->link;
+  free(allocation);
+}
+
+void emu_release(void *pointer, emu_site site) {
+  emu_allocation *allocation = emu_allocation_at(pointer);
+  if (!allocation || emu_memory_type(pointer) == cudaMemoryTypeHost ||
+      (allocation->in_graph && allocation->freed))
+    emu_report_here(WC_FAULT_BAD_POINTER, site, "frees it",
+                    "cudaFree of a pointer that is freed already or not from cudaMalloc");
+  else if (allocation->in_graph)
+    allocation->freed = true;
+  else
+    emu_discard(allocation);
+}
+
+void emu_discard_all(void) {
+  for (emu_allocation *at = heap.allocations, *next; at; at = next) {
+    next = at->next;
+    if (!at->in_graph)
+      emu_discard(at);
+  }
 }
 
 void emu_poison_allocations(uint8_t byte) { heap.poison = byte; }

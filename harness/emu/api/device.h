@@ -2,11 +2,11 @@
 #ifndef EMU_API_DEVICE_H
 #define EMU_API_DEVICE_H
 
-#include "emu/api/errors.h"
+#include "emu/api/call.h"
 
-EMU_INTERNAL const struct cudaDeviceProp emu_device_properties;
-
-/* Stores a runtime call's result, if there is a place for it. */
-cudaError_t emu_answer(int *to, int value);
+cudaError_t emu_check_device(int device);
+int emu_current_device(void);
+/* Puts the device's flags and limits back to their defaults. */
+void emu_reset_limits(void);
 
 #endif

@@ -1,18 +1,29 @@
-/* Stream capture, as the other runtime calls meet it. */
+/* A captured graph. Each stream that joined the capture is a branch of it, and a launch queues each
+ * branch on a stream of its own. */
 #ifndef EMU_API_GRAPHS_H
 #define EMU_API_GRAPHS_H
 
-#include "emu/api/handles.h"
+#include "emu/api/allocator.h"
+#include "emu/common/task.h"
 
-cudaError_t emu_capture_task(cudaStream_t stream, const emu_task *task);
-cudaError_t emu_capture_record(cudaStream_t stream, cudaEvent_t event);
-cudaError_t emu_capture_wait(cudaStream_t stream, cudaEvent_t event);
-/* The graph is to own an allocation that was made during its capture. */
-cudaError_t emu_capture_allocation(cudaStream_t stream, void *pointer, size_t bytes, emu_site site);
+enum { EMU_BRANCHES = 32 };
 
-/* Each returns the error, if any, of something that a capture forbids, and spoils that capture. */
-cudaError_t emu_check_unsafe_call(bool even_if_relaxed);
-cudaError_t emu_check_legacy_use(void);
-cudaError_t emu_check_not_captured(cudaStream_t stream);
+typedef struct emu_node {
+  emu_task task; /* its clock counts each branch's nodes that do work */
+  uint32_t branch;
+  const struct emu_node *after; /* besides the one before it on its branch */
+  const emu_task *queued;       /* during a launch */
+  emu_allocation *allocation;
+  bool frees_it; /* a later node frees the allocation */
+  struct emu_node *next;
+} emu_node;
+
+struct CUgraph_st {
+  emu_node *first, *last;
+  uint32_t branches, users;
+};
+
+/* Frees the graph if this was its last user. */
+void emu_release_graph(cudaGraph_t graph);
 
 #endif

@@ -3,13 +3,16 @@
 #ifndef EMU_API_HANDLES_H
 #define EMU_API_HANDLES_H
 
-#include "emu/api/errors.h"
+#include "emu/api/call.h"
 #include "emu/core/tasks.h"
 
 struct CUstream_st {
   emu_stream *queue; /* `own`, but for the legacy default stream */
   emu_stream own;
   bool open;
+  bool lasting; /* the harness's own, which cudaDeviceReset leaves open */
+  int priority;
+  uint64_t id;
   struct emu_capture *capture;
   uint32_t branch; /* of the capture */
   struct CUstream_st *next;
@@ -17,7 +20,8 @@ struct CUstream_st {
 
 struct CUevent_st {
   bool open, timed, recorded;
-  uint64_t epoch; /* of the clock; in any later one the event has happened */
+  uint64_t resets; /* of the device, before it was created */
+  uint64_t epoch;  /* of the clock; in any later one the event has happened */
   emu_clock clock;
   uint64_t capture; /* the number of the capture that recorded it, or 0 */
   const struct emu_node *node;
@@ -35,5 +39,9 @@ static inline bool emu_is_legacy(cudaStream_t stream) {
 
 cudaEvent_t emu_new_event(bool timed);
 void emu_close_event(cudaEvent_t event);
+bool emu_is_event(cudaEvent_t event);
+
+/* For cudaDeviceReset. */
+void emu_close_handles(void);
 
 #endif

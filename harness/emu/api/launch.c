@@ -3,86 +3,112 @@
 #include "emu/api/device.h"
 #include "emu/api/streams.h"
 #include "emu/common/findings.h"
-#include "emu/core/occupancy.h"
 
-/* The kernels whose limit on dynamic shared memory has been set. */
-typedef struct opt_in {
-  const void *kernel;
-  size_t bytes;
-  struct opt_in *next;
-} opt_in;
+#include <stdio.h>
+#include <string.h>
 
-static opt_in *opt_ins;
+/* An exception in a launch's arguments leaves an entry behind, so the oldest are overwritten. */
+static struct {
+  emu_launch_config config;
+  emu_site site;
+} pushed[16];
+static size_t pushed_count;
 
-bool emu_has_function_attributes(void) { return opt_ins != NULL; }
-
-static opt_in *find_opt_in(const void *kernel) {
-  opt_in *found = opt_ins;
-  while (found && found->kernel != kernel)
-    found = found->next;
-  return found;
+void emu_push_launch(const emu_launch_config *config, emu_site site) {
+  const size_t at = pushed_count++ % WC_COUNT(pushed);
+  pushed[at].config = *config;
+  pushed[at].site = site;
 }
 
-cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value) {
-  if (!kernel)
-    return emu_fail(cudaErrorInvalidDeviceFunction);
-  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
-    return value < -1 || value > 100 ? emu_fail(cudaErrorInvalidValue) : cudaSuccess;
-  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize || value < 0 ||
-      value > EMU_MAX_SHARED)
-    return emu_fail(cudaErrorInvalidValue);
-  opt_in *entry = find_opt_in(kernel);
-  if (!entry) {
-    entry = emu_zalloc(1, sizeof *entry);
-    *entry = (opt_in){.kernel = kernel, .next = opt_ins};
-    opt_ins = entry;
-  }
-  entry->bytes = (size_t)value;
-  return cudaSuccess;
-}
-
-cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache preference) {
-  if (!kernel)
-    return emu_fail(cudaErrorInvalidDeviceFunction);
-  return preference > cudaFuncCachePreferEqual ? emu_fail(cudaErrorInvalidValue) : cudaSuccess;
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
-                                                          int threads, size_t shared_bytes) {
-  if (!kernel || threads <= 0)
-    return emu_fail(kernel ? cudaErrorInvalidValue : cudaErrorInvalidDeviceFunction);
-  const opt_in *entry = find_opt_in(kernel);
-  const bool fits =
-      threads <= EMU_BLOCK_THREADS && shared_bytes <= (entry ? entry->bytes : EMU_DEFAULT_SHARED);
-  return emu_answer(blocks, fits ? (int)emu_occupancy((uint32_t)threads, shared_bytes) : 0);
-}
-
-static bool is_within(const uint32_t size[3], const int most[3]) {
-  for (size_t i = 0; i < 3; i++)
-    if (size[i] == 0 || size[i] > (uint32_t)most[i])
-      return false;
+bool emu_pop_launch(emu_launch_config *config, emu_site *site) {
+  if (!pushed_count)
+    return false;
+  const size_t at = --pushed_count % WC_COUNT(pushed);
+  *config = pushed[at].config;
+  *site = pushed[at].site;
   return true;
 }
 
-cudaError_t emu_launch(emu_task *task, cudaStream_t stream, const void *function,
-                       uint32_t thread_limit) {
-  int device;
-  cudaGetDevice(&device);
-  if (device != emu_config.device)
-    emu_report_here(WC_FAULT_BAD_POINTER, task->site, "launches",
+static void check_attribute(const cudaLaunchAttribute *attribute) {
+  const cudaLaunchAttributeValue *value = &attribute->val;
+  switch (attribute->id) {
+  case cudaLaunchAttributeCooperative:
+    if (value->cooperative)
+      emu_refuse("cooperative launches");
+    return;
+  case cudaLaunchAttributeClusterDimension:
+    if (value->clusterDim.x > 1 || value->clusterDim.y > 1 || value->clusterDim.z > 1)
+      emu_refuse("clusters");
+    return;
+  case cudaLaunchAttributeProgrammaticStreamSerialization:
+    if (value->programmaticStreamSerializationAllowed)
+      emu_refuse("programmatic dependent launches");
+    return;
+  case cudaLaunchAttributeIgnore: /* the rest are hints */
+  case cudaLaunchAttributeAccessPolicyWindow:
+  case cudaLaunchAttributeClusterSchedulingPolicyPreference:
+  case cudaLaunchAttributePriority:
+  case cudaLaunchAttributeMemSyncDomainMap:
+  case cudaLaunchAttributeMemSyncDomain:
+  case cudaLaunchAttributePreferredSharedMemoryCarveout:
+    return;
+  default: {
+    char what[64];
+    snprintf(what, sizeof what, "launch attribute %d", (int)attribute->id);
+    emu_refuse(what);
+  }
+  }
+}
+
+static bool is_within(emu_dim3 size, uint32_t x, uint32_t y, uint32_t z) {
+  return size.x - 1 < x && size.y - 1 < y && size.z - 1 < z;
+}
+
+static cudaError_t check_shape(const emu_function *function, const emu_launch_config *config) {
+  const emu_dim3 block = config->block;
+  const uint32_t threads = block.x * block.y * block.z;
+  if (!is_within(config->grid, INT32_MAX, 65535, 65535) ||
+      !is_within(block, EMU_BLOCK_THREADS, EMU_BLOCK_THREADS, 64) || threads > EMU_BLOCK_THREADS)
+    return emu_toolkit_version < 13000 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
+  if ((function->max_threads && threads > function->max_threads) ||
+      (function->required_threads[0] &&
+       memcmp(function->required_threads, &block, sizeof block) != 0) ||
+      config->shared_bytes > emu_dynamic_shared_limit(function))
+    return cudaErrorInvalidValue;
+  return emu_function_occupancy(function, threads, config->shared_bytes)
+             ? cudaSuccess
+             : cudaErrorLaunchOutOfResources;
+}
+
+cudaError_t emu_launch(const emu_function *function, const emu_launch_config *config,
+                       const void *packed) {
+  if (emu_current_device() != emu_config.device)
+    emu_report_here(WC_FAULT_BAD_POINTER, emu_call.site, "launches",
                     "a kernel is launched on device %d, but the call's memory is on device %d",
-                    device, emu_config.device);
-  const opt_in *entry = find_opt_in(function);
-  emu_kernel *kernel = &task->kernel;
-  kernel->shared_limit = entry ? EMU_MAX_SHARED : EMU_DEFAULT_SHARED;
-  kernel->threads = kernel->block[0] * kernel->block[1] * kernel->block[2];
-  kernel->blocks = (uint64_t)kernel->grid[0] * kernel->grid[1] * kernel->grid[2];
-  if (!is_within(kernel->grid, emu_device_properties.maxGridSize) ||
-      !is_within(kernel->block, emu_device_properties.maxThreadsDim) ||
-      kernel->threads > EMU_BLOCK_THREADS)
-    return emu_fail(cudaErrorInvalidConfiguration);
-  if (kernel->threads > thread_limit ||
-      kernel->shared_bytes > (entry ? entry->bytes : EMU_DEFAULT_SHARED))
-    return emu_fail(cudaErrorInvalidValue);
-  return emu_submit(stream, task);
+                    emu_current_device(), emu_config.device);
+  const cudaError_t error = check_shape(function, config);
+  if (error)
+    return emu_spoil_capture_of(emu_find_stream(config->stream), error);
+  if (function->needs_cluster)
+    emu_refuse("clusters");
+  for (unsigned i = 0; i < config->attribute_count; i++)
+    check_attribute(&config->attributes[i]);
+  const emu_dim3 grid = config->grid, block = config->block;
+  const uint32_t threads = block.x * block.y * block.z;
+  const emu_kernel kernel = {
+      .frontend = function->frontend,
+      .code = function->code,
+      .site_base = function->site_base,
+      .grid = {grid.x, grid.y, grid.z},
+      .block = {block.x, block.y, block.z},
+      .shared_bytes = config->shared_bytes,
+      .shared_limit = function->set.has_dynamic_limit ? EMU_MAX_SHARED : EMU_DEFAULT_SHARED,
+      .threads = threads,
+      .occupancy = emu_function_occupancy(function, threads, config->shared_bytes),
+      .blocks = (uint64_t)grid.x * grid.y * grid.z};
+  return emu_submit(config->stream, &(emu_task){.kind = EMU_TASK_KERNEL,
+                                                .site = emu_call.site,
+                                                .data = packed,
+                                                .data_bytes = function->parameter_bytes,
+                                                .kernel = kernel});
 }

@@ -2,15 +2,28 @@
 #ifndef EMU_API_LAUNCH_H
 #define EMU_API_LAUNCH_H
 
-#include "emu/api/errors.h"
-#include "emu/common/task.h"
+#include "emu/api/functions.h"
 
-/* Checks the launch's configuration and queues it. The task's kernel has its front end, code, grid,
- * block and dynamic shared bytes. `function` is what cudaFuncSetAttribute knows it by. */
-cudaError_t emu_launch(emu_task *task, cudaStream_t stream, const void *function,
-                       uint32_t thread_limit);
+typedef struct {
+  uint32_t x, y, z;
+} emu_dim3;
 
-/* False until cudaFuncSetAttribute has changed a kernel; `function` may be NULL until then. */
-bool emu_has_function_attributes(void);
+/* The layout of cudaLaunchConfig_t. */
+typedef struct {
+  emu_dim3 grid, block;
+  size_t shared_bytes;
+  cudaStream_t stream;
+  const cudaLaunchAttribute *attributes;
+  unsigned attribute_count;
+} emu_launch_config;
+
+/* What <<<>>> holds, and where it stands. It waits on a stack while the launch's arguments are
+ * evaluated, since they may launch kernels themselves. The pop fails if nothing waits. */
+void emu_push_launch(const emu_launch_config *config, emu_site site);
+bool emu_pop_launch(emu_launch_config *config, emu_site *site);
+
+/* Within a runtime call: checks a launch, and queues it with a copy of the packed arguments. */
+cudaError_t emu_launch(const emu_function *function, const emu_launch_config *config,
+                       const void *packed);
 
 #endif

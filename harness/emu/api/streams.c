@@ -1,18 +1,20 @@
-/* The runtime calls for streams and events. */
+/* The runtime calls for streams. */
 #include "emu/api/streams.h"
 
 #include "emu/common/epoch.h"
+#include "emu/common/sink.h"
 
-static cudaError_t use_stream(cudaStream_t *stream, emu_site site) {
-  emu_require_host(site);
+enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
+
+cudaError_t emu_use_stream(cudaStream_t *stream) {
   *stream = emu_find_stream(*stream);
   if (!*stream)
-    return emu_fail(cudaErrorInvalidResourceHandle);
+    return cudaErrorInvalidResourceHandle;
   return emu_is_legacy(*stream) ? emu_check_legacy_use() : cudaSuccess;
 }
 
 cudaError_t emu_submit(cudaStream_t handle, const emu_task *task) {
-  const cudaError_t error = use_stream(&handle, task->site);
+  const cudaError_t error = emu_use_stream(&handle);
   if (error)
     return error;
   if (handle->capture)
@@ -21,133 +23,130 @@ cudaError_t emu_submit(cudaStream_t handle, const emu_task *task) {
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
-  if (!stream || flags > cudaStreamNonBlocking)
-    return emu_fail(cudaErrorInvalidValue);
-  *stream = emu_new_stream(!flags);
+/* Work runs only while the host waits. So that a polling loop ends, the work is done by the time
+ * that the host has been told a few times that it is not. */
+cudaError_t emu_poll(const emu_clock *goal) {
+  enum { REFUSALS = 4 };
+  static uint64_t epoch;
+  static uint32_t refusals;
+  if (epoch != emu_epoch)
+    refusals = 0;
+  epoch = emu_epoch;
+  if (!emu_is_done(goal)) {
+    if (refusals++ < REFUSALS)
+      return cudaErrorNotReady;
+    refusals = 0;
+  }
+  emu_wait_for(goal);
   return cudaSuccess;
 }
-
-cudaError_t cudaStreamCreate(cudaStream_t *stream) { return cudaStreamCreateWithFlags(stream, 0); }
 
 /* A priority is a hint, and orders nothing. */
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority) {
-  (void)priority;
-  return cudaStreamCreateWithFlags(stream, flags);
+static cudaError_t create(cudaStream_t *stream, unsigned flags, int priority) {
+  if (!stream || flags > cudaStreamNonBlocking)
+    return cudaErrorInvalidValue;
+  *stream = emu_new_stream(!flags);
+  (*stream)->priority = priority > LEAST_PRIORITY      ? LEAST_PRIORITY
+                        : priority < GREATEST_PRIORITY ? GREATEST_PRIORITY
+                                                       : priority;
+  return cudaSuccess;
 }
 
-cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
+static cudaError_t priority_range(int *least, int *greatest) {
   if (least)
-    *least = 0;
+    *least = LEAST_PRIORITY;
   if (greatest)
-    *greatest = 0;
+    *greatest = GREATEST_PRIORITY;
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
-  stream = emu_find_stream(stream);
-  if (!stream || !flags)
-    return emu_fail(stream ? cudaErrorInvalidValue : cudaErrorInvalidResourceHandle);
-  *flags = stream->queue->blocking ? cudaStreamDefault : cudaStreamNonBlocking;
-  return cudaSuccess;
-}
-
-cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  if (emu_find_stream(stream) != stream)
-    return emu_fail(cudaErrorInvalidResourceHandle);
+static cudaError_t destroy(cudaStream_t stream) {
+  if (!stream || emu_find_stream(stream) != stream)
+    return cudaErrorInvalidResourceHandle;
   emu_close_stream(stream);
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  cudaError_t error = use_stream(&stream, 0);
-  if (!error)
-    error = stream->capture ? emu_check_not_captured(stream) : emu_check_unsafe_call(false);
-  if (!error)
-    emu_wait_for_stream(stream->queue);
-  return error;
+EMU_API(cudaStreamCreate, (cudaStream_t * stream), create(stream, 0, 0))
+EMU_API(cudaStreamCreateWithFlags, (cudaStream_t * stream, unsigned flags),
+        create(stream, flags, 0))
+EMU_API(cudaStreamCreateWithPriority, (cudaStream_t * stream, unsigned flags, int priority),
+        create(stream, flags, priority))
+EMU_API(cudaDeviceGetStreamPriorityRange, (int *least, int *greatest),
+        priority_range(least, greatest))
+EMU_API(cudaStreamDestroy, (cudaStream_t stream), destroy(stream))
+
+static cudaError_t find(cudaStream_t *stream) {
+  *stream = emu_find_stream(*stream);
+  return *stream ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 
-/* Work runs only while the host waits, so a query that did not wait would never succeed. */
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
-cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
+EMU_STREAM_API(cudaStreamGetFlags, _ptsz, (cudaStream_t stream, unsigned *flags),
+               find(&stream)
+                   ?: EMU_ANSWER(flags, stream->queue->blocking ? cudaStreamDefault
+                                                                : cudaStreamNonBlocking))
+EMU_STREAM_API(cudaStreamGetPriority, _ptsz, (cudaStream_t stream, int *priority),
+               find(&stream) ?: EMU_ANSWER(priority, stream->priority))
+EMU_STREAM_API(cudaStreamGetId, _ptsz, (cudaStream_t stream, unsigned long long *id),
+               find(&stream) ?: EMU_ANSWER(id, stream->id))
+EMU_STREAM_API(cudaStreamGetDevice, _ptsz, (cudaStream_t stream, int *device),
+               find(&stream) ?: EMU_ANSWER(device, emu_config.device))
+/* Every attribute of a stream is a hint. */
+EMU_STREAM_API(cudaStreamSetAttribute, _ptsz,
+               (cudaStream_t stream, enum cudaLaunchAttributeID id, const void *value),
+               find(&stream) ?: emu_require(id &&value))
 
-cudaError_t cudaDeviceSynchronize(void) {
-  emu_require_host(EMU_CALLER());
+static cudaError_t await(cudaStream_t stream, bool only_asks) {
+  const cudaError_t error =
+      emu_use_stream(&stream) ?: emu_check_not_captured(stream) ?: emu_check_unsafe_call(false);
+  if (error)
+    return error;
+  if (only_asks)
+    return emu_poll(&emu_enqueue(stream->queue, &(emu_task){.kind = EMU_TASK_MARK}, NULL)->clock);
+  emu_wait_for_stream(stream->queue);
+  return cudaSuccess;
+}
+
+static cudaError_t await_device(void) {
   const cudaError_t error = emu_check_unsafe_call(true);
   if (!error)
     emu_wait_for_device();
   return error;
 }
 
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
-  if (!function)
-    return emu_fail(cudaErrorInvalidValue);
+EMU_STREAM_API(cudaStreamSynchronize, _ptsz, (cudaStream_t stream), await(stream, false))
+EMU_STREAM_API(cudaStreamQuery, _ptsz, (cudaStream_t stream), await(stream, true))
+EMU_API(cudaDeviceSynchronize, (void), await_device())
+EMU_API(cudaThreadSynchronize, (void), await_device())
+
+static cudaError_t call_later(cudaStream_t stream, cudaHostFn_t function, void *data) {
   return emu_submit(
-      stream, &(emu_task){.kind = EMU_TASK_CALL, .site = EMU_CALLER(), .call = {function, data}});
+      stream, &(emu_task){.kind = EMU_TASK_CALL, .site = emu_call.site, .call = {function, data}});
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
-  if (!event || flags > (cudaEventBlockingSync | cudaEventDisableTiming))
-    return emu_fail(cudaErrorInvalidValue);
-  *event = emu_new_event(!(flags & cudaEventDisableTiming));
-  return cudaSuccess;
+typedef struct {
+  cudaStreamCallback_t function;
+  cudaStream_t handle;
+  void *data;
+} callback;
+
+static void run_callback(void *argument) {
+  const callback *own = argument;
+  own->function(own->handle, cudaSuccess, own->data);
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t *event) { return cudaEventCreateWithFlags(event, 0); }
-
-static cudaError_t check_event(cudaEvent_t event) {
-  return event && event->open ? cudaSuccess : emu_fail(cudaErrorInvalidResourceHandle);
-}
-
-cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  const cudaError_t error = check_event(event);
-  if (!error)
-    emu_close_event(event);
-  return error;
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  const cudaError_t error = check_event(event) ?: use_stream(&stream, EMU_CALLER());
+static cudaError_t add_callback(cudaStream_t handle, cudaStreamCallback_t function, void *data) {
+  cudaStream_t stream = handle;
+  const cudaError_t error = emu_use_stream(&stream) ?: emu_check_not_captured(stream);
   if (error)
     return error;
-  if (stream->capture)
-    return emu_capture_record(stream, event);
-  event->clock = emu_enqueue(stream->queue, &(emu_task){.kind = EMU_TASK_MARK}, NULL)->clock;
-  event->epoch = emu_epoch;
-  event->capture = 0;
-  event->recorded = true;
-  return cudaSuccess;
+  callback *own = emu_epoch_alloc(sizeof *own);
+  *own = (callback){function, handle, data};
+  return call_later(handle, run_callback, own);
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
-  const cudaError_t error = check_event(event) ?: use_stream(&stream, EMU_CALLER());
-  if (error || flags)
-    return error ?: emu_fail(cudaErrorInvalidValue);
-  if (stream->capture || event->capture)
-    return emu_capture_wait(stream, event);
-  if (event->epoch == emu_epoch)
-    emu_enqueue(stream->queue, &(emu_task){.kind = EMU_TASK_MARK}, &event->clock);
-  return cudaSuccess;
-}
-
-cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  emu_require_host(0);
-  const cudaError_t error = check_event(event) ?: emu_check_unsafe_call(false);
-  if (error || event->capture)
-    return error ?: emu_fail(cudaErrorCapturedEvent);
-  if (event->epoch == emu_epoch)
-    emu_wait_for(&event->clock);
-  return cudaSuccess;
-}
-
-/* The emulator keeps no time, so everything takes one millisecond. */
-cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  const cudaError_t error = cudaEventSynchronize(start) ?: cudaEventSynchronize(end);
-  if (error || !milliseconds)
-    return error ?: emu_fail(cudaErrorInvalidValue);
-  if (!start->timed || !end->timed || !start->recorded || !end->recorded)
-    return emu_fail(cudaErrorInvalidResourceHandle);
-  *milliseconds = 1;
-  return cudaSuccess;
-}
+EMU_STREAM_API(cudaLaunchHostFunc, _ptsz, (cudaStream_t stream, cudaHostFn_t function, void *data),
+               emu_require(function) ?: call_later(stream, function, data))
+EMU_STREAM_API(cudaStreamAddCallback, _ptsz,
+               (cudaStream_t stream, cudaStreamCallback_t function, void *data, unsigned flags),
+               emu_require(function && !flags) ?: add_callback(stream, function, data))

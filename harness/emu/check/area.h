@@ -9,7 +9,7 @@ typedef enum {
   EMU_AREA_VARIABLE,
   EMU_AREA_HEAP, /* from malloc in device code */
   EMU_AREA_SHARED,
-  EMU_AREA_PINNED,
+  EMU_AREA_PINNED,    /* or managed: both the host and the device may use it */
   EMU_AREA_READ_ONLY, /* a subject's code and constants */
   EMU_AREA_STATICS    /* a subject's other static storage, where device code may have some */
 } emu_area_kind;
@@ -30,7 +30,7 @@ typedef struct emu_area {
   uint8_t *unwritten;   /* unwritten.c's: nonzero for each byte that nothing has written */
   uintptr_t first, end; /* a stray access in here is blamed on this area */
   size_t room;          /* how many bytes from the origin exist */
-  bool is_allocated;    /* by cudaMalloc or its kin, so that cudaFree takes it */
+  struct emu_allocation *allocation; /* the runtime's record, if one of its calls made the area */
   struct emu_area *next;
   emu_shadow own_shadow;
   char name[64];

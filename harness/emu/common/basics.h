@@ -10,15 +10,15 @@
 #define EMU_RARE(condition) __builtin_expect(!!(condition), 0)
 #define EMU_HOT static inline __attribute__((always_inline))
 
-/* An H100's limits, on fewer multiprocessors. */
+/* An H100's limits. */
 enum {
   EMU_LANES = 32,
   EMU_RANK_BITS = 10,
   EMU_BLOCK_THREADS = 1 << EMU_RANK_BITS,
   EMU_BLOCK_WARPS = EMU_BLOCK_THREADS / EMU_LANES,
-  EMU_PROCESSORS = 4,
   EMU_PROCESSOR_THREADS = 2048,
-  EMU_PROCESSOR_BLOCKS = 16,
+  EMU_PROCESSOR_BLOCKS = 32,
+  EMU_PROCESSOR_REGISTERS = 65536,
   EMU_PROCESSOR_SHARED = 228 * 1024,
   EMU_RESERVED_SHARED = 1024,
   EMU_DEFAULT_SHARED = 48 * 1024,

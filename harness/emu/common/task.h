@@ -59,6 +59,7 @@ struct emu_kernel {
   size_t shared_bytes; /* of dynamic shared memory */
   size_t shared_limit; /* on static and dynamic together */
   uint32_t threads;    /* of one block */
+  uint32_t occupancy;  /* how many of its blocks one multiprocessor holds */
   uint64_t blocks, started, finished;
   emu_thread_id follows; /* stream order puts it after every thread up to this one */
 };

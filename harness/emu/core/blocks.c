@@ -1,14 +1,14 @@
 #include "emu/core/blocks.h"
 
 #include "emu/check/events.h"
+#include "emu/core/device.h"
 #include "emu/core/hangs.h"
-#include "emu/core/occupancy.h"
 #include "emu/core/threads.h"
 
 #include <string.h>
 
 enum {
-  /* Both are at least what the multiprocessors are said to hold. */
+  /* Resident blocks grow towards these totals while they wait for each other. */
   USUAL_BLOCKS = 64,
   USUAL_THREADS = 16384,
   /* Tried before blocks that wait for each other are called hung. Each stack takes two of the
@@ -100,8 +100,7 @@ static void add_block(emu_task *task) {
 
 static bool has_room(const emu_kernel *kernel, uint32_t blocks, uint32_t threads) {
   if (emu_policy.backwards &&
-      kernel->started - kernel->finished >=
-          (uint64_t)EMU_PROCESSORS * emu_occupancy(kernel->threads, kernel->shared_bytes))
+      kernel->started - kernel->finished >= (uint64_t)emu_device.processors * kernel->occupancy)
     return false;
   return kernel->started < kernel->blocks && resident_count < blocks &&
          resident_threads + kernel->threads <= threads;

@@ -13,6 +13,8 @@
 #include "emu/common/findings.h"
 #include "emu/core/access.h"
 #include "emu/core/barriers.h"
+#include "emu/core/device.h"
+#include "emu/core/tasks.h"
 #include "emu/core/threads.h"
 #include "emu/core/warps.h"
 

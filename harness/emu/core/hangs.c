@@ -1,7 +1,7 @@
 #include "emu/core/hangs.h"
 
 #include "emu/common/findings.h"
-#include "emu/core/occupancy.h"
+#include "emu/core/device.h"
 #include "emu/core/policy.h"
 
 static const emu_warp *warp_of(const emu_block *block, const emu_thread *thread) {
@@ -72,8 +72,7 @@ void emu_report_livelock(emu_block *const *blocks, uint32_t count) {
     finding = emu_finding_of(WC_FAULT_BLOCK_ORDER,
                              "blocks wait for earlier ones, which CUDA need not start first");
   else if (kernel->started < kernel->blocks &&
-           kernel->blocks <=
-               (uint64_t)H100_PROCESSORS * emu_occupancy(kernel->threads, blocks[0]->shared_bytes))
+           kernel->blocks <= (uint64_t)H100_PROCESSORS * kernel->occupancy)
     emu_report_unsupported(blocks[0]->task->site,
                            "room for more than 24,576 threads or 1,024 blocks that wait at once");
   for (uint32_t i = 0; i < count; i++)

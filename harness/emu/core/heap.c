@@ -2,17 +2,19 @@
 
 #include "emu/check/events.h"
 #include "emu/common/findings.h"
+#include "emu/core/device.h"
 #include "emu/core/machine.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEAP_BYTES = 8 << 20, MARGIN = 32 }; /* CUDA's default heap */
+enum { MARGIN = 32 };
 
 static size_t used;
 
 void *emu_heap_allocate(size_t bytes) {
-  uint8_t *memory = bytes <= HEAP_BYTES - used ? malloc(bytes + 2 * (size_t)MARGIN) : NULL;
+  const size_t room = emu_device.heap_bytes > used ? emu_device.heap_bytes - used : 0;
+  uint8_t *memory = bytes <= room ? malloc(bytes + 2 * (size_t)MARGIN) : NULL;
   if (!memory)
     return NULL;
   used += bytes;

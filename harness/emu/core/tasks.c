@@ -95,6 +95,8 @@ static void finish(const emu_task *task) {
 
 static void start(emu_task *task) {
   task->started = true;
+  if (emu_device.fault && task->kind != EMU_TASK_MOVES && task->kind != EMU_TASK_FREE)
+    task->kind = EMU_TASK_MARK;
   if (task->kind == EMU_TASK_KERNEL) {
     bool follows_all = !emu_kernels_running();
     for (uint32_t i = 0; i < queue_count; i++)
@@ -192,6 +194,22 @@ static emu_clock everything(void) {
 void emu_wait_for_device(void) {
   const emu_clock all = everything();
   emu_wait_for(&all);
+}
+
+bool emu_is_done(const emu_clock *goal) {
+  for (uint32_t i = 0; i < queue_count; i++)
+    for (const emu_task *task = queues[i].head; task && task->clock.at[i] <= goal->at[i];
+         task = task->next)
+      if (task->kind != EMU_TASK_MARK)
+        return false;
+  return true;
+}
+
+bool emu_is_running_tasks(void) { return running; }
+
+void emu_fault_device(emu_device_fault fault) {
+  if (!fault || !emu_device.fault)
+    emu_device.fault = fault;
 }
 
 void emu_run_pending(void) {

@@ -4,6 +4,7 @@
 #define EMU_CORE_TASKS_H
 
 #include "emu/common/task.h"
+#include "emu/core/device.h"
 
 /* Zeroed, it is a new non-blocking stream. */
 typedef struct {
@@ -23,7 +24,15 @@ void emu_queue_disown(emu_stream *stream);
 void emu_wait_for(const emu_clock *goal);
 void emu_wait_for_stream(emu_stream *stream);
 void emu_wait_for_device(void);
+/* Whether nothing but markers is left of the work up to `goal`. It runs nothing. */
+bool emu_is_done(const emu_clock *goal);
+/* True in a kernel, and in a host function that a stream calls. */
+bool emu_is_running_tasks(void);
 /* Runs everything, without the host having waited for it. */
 void emu_run_pending(void);
+
+/* As on a GPU, a trap or a failed assert leaves the device unusable: no further work starts, and
+ * the runtime's calls fail. EMU_NO_FAULT makes it usable again. */
+void emu_fault_device(emu_device_fault fault);
 
 #endif

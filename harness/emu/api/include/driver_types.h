@@ -2,7 +2,8 @@
 #ifndef WC_EMU_DRIVER_TYPES_H
 #define WC_EMU_DRIVER_TYPES_H
 
-#include <stddef.h>
+#include "emu_device_types.h"
+#include "emu_memory_types.h"
 
 #define CUDART_VERSION 13000
 #define __DRIVER_TYPES_H__ /* users' code looks for the toolkit's include guards */
@@ -24,13 +25,19 @@
   X(cudaErrorNoDevice, 100, "no device")                                                           \
   X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                         \
   X(cudaErrorNoKernelImageForDevice, 209, "no kernel image for the device")                        \
+  X(cudaErrorUnsupportedLimit, 215, "the device has no such limit")                                \
+  X(cudaErrorPeerAccessUnsupported, 217, "these devices cannot access each other")                 \
   X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                                \
   X(cudaErrorIllegalState, 401, "not possible in the present state")                               \
   X(cudaErrorNotReady, 600, "device not ready")                                                    \
   X(cudaErrorIllegalAddress, 700, "illegal memory access")                                         \
   X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")                 \
   X(cudaErrorLaunchTimeout, 702, "the launch timed out")                                           \
+  X(cudaErrorPeerAccessAlreadyEnabled, 704, "peer access is enabled already")                      \
   X(cudaErrorAssert, 710, "device-side assert")                                                    \
+  X(cudaErrorHostMemoryAlreadyRegistered, 712, "the host memory is registered already")            \
+  X(cudaErrorHostMemoryNotRegistered, 713, "the host memory is not registered")                    \
+  X(cudaErrorIllegalInstruction, 715, "illegal instruction")                                       \
   X(cudaErrorMisalignedAddress, 716, "misaligned address")                                         \
   X(cudaErrorLaunchFailure, 719, "launch failure")                                                 \
   X(cudaErrorNotPermitted, 800, "operation not permitted")                                         \
@@ -54,6 +61,7 @@ typedef struct CUgraph_st *cudaGraph_t;
 typedef struct CUgraphExec_st *cudaGraphExec_t;
 typedef struct CUgraphNode_st *cudaGraphNode_t;
 typedef void (*cudaHostFn_t)(void *data);
+typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void *data);
 
 #define CUDART_CB
 #define cudaStreamLegacy ((cudaStream_t)1)
@@ -63,19 +71,16 @@ typedef void (*cudaHostFn_t)(void *data);
 #define cudaEventDefault 0
 #define cudaEventBlockingSync 1
 #define cudaEventDisableTiming 2
+#define cudaEventInterprocess 4
 #define cudaEventWaitDefault 0
-#define cudaHostAllocDefault 0
-#define cudaHostAllocPortable 1
-#define cudaHostAllocMapped 2
-#define cudaHostAllocWriteCombined 4
-
-enum cudaMemcpyKind {
-  cudaMemcpyHostToHost,
-  cudaMemcpyHostToDevice,
-  cudaMemcpyDeviceToHost,
-  cudaMemcpyDeviceToDevice,
-  cudaMemcpyDefault
-};
+#define cudaEventRecordDefault 0
+#define cudaDeviceScheduleAuto 0
+#define cudaDeviceScheduleSpin 1
+#define cudaDeviceScheduleYield 2
+#define cudaDeviceScheduleBlockingSync 4
+#define cudaDeviceMapHost 8
+#define cudaOccupancyDefault 0
+#define cudaGraphInstantiateFlagAutoFreeOnLaunch 1
 
 enum cudaStreamCaptureMode {
   cudaStreamCaptureModeGlobal,
@@ -114,69 +119,51 @@ enum cudaComputeMode {
   cudaComputeModeExclusiveProcess
 };
 
-enum cudaMemoryType {
-  cudaMemoryTypeUnregistered,
-  cudaMemoryTypeHost,
-  cudaMemoryTypeDevice,
-  cudaMemoryTypeManaged
+struct cudaFuncAttributes {
+  size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
+  int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA;
+  int maxDynamicSharedSizeBytes, preferredShmemCarveout;
+  int clusterDimMustBeSet, requiredClusterWidth, requiredClusterHeight, requiredClusterDepth;
+  int clusterSchedulingPolicyPreference, nonPortableClusterSizeAllowed;
+  int reserved[16];
 };
 
-struct cudaPointerAttributes {
-  enum cudaMemoryType type;
-  int device;
-  void *devicePointer, *hostPointer;
+enum cudaLimit {
+  cudaLimitStackSize,
+  cudaLimitPrintfFifoSize,
+  cudaLimitMallocHeapSize,
+  cudaLimitDevRuntimeSyncDepth,
+  cudaLimitDevRuntimePendingLaunchCount,
+  cudaLimitMaxL2FetchGranularity,
+  cudaLimitPersistingL2CacheSize
 };
 
-/* X(attribute, its number, its field of cudaDeviceProp). */
-#define WC_EMU_ATTRIBUTES(X)                                                                       \
-  X(MaxThreadsPerBlock, 1, maxThreadsPerBlock)                                                     \
-  X(MaxBlockDimX, 2, maxThreadsDim[0])                                                             \
-  X(MaxBlockDimY, 3, maxThreadsDim[1])                                                             \
-  X(MaxBlockDimZ, 4, maxThreadsDim[2])                                                             \
-  X(MaxGridDimX, 5, maxGridSize[0])                                                                \
-  X(MaxGridDimY, 6, maxGridSize[1])                                                                \
-  X(MaxGridDimZ, 7, maxGridSize[2])                                                                \
-  X(MaxSharedMemoryPerBlock, 8, sharedMemPerBlock)                                                 \
-  X(TotalConstantMemory, 9, totalConstMem)                                                         \
-  X(WarpSize, 10, warpSize)                                                                        \
-  X(MaxRegistersPerBlock, 12, regsPerBlock)                                                        \
-  X(ClockRate, 13, clockRate)                                                                      \
-  X(MultiProcessorCount, 16, multiProcessorCount)                                                  \
-  X(Integrated, 18, integrated)                                                                    \
-  X(CanMapHostMemory, 19, canMapHostMemory)                                                        \
-  X(ComputeMode, 20, computeMode)                                                                  \
-  X(ConcurrentKernels, 31, concurrentKernels)                                                      \
-  X(MemoryClockRate, 36, memoryClockRate)                                                          \
-  X(GlobalMemoryBusWidth, 37, memoryBusWidth)                                                      \
-  X(L2CacheSize, 38, l2CacheSize)                                                                  \
-  X(MaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor)                                  \
-  X(UnifiedAddressing, 41, unifiedAddressing)                                                      \
-  X(ComputeCapabilityMajor, 75, major)                                                             \
-  X(ComputeCapabilityMinor, 76, minor)                                                             \
-  X(MaxSharedMemoryPerMultiprocessor, 81, sharedMemPerMultiprocessor)                              \
-  X(MaxRegistersPerMultiprocessor, 82, regsPerMultiprocessor)                                      \
-  X(ManagedMemory, 83, managedMemory)                                                              \
-  X(CooperativeLaunch, 95, cooperativeLaunch)                                                      \
-  X(MaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin)                                      \
-  X(MaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)                                   \
-  X(ReservedSharedMemoryPerBlock, 111, reservedSharedMemPerBlock)                                  \
-  X(MemoryPoolsSupported, 115, memoryPoolsSupported)
-
-#define WC_EMU_ATTRIBUTE_ENUMERATOR(name, value, field) cudaDevAttr##name = (value),
-enum cudaDeviceAttr { WC_EMU_ATTRIBUTES(WC_EMU_ATTRIBUTE_ENUMERATOR) };
-
-struct cudaDeviceProp {
-  char name[256];
-  size_t totalGlobalMem, totalConstMem;
-  size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor;
-  size_t reservedSharedMemPerBlock;
-  int major, minor, warpSize, multiProcessorCount;
-  int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
-  int maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor;
-  int regsPerBlock, regsPerMultiprocessor;
-  int clockRate, memoryClockRate, memoryBusWidth, l2CacheSize;
-  int integrated, canMapHostMemory, concurrentKernels, unifiedAddressing;
-  int managedMemory, cooperativeLaunch, memoryPoolsSupported, computeMode;
+enum cudaLaunchAttributeID {
+  cudaLaunchAttributeIgnore,
+  cudaLaunchAttributeAccessPolicyWindow,
+  cudaLaunchAttributeCooperative,
+  cudaLaunchAttributeSynchronizationPolicy,
+  cudaLaunchAttributeClusterDimension,
+  cudaLaunchAttributeClusterSchedulingPolicyPreference,
+  cudaLaunchAttributeProgrammaticStreamSerialization,
+  cudaLaunchAttributeProgrammaticEvent,
+  cudaLaunchAttributePriority,
+  cudaLaunchAttributeMemSyncDomainMap,
+  cudaLaunchAttributeMemSyncDomain,
+  cudaLaunchAttributePreferredSharedMemoryCarveout = 14
 };
+
+typedef union cudaLaunchAttributeValue {
+  char pad[64];
+  int cooperative, programmaticStreamSerializationAllowed, priority;
+  struct {
+    unsigned x, y, z;
+  } clusterDim;
+} cudaLaunchAttributeValue;
+
+typedef struct cudaLaunchAttribute_st {
+  enum cudaLaunchAttributeID id;
+  cudaLaunchAttributeValue val __attribute__((aligned(8)));
+} cudaLaunchAttribute;
 
 #endif

@@ -1,4 +1,5 @@
 /* A subject's static storage: its segments, and the device variables that it declares. */
+#include "emu/api/symbols.h"
 #include "emu/check/events.h"
 #include "emu/front/source/include/emu_abi.h"
 #include "emu/front/source/source.h"
@@ -43,7 +44,17 @@ bool emu_source_attach(void *module) {
   return emu_enclosing_area_at((uintptr_t)map->l_ld) || dl_iterate_phdr(visit_module, &search);
 }
 
+void emu_source_attach_early(void (*function)(void *)) {
+  Dl_info info;
+  if (emu_enclosing_area_at((uintptr_t)function) || !dladdr((const void *)function, &info))
+    return;
+  if (!emu_source_open() || !emu_source_attach(dlopen(info.dli_fname, RTLD_NOW | RTLD_NOLOAD)))
+    emu_give_up("a way to run this static constructor's kernels", NULL);
+}
+
 void wc_emu_declare(const volatile void *variable, size_t bytes, const char *name) {
-  if (!emu_area_at((uintptr_t)variable))
-    emu_on_allocate(EMU_AREA_VARIABLE, variable, bytes, 0, name);
+  if (emu_area_at((uintptr_t)variable))
+    return;
+  emu_on_allocate(EMU_AREA_VARIABLE, variable, bytes, 0, name);
+  emu_keep_initial_value((void *)variable, bytes);
 }

@@ -81,6 +81,7 @@ bool emu_source_open(void) {
 
 void wc_emu_trap(void) {
   emu_report_here(WC_FAULT_CRASH, EMU_CALLER(), "traps", "a kernel trapped");
+  emu_fault_device(EMU_TRAPPED);
   stop();
 }
 
@@ -99,6 +100,7 @@ EMU_EXPORT void __ubsan_handle_float_cast_overflow(void);
 
 void __wrap___assert_fail(const char *condition) {
   emu_report_here(WC_FAULT_CRASH, EMU_CALLER(), "asserts", "assertion failed: %s", condition);
+  emu_fault_device(EMU_ASSERTED);
   stop();
 }
 

@@ -8,5 +8,7 @@
 EMU_EXPORT bool emu_source_open(void);
 /* Takes a subject's dlopen handle, before any of its functions is called. */
 EMU_EXPORT bool emu_source_attach(void *module);
+/* Does both for the subject that holds this function, if its static constructors cannot wait. */
+void emu_source_attach_early(void (*function)(void *));
 
 #endif

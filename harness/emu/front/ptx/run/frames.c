@@ -93,6 +93,7 @@ void ptx_start_warp(ptx_warp *warp) {
 
 void ptx_crash(const ptx_group *group, const char *action, const char *message) {
   emu_report_here(WC_FAULT_CRASH, ptx_site(group), action, "%s", message);
+  emu_fault_device(EMU_TRAPPED);
   emu_trap();
   ptx_leave_at(group, group->at, group->lanes);
 }

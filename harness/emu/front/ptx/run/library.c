@@ -117,6 +117,7 @@ static uint64_t fail_assertion(const caller *from) {
   read_string(from, argument(from, 0), condition, sizeof condition - 1);
   emu_report_here(WC_FAULT_CRASH, ptx_site(from->group), "asserts", "assertion failed: %s",
                   condition);
+  emu_fault_device(EMU_ASSERTED);
   emu_trap();
   return 0;
 }

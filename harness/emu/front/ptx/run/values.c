@@ -39,10 +39,10 @@ static bool warp_special(const ptx_warp *warp, const ptx_instruction *at, uint64
     return *value = EMU_PROCESSOR_THREADS / EMU_LANES, true;
   case PTX_SMID:
     return *value = (index[0] + kernel->grid[0] * (index[1] + kernel->grid[1] * index[2])) %
-                    EMU_PROCESSORS,
+                    emu_device.processors,
            true;
   case PTX_NSMID:
-    return *value = EMU_PROCESSORS, true;
+    return *value = emu_device.processors, true;
   case PTX_GRIDID:
     return *value = block->task->id, true;
   case PTX_CLOCK:

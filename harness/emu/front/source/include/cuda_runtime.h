@@ -17,78 +17,18 @@
 
 #include "emu_atomics.h"
 #include "emu_calls.h"
-#include "emu_managed.h"
 #include "emu_math.h"
+#include "emu_memory.h"
 #include "emu_sync.h"
 #include "vector_functions.h"
 
 namespace wc_emu {
-template <typename T> WC_EMU_INLINE void **untyped(T **pointer) {
-  return static_cast<void **>(static_cast<void *>(pointer));
-}
-template <typename T> WC_EMU_INLINE const void *address(T &object) {
-  return (const void *)__builtin_addressof(object);
-}
 template <typename... Parameters, size_t... Index>
 WC_EMU_INLINE void call(void (*kernel)(Parameters...), void **arguments,
                         std::index_sequence<Index...>) {
   kernel(*static_cast<Parameters *>(arguments[Index])...);
 }
 } // namespace wc_emu
-
-template <typename T> WC_EMU_INLINE cudaError_t cudaMalloc(T **pointer, size_t bytes) {
-  return cudaMalloc(wc_emu::untyped(pointer), bytes);
-}
-template <typename T>
-WC_EMU_INLINE cudaError_t cudaMallocAsync(T **pointer, size_t bytes, cudaStream_t stream) {
-  return cudaMallocAsync(wc_emu::untyped(pointer), bytes, stream);
-}
-template <typename T>
-WC_EMU_INLINE cudaError_t cudaHostAlloc(T **pointer, size_t bytes, unsigned flags) {
-  return cudaHostAlloc(wc_emu::untyped(pointer), bytes, flags);
-}
-template <typename T>
-WC_EMU_INLINE cudaError_t cudaMallocHost(T **pointer, size_t bytes, unsigned flags = 0) {
-  return cudaHostAlloc(pointer, bytes, flags);
-}
-template <typename T>
-WC_EMU_INLINE cudaError_t cudaHostGetDevicePointer(T **on_device, void *on_host, unsigned flags) {
-  return cudaHostGetDevicePointer(wc_emu::untyped(on_device), on_host, flags);
-}
-
-template <typename T>
-WC_EMU_INLINE cudaError_t cudaGetSymbolAddress(void **pointer, const T &symbol) {
-  return cudaGetSymbolAddress(pointer, wc_emu::address(symbol));
-}
-template <typename T> WC_EMU_INLINE cudaError_t cudaGetSymbolSize(size_t *bytes, const T &symbol) {
-  return cudaGetSymbolSize(bytes, wc_emu::address(symbol));
-}
-template <typename T>
-WC_EMU_INLINE cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *from, size_t bytes,
-                                             size_t offset = 0,
-                                             cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
-  return cudaMemcpyToSymbol(wc_emu::address(symbol), from, bytes, offset, kind);
-}
-template <typename T>
-WC_EMU_INLINE cudaError_t cudaMemcpyFromSymbol(void *to, const T &symbol, size_t bytes,
-                                               size_t offset = 0,
-                                               cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
-  return cudaMemcpyFromSymbol(to, wc_emu::address(symbol), bytes, offset, kind);
-}
-template <typename T>
-WC_EMU_INLINE cudaError_t cudaMemcpyToSymbolAsync(const T &symbol, const void *from, size_t bytes,
-                                                  size_t offset = 0,
-                                                  cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                                  cudaStream_t stream = nullptr) {
-  return cudaMemcpyToSymbolAsync(wc_emu::address(symbol), from, bytes, offset, kind, stream);
-}
-template <typename T>
-WC_EMU_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void *to, const T &symbol, size_t bytes,
-                                                    size_t offset = 0,
-                                                    cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                                    cudaStream_t stream = nullptr) {
-  return cudaMemcpyFromSymbolAsync(to, wc_emu::address(symbol), bytes, offset, kind, stream);
-}
 
 template <typename Kernel>
 WC_EMU_INLINE cudaError_t cudaFuncSetAttribute(Kernel *kernel, cudaFuncAttribute attribute,
@@ -107,20 +47,51 @@ WC_EMU_INLINE cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blo
                                                        shared_bytes);
 }
 template <typename Kernel>
+WC_EMU_INLINE cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, Kernel *kernel) {
+  return cudaFuncGetAttributes(attributes, wc_emu::address(*kernel));
+}
+
+/* The largest block that puts the most threads on a multiprocessor, and a grid that fills the
+ * device with it. */
+template <typename Kernel, typename SharedBytes>
+WC_EMU_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(
+    int *blocks, int *threads, Kernel kernel, SharedBytes shared_bytes_for, int thread_limit = 0) {
+  cudaFuncAttributes attributes;
+  int processors = 0, best = 0;
+  cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0);
+  if (const cudaError_t error = cudaFuncGetAttributes(&attributes, (const void *)kernel))
+    return error;
+  if (thread_limit <= 0 || thread_limit > attributes.maxThreadsPerBlock)
+    thread_limit = attributes.maxThreadsPerBlock;
+  *threads = 0;
+  for (int size = thread_limit; size > 0; size = (size - 1) / warpSize * warpSize) {
+    int resident = 0;
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, size, shared_bytes_for(size));
+    if (resident * size > best * *threads) {
+      best = resident;
+      *threads = size;
+    }
+  }
+  *blocks = best * processors;
+  return cudaSuccess;
+}
+template <typename Kernel>
 WC_EMU_INLINE cudaError_t cudaOccupancyMaxPotentialBlockSize(int *blocks, int *threads,
                                                              Kernel kernel, size_t shared_bytes = 0,
                                                              int thread_limit = 0) {
-  /* The kernel's launch bounds are unknown here, and a small block is within most. */
-  *threads = thread_limit > 0 && thread_limit < 128 ? thread_limit : 128;
-  int processors = 0;
-  cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0);
-  const cudaError_t error =
-      cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, *threads, shared_bytes);
-  *blocks *= processors;
-  return error;
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMem(
+      blocks, threads, kernel, [=](int) { return shared_bytes; }, thread_limit);
 }
 
-/* A kernel cast to void * has lost its parameters' types, so that form stays undefined. */
+typedef struct cudaLaunchConfig_st {
+  dim3 gridDim, blockDim;
+  size_t dynamicSmemBytes;
+  cudaStream_t stream;
+  cudaLaunchAttribute *attrs;
+  unsigned numAttrs;
+} cudaLaunchConfig_t;
+
+/* A kernel cast to void * has lost its parameters' types, so that form is refused. */
 extern "C" cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                                         size_t shared_bytes = 0, cudaStream_t stream = nullptr);
 template <typename... Parameters>
@@ -129,9 +100,21 @@ WC_EMU_INLINE cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 g
                                            cudaStream_t stream = nullptr) {
   wc_emu::configure(grid, block, shared_bytes, stream);
   wc_emu::call(kernel, arguments, std::index_sequence_for<Parameters...>());
-  return cudaPeekAtLastError();
+  return wc_emu_launch_result();
+}
+template <typename... Parameters, typename... Arguments>
+WC_EMU_INLINE cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config,
+                                             void (*kernel)(Parameters...),
+                                             Arguments &&...arguments) {
+  wc_emu::configure(config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream,
+                    config->attrs, config->numAttrs);
+  kernel(std::forward<Arguments>(arguments)...);
+  return wc_emu_launch_result();
 }
 
+WC_EMU_INLINE cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
+  return cudaGetDeviceProperties_v2(properties, device);
+}
 WC_EMU_INLINE cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }

@@ -51,7 +51,17 @@ typedef struct {
   uint32_t grid[3], block[3];
   size_t shared_bytes;
   cudaStream_t stream;
+  const cudaLaunchAttribute *attributes;
+  unsigned attribute_count;
 } wc_emu_shape;
+
+/* What the rewriter knows of a kernel. */
+typedef struct {
+  const void *inside; /* an address in the kernel's function */
+  uint32_t max_threads;
+  size_t shared_bytes; /* of the variables in its own body */
+  void *function;      /* the runtime's own */
+} wc_emu_kernel;
 
 typedef struct {
   unsigned char before[WC_EMU_RED_ZONE], bytes[WC_EMU_MAX_SHARED], after[WC_EMU_RED_ZONE];
@@ -69,7 +79,9 @@ extern wc_emu_window wc_emu_dynamic_shared;
 
 void wc_emu_configure(const wc_emu_shape *shape);
 /* Called by the kernel itself. Each thread runs `body` on its own copy of the closure's bytes. */
-void wc_emu_launch(void (*body)(void *), const void *closure, size_t bytes, uint32_t thread_limit);
+void wc_emu_launch(wc_emu_kernel *kernel, void (*body)(void *), const void *closure, size_t bytes);
+cudaError_t wc_emu_launch_result(void); /* of the last launch */
+void wc_emu_declare_kernel(wc_emu_kernel *kernel);
 
 void wc_emu_declare(const volatile void *variable, size_t bytes, const char *name);
 /* A shared variable at namespace scope, which every block of the subject has. */

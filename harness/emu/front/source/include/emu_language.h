@@ -50,6 +50,9 @@ static constexpr const uint3 &blockDim = wc_emu_here.block_size;
 static constexpr const uint3 &gridDim = wc_emu_here.grid_size;
 static constexpr int warpSize = 32;
 
+/* Each kernel has a variable of this name. This one is for the code outside them. */
+inline wc_emu_kernel wc_kernel;
+
 struct __half;
 struct __half2;
 struct __nv_bfloat16;
@@ -64,9 +67,12 @@ using float16 =
                      T>;
 
 WC_EMU_INLINE void configure(dim3 grid, dim3 block, size_t shared_bytes = 0,
-                             cudaStream_t stream = nullptr) {
+                             cudaStream_t stream = nullptr,
+                             const cudaLaunchAttribute *attributes = nullptr,
+                             unsigned attribute_count = 0) {
   const wc_emu_shape shape{
-      {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream};
+      {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream, attributes,
+      attribute_count};
   wc_emu_configure(&shape);
 }
 
@@ -82,9 +88,16 @@ template <typename Body> void run(void *closure) {
     (*static_cast<Body *>(closure))();
 }
 
-template <typename Body> WC_EMU_INLINE void launch(uint32_t threads, const Body &body) {
+/* To name either of these is to have it initialised when the subject is loaded. `Variables` is one
+ * declaration's shared variables, as a struct. */
+template <wc_emu_kernel *Kernel> inline const bool declared = (wc_emu_declare_kernel(Kernel), true);
+template <wc_emu_kernel *Kernel, typename Variables>
+inline const size_t counted = Kernel->shared_bytes += sizeof(Variables);
+
+template <wc_emu_kernel *Kernel, typename Body> WC_EMU_INLINE void launch(const Body &body) {
   static_assert(sizeof body <= 32764, "a kernel's parameters take at most 32,764 bytes");
-  wc_emu_launch(run<Body>, &body, sizeof body, threads);
+  (void)&declared<Kernel>;
+  wc_emu_launch(Kernel, run<Body>, &body, sizeof body);
 }
 
 template <typename T> WC_EMU_INLINE bool declare(T &variable, const char *name) {

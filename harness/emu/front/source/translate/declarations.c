@@ -165,6 +165,9 @@ bool wc_rewrite_shared(wc_tokens *tokens, uint32_t marker, bool in_namespace) {
     tokens->at[i].erased |= wc_token_among(tokens, i, " extern static " WC_MARK_DEVICE " ");
   wc_text_printf(wc_token_before(tokens, found.start), "struct wc_shared_%u { ", marker);
   wc_text_printf(wc_token_after(tokens, found.end), " };");
+  if (!dynamic && !in_namespace)
+    wc_text_printf(wc_token_after(tokens, found.end),
+                   " (void)&::wc_emu::counted<&wc_kernel, wc_shared_%u>;", marker);
   for (uint32_t i = 0; i < found.count; i++) {
     const uint32_t name = found.at[i].name;
     if (!wc_token_among(tokens, found.at[i].end, " , ; "))

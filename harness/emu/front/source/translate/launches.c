@@ -93,10 +93,12 @@ void wc_rewrite_kernel(wc_tokens *tokens, uint32_t marker, uint32_t body) {
   /* The runtime knows a kernel by its address, so it must stay one function. */
   wc_text_printf(wc_token_after(tokens, marker), "__attribute__((noinline, noipa))");
   wc_text *opening = wc_token_after(tokens, body);
-  wc_text_printf(opening, " ::wc_emu::launch(::wc_emu::thread_limit(");
+  wc_text_printf(opening,
+                 " static ::wc_emu_kernel wc_kernel = {&&wc_inside, ::wc_emu::thread_limit(");
   for (uint32_t i = wc_declaration_start(tokens, marker); i < body; i++)
     if (wc_token_is(tokens, i, WC_MARK_BOUNDS) && wc_token_is(tokens, i + 1, "("))
       wc_tokens_take(tokens, i + 2, tokens->at[i + 1].partner, opening);
-  wc_text_printf(opening, "), [=]() mutable -> void {");
+  wc_text_printf(opening,
+                 "), 0, nullptr}; wc_inside: ::wc_emu::launch<&wc_kernel>([=]() mutable -> void {");
   wc_text_printf(wc_token_after(tokens, tokens->at[body].partner), "); }");
 }
