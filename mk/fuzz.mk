@@ -11,8 +11,8 @@ FUZZ_NAMES := $(FUZZ_KERNELS) $(FUZZ_PARSERS)
 .PHONY: fuzz fuzz-targets corpus corpus-emu corpus-gpu $(FUZZ_NAMES:%=fuzz-%) \
         $(FUZZ_KERNELS:%=minimise-%) $(FUZZ_PARSERS:%=test-corpus/%)
 
-# ---- For `warpcheck fuzz`: the built-in kernels' sources.
-KERNEL_COPIES := $(patsubst gpu/%,$(LIB)/kernel-sources/%,$(EMU_KERNEL_SOURCES) $(KERNEL_HEADERS))
+# ---- For `warpcheck fuzz`, `cover` and `--frontend ptx`: the built-in kernels' sources.
+KERNEL_COPIES := $(patsubst gpu/%,$(LIB)/kernel-sources/%,$(KERNEL_SOURCES) $(KERNEL_HEADERS))
 all: $(KERNEL_COPIES)
 
 $(LIB)/kernel-sources/%: gpu/%

@@ -129,7 +129,7 @@ static void stop_entry(campaign *c, size_t entry, uint64_t position,
   const uint64_t index = position * c->plan->shards + c->plan->shard;
   wc_queue_cut(&state->queue, position);
   if (shared_state->outcome.verdict != WC_FAILED)
-    wc_result_give_up(result, &shared_state->outcome);
+    wc_result_give_up_at(result, &c->plan->entries.items[entry], &shared_state->outcome);
   else if (!result->failure || index < result->failure->index) {
     wc_failure_free(result->failure);
     result->failure = wc_failure_new(entry, shared_state, &c->plan->settings);

@@ -25,7 +25,8 @@ void wc_rerun(wc_worker *worker, const wc_saved_case *saved, const size_t *place
       failure->seen++;
     } else if (shared_state->outcome.verdict != WC_PASSED) {
       result->tally = (wc_tally){.skipped = shared_state->outcome.verdict == WC_SKIPPED};
-      wc_result_give_up(result, &shared_state->outcome);
+      wc_result_give_up_at(result, &worker->plan->entries.items[failure->entry],
+                           &shared_state->outcome);
       /* A rejected case is not the user's error here, since a trait may rule it out. */
       result->users_error = shared_state->outcome.verdict == WC_PAIR_ERROR;
       break;

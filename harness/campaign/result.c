@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/mix.h"
+#include "subject/lines.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,25 @@ void wc_result_give_up(wc_result *result, const wc_outcome *outcome) {
     return;
   result->reason = wc_strdup(outcome->message);
   result->users_error = outcome->verdict == WC_REJECTED || outcome->verdict == WC_PAIR_ERROR;
+}
+
+void wc_result_give_up_at(wc_result *result, const wc_entry *entry, const wc_outcome *outcome) {
+  char *file = NULL;
+  uint32_t line = 0;
+  const bool is_first = !result->reason;
+  wc_result_give_up(result, outcome);
+  if (!is_first || outcome->verdict != WC_UNABLE || !outcome->place_count ||
+      !wc_place_line(entry->library, &outcome->places[0], &file, &line))
+    return;
+  wc_text reason = {0};
+  wc_text_printf(&reason, "%s:%u: %s", file, line, outcome->message);
+  if (outcome->places[0].site.chain[0])
+    wc_text_printf(&reason, " (%s)", outcome->places[0].site.chain);
+  if (entry->frontend == WC_FRONTEND_SOURCE && outcome->places[0].site.on_device)
+    wc_text_printf(&reason, "; " WC_TRY_PTX);
+  free(result->reason);
+  result->reason = reason.data;
+  free(file);
 }
 
 wc_status wc_result_status(const wc_result *result) {

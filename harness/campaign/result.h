@@ -29,6 +29,8 @@ uint64_t wc_cases_up_to(uint64_t checked, uint64_t index, uint64_t shard, uint64
 
 /* Records an outcome that is neither a pass nor a fault. The first one stands. */
 void wc_result_give_up(wc_result *result, const wc_outcome *outcome);
+/* The same for a case of `entry`, with the line that needs what the emulator lacks. */
+void wc_result_give_up_at(wc_result *result, const wc_entry *entry, const wc_outcome *outcome);
 
 wc_status wc_result_status(const wc_result *result);
 const char *wc_status_name(wc_status status);

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
   char *subject, *backend;
+  char *frontend;   /* of the emulator; "" or NULL if the file names none */
   char *traits;     /* those that the command line added */
   char *tool;       /* the tool of compute-sanitizer that shows the failure, or "" */
   const char *kind; /* the kind of fault, for the file's readers; loading leaves it NULL */

@@ -128,6 +128,11 @@ static bool read_file(json_t *file, wc_saved_case *saved, wc_error *error) {
                      "preprocessor", &preprocessor, "shrunk", &shrunk, "before", &before, "strict",
                      &strict, "runs", &runs))
     return wc_refuse(error, "%s", problem.text);
+  const char *frontend = "";
+  if (json_unpack(file, "{s?s}", "frontend", &frontend) ||
+      (*frontend && strcmp(frontend, "source") != 0 && strcmp(frontend, "ptx") != 0))
+    return wc_refuse(error, "\"frontend\" is neither \"source\" nor \"ptx\"");
+  saved->frontend = wc_strdup(frontend);
   saved->subject = wc_strdup(subject);
   saved->backend = wc_strdup(backend);
   saved->traits = wc_strdup(traits);
@@ -170,6 +175,7 @@ bool wc_case_file_load(const char *path, wc_saved_case *saved, wc_error *error) 
 void wc_saved_case_free(wc_saved_case *saved) {
   free(saved->subject);
   free(saved->backend);
+  free(saved->frontend);
   free(saved->traits);
   free(saved->tool);
   wc_strings_free(&saved->pairs);

@@ -54,6 +54,8 @@ bool wc_case_file_save(const char *folder, const wc_saved_case *saved, char **na
                 "kind", saved->kind, "traits", wc_json_text(saved->traits), "preprocessor",
                 wc_json_texts(&saved->preprocessor), "shrunk", saved->shrunk, "strict",
                 saved->strict, "sanitizer", saved->tool, "runs", (json_int_t)saved->runs);
+  if (saved->frontend && saved->frontend[0])
+    json_object_set_new(file, "frontend", json_string(saved->frontend));
   if (saved->pairs.count)
     json_object_set_new(file, "pairs", wc_json_texts(&saved->pairs));
   json_object_update_new(file, call_json(last));

@@ -130,6 +130,9 @@ typedef struct {
   /* Queues `count` accesses to random words of the region: reads, or reads and then swaps. */
   wc_cuda_error (*random_access)(wc_stream stream, const wc_region *region, size_t count,
                                  bool swap);
+
+  /* Saves what `cover` has the device count, since a worker never exits in order. May be NULL. */
+  void (*save_counts)(void);
 } wc_backend;
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef WC_EMU_GUIDANCE_H
 #define WC_EMU_GUIDANCE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define WC_GUIDANCE_SYMBOL "wc_emu_guidance"
@@ -24,6 +25,7 @@ typedef struct {
   uint64_t work;                      /* how often any did */
   /* The latest comparisons: with a constant, which is `wanted`, and between two variables. */
   wc_comparison constants[1 << WC_COMPARISON_BITS], variables[1 << WC_COMPARISON_BITS];
+  bool enabled; /* A fuzzer sets this for the ptx front end, whose subjects have no hooks. */
 } wc_guidance;
 
 #endif

@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { SHOWN_VALUES = 8, SHOWN_EXCEPTIONS = 4 };
 
@@ -64,14 +63,13 @@ static void describe_place(const wc_entry *entry, const wc_place *place,
     wc_text_add(&act, " ", 1);
   }
   wc_text_printf(&act, "%s", place->site.action);
+  if (place->site.chain[0])
+    wc_text_printf(&act, " (%s)", place->site.chain);
   char *file = NULL;
   uint32_t number = 0;
-  if (place->offset && wc_source_line(entry->library, place->offset, &file, &number)) {
-    char *here = getcwd(NULL, 0);
-    const char *name = wc_path_below(file, here);
-    wc_text_printf(&line, "%s:%u: ", name, number);
-    wc_add_source(description->sources, name, number, act.data);
-    free(here);
+  if (wc_place_line(entry->library, place, &file, &number)) {
+    wc_text_printf(&line, "%s:%u: ", file, number);
+    wc_add_source(description->sources, file, number, act.data);
   }
   wc_text_printf(&line, "%s", act.data);
   add_line(&description->places, &line);

@@ -26,6 +26,7 @@ static void add_facts(wc_text *html, const json_t *report) {
   snprintf(seconds, sizeof seconds, "%.1f s", wc_real_at(report, "seconds"));
   add_fact(html, "Command", wc_text_at(report, "command"));
   add_fact(html, "Backend", wc_text_at(report, "backend"));
+  add_fact(html, "Front end", wc_text_at(report, "frontend"));
   add_fact(html, "Device", wc_text_at(report, "device"));
   add_fact(html, "Tier", wc_text_at(report, "tier"));
   add_fact(html, "Seed", wc_text_at(report, "seed"));

@@ -53,7 +53,8 @@ static void add_result(suite *s, const json_t *result, wc_exit code) {
 }
 
 static void add_head(wc_text *xml, const json_t *report, const suite *s) {
-  static const char *const properties[] = {"version", "backend", "device", "tier", "seed"};
+  static const char *const properties[] = {"version", "backend", "frontend",
+                                           "device",  "tier",    "seed"};
   const json_t *origin = json_object_get(report, "origin");
   char *time = wc_format("%.19s", wc_text_at(origin, "finished")); /* the format has no zone */
   wc_markup(xml,

@@ -2,6 +2,7 @@
 
 #include "base/mix.h"
 #include "report/tree.h"
+#include "subject/load.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -53,13 +54,34 @@ static void add(json_t *not_checked, const char *topic, char *text, const json_t
 
 #define NOT_CHECKED(topic, result, ...) add(not_checked, topic, wc_format(__VA_ARGS__), result)
 
+/* Reports of releases that had only the source front end name none. */
+static void add_frontend(json_t *not_checked, const json_t *report, const json_t *result) {
+  static const char *const unseen_by_source[] = {
+      "What nvcc refuses or makes of the source, since the host's compiler built it: "
+      "--frontend ptx sees that, and the next three.",
+      "Host code's view of __CUDA_ARCH__, and host pointers and functions that reach a kernel.",
+      "The device's arithmetic: fused multiply-add, approximate functions and the bits of a NaN.",
+      "What the optimiser does to a racy access, such as a spin on a plain variable."};
+  const json_t *owner = wc_text_is(report, "frontend", "mixed") ? result : NULL;
+  if (wc_text_is(result, "frontend", "ptx")) {
+    NOT_CHECKED("architecture", owner,
+                "Machine code, and so each kernel's use of registers: the emulator ran the PTX of "
+                "one architecture.");
+    return;
+  }
+  for (size_t i = 0; i < WC_COUNT(unseen_by_source); i++)
+    NOT_CHECKED("architecture", owner, "%s", unseen_by_source[i]);
+  if (wc_text_is(result, "subject", WC_BUILTIN))
+    NOT_CHECKED("architecture", owner,
+                "The built-in kernels' shipped tile sizes, and their variants on CUB and cuRAND: "
+                "small tiles were used. --frontend ptx runs the shipped ones.");
+}
+
 static void add_machine(json_t *not_checked, const json_t *report) {
   if (!wc_text_is(report, "backend", "gpu")) {
-    NOT_CHECKED(
-        "backend", NULL,
-        "A GPU. The emulator runs the host compiler's code, and models only part of a GPU's memory "
-        "model.");
-    NOT_CHECKED("architecture", NULL, "Any GPU architecture, and what nvcc makes of the source.");
+    NOT_CHECKED("backend", NULL, "A GPU. The emulator models only part of a GPU's memory model.");
+    WC_EACH (result, json_object_get(report, "results"))
+      add_frontend(not_checked, report, result);
     return;
   }
   NOT_CHECKED(

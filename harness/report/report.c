@@ -68,6 +68,22 @@ static json_t *failure_json(const wc_plan *plan, const wc_result *result) {
   return object;
 }
 
+static json_t *frontend_json(wc_frontend frontend) {
+  return frontend == WC_FRONTEND_AUTO ? json_null() : json_string(wc_frontend_name(frontend));
+}
+
+/* "mixed" if the entries differ. */
+static json_t *common_frontend_json(const wc_entries *entries) {
+  wc_frontend common = WC_FRONTEND_AUTO;
+  for (size_t i = 0; i < entries->count; i++) {
+    const wc_frontend own = entries->items[i].frontend;
+    if (own != WC_FRONTEND_AUTO && common != WC_FRONTEND_AUTO && own != common)
+      return json_string("mixed");
+    common = own == WC_FRONTEND_AUTO ? common : own;
+  }
+  return frontend_json(common);
+}
+
 json_t *wc_result_json(const wc_plan *plan, size_t index, const wc_result *result) {
   const wc_entry *entry = &plan->entries.items[index];
   const wc_status status = wc_result_status(result);
@@ -80,6 +96,7 @@ json_t *wc_result_json(const wc_plan *plan, size_t index, const wc_result *resul
       "sanitized", wc_json_count(result->sanitized), "traits", wc_json_texts(&traits), "seconds",
       result->seconds);
   wc_strings_free(&traits);
+  json_object_set_new(object, "frontend", frontend_json(entry->frontend));
   if (status == WC_STATUS_FAIL)
     json_object_set_new(object, "failure", failure_json(plan, result));
   if (status == WC_STATUS_NOT_RUN)
@@ -148,6 +165,7 @@ json_t *wc_report_json(const wc_report *report) {
   json_t *nvcc_flags = wc_json_texts(&report->build->nvcc_flags);
   json_array_extend(json_object_get(tree, "build_flags"), nvcc_flags);
   json_decref(nvcc_flags);
+  json_object_set_new(tree, "frontend", common_frontend_json(&plan->entries));
   if (report->only)
     json_object_set_new(tree, "only", wc_json_text(report->only));
   if (report->timings)

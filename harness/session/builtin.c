@@ -44,7 +44,8 @@ void wc_rebuild_builtin(wc_entries *entries, const wc_build_options *options) {
   char *plain = NULL, *built = NULL; /* a library's entries come one after another */
   wc_error error = {""};
   for (wc_entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
-    if (entry->skip_reason || strcmp(entry->subject, WC_BUILTIN) != 0)
+    if (entry->skip_reason || entry->frontend == WC_FRONTEND_PTX ||
+        strcmp(entry->subject, WC_BUILTIN) != 0)
       continue;
     if (!plain || strcmp(plain, entry->library) != 0) {
       free(plain);

@@ -24,6 +24,15 @@ static void adopt_options(wc_session *session, const wc_saved_case *saved) {
   session->load.traits = session->traits.data;
 }
 
+/* A schedule means the same only on the front end that it was drawn on. */
+static void adopt_frontend(wc_session *session, const wc_saved_case *saved) {
+  wc_error ignored; /* the choice of the other front end gives the reason */
+  const bool on_ptx = strcmp(saved->frontend, "ptx") == 0;
+  session->load.prefers_source = !on_ptx && strcmp(saved->backend, "emu") == 0;
+  if (on_ptx && session->load.build.frontend == WC_FRONTEND_AUTO && wc_ptx_compiler(&ignored))
+    session->load.build.frontend = WC_FRONTEND_PTX;
+}
+
 /* Drops the entries that the case does not use, and puts the failing one first. */
 static wc_exit keep_entries(wc_session *session, const wc_saved_case *saved, size_t *places) {
   for (size_t i = 0; i < saved->call_count; i++)
@@ -56,7 +65,13 @@ static wc_exit load_entries(wc_session *session, const wc_saved_case *saved) {
   wc_strings_add_all(&paths, &saved->pairs);
   if (count_subjects(named) == 0)
     wc_strings_add(&paths, saved->subject[0] ? saved->subject : WC_BUILTIN);
+  wc_text needed = {0};
+  for (size_t i = 0; i < saved->call_count; i++)
+    wc_text_printf(&needed, "%s%s", i ? "|" : "", saved->calls[i].entry);
+  session->load.needed = needed.data;
   const wc_exit code = wc_session_load(session, &paths);
+  session->load.needed = NULL;
+  wc_text_free(&needed);
   if (code == WC_EXIT_USAGE && (paths.count > named->count || saved->preprocessor.count))
     wc_warn("paths in a case file start from here or from a folder above it; if the files have "
             "moved, name the %ssubject and any -I",
@@ -101,6 +116,9 @@ static wc_exit replay(wc_session *session, const wc_saved_case *saved) {
   if (!code && saved->backend[0] &&
       strcmp(saved->backend, wc_backend_name(session->plan.backend)) != 0)
     wc_session_note(session, "It failed on the other backend, which may see what this one cannot.");
+  else if (!code && saved->frontend[0] &&
+           strcmp(saved->frontend, wc_frontend_name(session->plan.entries.items[0].frontend)) != 0)
+    wc_session_note(session, "It failed on the other front end, which has other schedules.");
   return wc_session_finish(session, code);
 }
 
@@ -117,6 +135,7 @@ wc_exit wc_session_replay(wc_session *session, const char *case_file) {
       wc_session_note(session, "the case's paths start from %s", folder);
     free(folder);
     adopt_options(session, &saved);
+    adopt_frontend(session, &saved);
     code = replay(session, &saved);
   } else
     wc_warn("%s", error.text);

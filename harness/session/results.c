@@ -69,6 +69,10 @@ static void replay_words(const wc_session *session, const char *folder, const wc
     wc_strings_add(words, "--backend");
     wc_strings_add(words, "emu");
   }
+  if (session->config->frontend == WC_FRONTEND_PTX && entry->frontend == WC_FRONTEND_PTX) {
+    wc_strings_add(words, "--frontend"); /* the environment may name the other one */
+    wc_strings_add(words, "ptx");
+  }
   if (result->failure->device) {
     wc_strings_add(words, "--device");
     wc_strings_add(words, wc_count_format((uint64_t)result->failure->device).text);
@@ -111,8 +115,8 @@ void wc_session_announce_case(wc_session *session, size_t entry,
   wc_result *result = &session->results[entry];
   const wc_plan *plan = &session->plan;
   if (shared_state->outcome.verdict != WC_FAILED) {
-    wc_result_give_up(result, &shared_state->outcome);
-    wc_warn("%s: %s", plan->entries.items[entry].name, shared_state->outcome.message);
+    wc_result_give_up_at(result, &plan->entries.items[entry], &shared_state->outcome);
+    wc_warn("%s: %s", plan->entries.items[entry].name, result->reason);
     session->code = wc_exit_worst(session->code, wc_result_exit(result));
     return;
   }

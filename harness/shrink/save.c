@@ -31,6 +31,8 @@ bool wc_failure_save(const char *folder, const wc_plan *plan, const wc_failure *
                          .strict = plan->strict,
                          .shrunk = failure->context_is_least,
                          .runs = runs_needed(failure)};
+  if (entries[failure->entry].frontend != WC_FRONTEND_AUTO)
+    saved.frontend = wc_strdup(wc_frontend_name(entries[failure->entry].frontend));
   /* All pair files are named, since a subject loads only if each of its entry points has a pair. */
   for (const wc_pair_file *file; (file = wc_pair_file_at(saved.pairs.count));)
     wc_strings_add(&saved.pairs, file->source);
@@ -40,6 +42,7 @@ bool wc_failure_save(const char *folder, const wc_plan *plan, const wc_failure *
   saved.calls[saved.call_count++] = (wc_saved_call){entries[failure->entry].name, failure->c};
   const bool written = wc_case_file_save(folder, &saved, name, error);
   free(saved.backend);
+  free(saved.frontend);
   free(saved.traits);
   free(saved.tool);
   wc_strings_free(&saved.pairs);

@@ -1,12 +1,17 @@
 #include "subject/diagnosis_emu.h"
 
+#include "base/files.h"
 #include "base/memory.h"
 #include "subject/diagnosis.h"
+#include "subject/lines.h"
 #include "subject/nvcc.h"
 #include "subject/toolkit.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+enum { SOURCE_BYTES = 64 << 20 };
 
 typedef struct {
   const char *pattern;
@@ -82,10 +87,64 @@ static char *missing_header(const char *line) {
   return NULL;
 }
 
-static wc_build_status blame_emulator(const wc_build_job *job, const char *kind,
+typedef struct {
+  char *place;  /* "file:line", or NULL */
+  char *header; /* the toolkit's header that is included there, or NULL */
+} users_line;
+
+static char *header_included_at(const char *path, unsigned long number) {
+  wc_text text = {0};
+  wc_error ignored; /* then the header that the error lies in gets the blame */
+  wc_read_file(path, SOURCE_BYTES, &text, &ignored);
+  char *rest = text.data, *line = NULL;
+  while (number-- && (line = strsep(&rest, "\n")))
+    continue;
+  char *header = line ? wc_regex_group(line, "^[ \t]*#[ \t]*include[ \t]*[<\"]([^>\"]+)", 1) : NULL;
+  wc_text_free(&text);
+  if (header && wc_is_toolkit_header(header))
+    return header;
+  free(header);
+  return NULL;
+}
+
+/* Whether it is a header of the toolkit, wherever that is installed. */
+static bool lies_in_toolkit(const char *path) {
+  const char *folder = strstr(path, "/include/");
+  if (!wc_is_users_file(path) || !folder)
+    return !wc_is_users_file(path);
+  char *sibling = wc_format("%.*s/include/crt/host_config.h", (int)(folder - path), path);
+  const bool found = access(sibling, F_OK) == 0;
+  free(sibling);
+  return found;
+}
+
+/* Of the user's lines that the compiler names up to its first error, the #include of a toolkit's
+ * header, or else the one that it names last. */
+static users_line find_users_line(const wc_build_job *job, const char *output, const char *error) {
+  static const char mention[] = "^(In file included from | +from )?([^ :][^:]*:[0-9]+)[:,]";
+  const char *end = strstr(output, error);
+  char *text = wc_format("%.*s", end ? (int)((size_t)(end - output) + strlen(error)) : 0, output);
+  users_line found = {0};
+  for (char *rest = text, *line; !found.header && (line = strsep(&rest, "\n"));) {
+    char *path = wc_regex_group(line, mention, 2), *number = path ? strrchr(path, ':') : NULL;
+    if (number)
+      *number++ = '\0';
+    if (number && !lies_in_toolkit(path)) {
+      free(found.place);
+      found.place = wc_format("%s:%s", strcmp(path, job->source) == 0 ? job->name : path, number);
+      found.header = header_included_at(path, strtoul(number, NULL, 10));
+    }
+    free(path);
+  }
+  free(text);
+  return found;
+}
+
+static wc_build_status blame_emulator(const wc_build_job *job, const char *place, const char *kind,
                                       const char *missing, const char *line) {
-  wc_error_set(job->error, "the emulator lacks %s%s, which %s needs; check it on a GPU\n%s", kind,
-               missing, job->name, line);
+  wc_error_set(job->error,
+               "%s: the source front end lacks %s%s, which it needs; " WC_TRY_PTX "\n%s",
+               place ? place : job->name, kind, missing, line);
   return WC_BUILD_NOT_RUN;
 }
 
@@ -106,19 +165,23 @@ wc_build_status wc_diagnose_emu(wc_build_job *job, wc_emu_step step) {
   const char *kind = name ? "" : "an overload of ";
   name = name ? name : missing_overload(line, output);
   wc_build_status status = WC_BUILD_NOT_RUN;
-  if (header)
-    status = blame_emulator(job, "the header ", header, line);
+  const users_line at = find_users_line(job, output, line);
+  if (header || at.header)
+    status = blame_emulator(job, at.place, "the header ", at.header ? at.header : header, line);
   else if (name && (step == WC_STEP_LINK || !nvcc_lacks_too(job, name)))
-    status = blame_emulator(job, kind, name, line);
+    status = blame_emulator(job, at.place, kind, name, line);
   else if (strstr(line, "<command-line>: fatal") || strstr(line, "<built-in>:") ||
            strstr(line, "cannot execute") || strstr(line, "cannot find -l"))
     wc_error_set(job->error, "the emulator's files or the C++ compiler are incomplete: %s", line);
   else if (!name && step != WC_STEP_LINK &&
            wc_ask_nvcc(job, step == WC_STEP_PREPROCESS) == WC_BUILD_OK)
-    wc_error_set(job->error, "nvcc accepts %s, but the emulator does not: %s\n%s", job->name, line,
-                 output);
+    wc_error_set(job->error,
+                 "nvcc accepts %s, but the source front end does not: %s; try --frontend ptx\n%s",
+                 job->name, line, output);
   else
     status = wc_blame_source(job, line, output);
+  free(at.place);
+  free(at.header);
   free(name);
   free(header);
   free(line);

@@ -2,23 +2,30 @@
 
 #include "base/memory.h"
 #include "base/process.h"
+#include "subject/nvcc_flags.h"
 #include "subject/paths.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { ADDR2LINE_SECONDS = 30 };
 
+/* nvcc finds its own headers from its bin/ folder, and leaves that in their paths. */
+bool wc_is_toolkits_file(const char *path) {
+  return wc_matches_any("/usr/local/cuda*|*/bin/../*|*/wc_subject.cu|*.cudafe1.*", path);
+}
+
 bool wc_is_users_file(const char *path) {
-  static const char *const others[] = {"*/emu-include/*",  "/usr/include/*", "*/include/c++/*",
-                                       "*/lib/gcc/*",      "*/lib/clang/*",  "/usr/local/include/*",
-                                       "/usr/local/cuda*", "[?][?]"};
+  static const char *const others[] = {"*/emu-include/*", "/usr/include/*", "*/include/c++/*",
+                                       "*/lib/gcc/*",     "*/lib/clang/*",  "/usr/local/include/*",
+                                       "[?][?]"};
   for (size_t i = 0; i < WC_COUNT(others); i++)
     if (fnmatch(others[i], path, 0) == 0)
       return false;
-  return true;
+  return !wc_is_toolkits_file(path);
 }
 
 /* The built-in kernels are compiled under this name for the checkout. */
@@ -49,4 +56,18 @@ bool wc_source_line(const char *library, uint64_t offset, char **file, uint32_t 
   free(address);
   free(path);
   return *file != NULL;
+}
+
+bool wc_place_line(const char *library, const wc_place *place, char **file, uint32_t *line) {
+  *line = place->site.line;
+  if (place->site.file[0])
+    *file = wc_strdup(place->site.file);
+  else if (!place->offset || !wc_source_line(library, place->offset, file, line))
+    return false;
+  char *here = getcwd(NULL, 0);
+  const size_t length = here ? strlen(here) : 0;
+  if (length > 1 && strncmp(*file, here, length) == 0 && (*file)[length] == '/')
+    memmove(*file, *file + length + 1, strlen(*file + length));
+  free(here);
+  return true;
 }

@@ -120,11 +120,14 @@ static void add_spelled_names(wc_lexer lexer, wc_strings *names) {
     }
 }
 
+void wc_names_in_text(const char *code, wc_strings *names) {
+  add_spelled_names(wc_lexer_of(code, strlen(code)), names);
+}
+
 void wc_guess_names(const char *source, wc_strings *names) {
   wc_text text = {0};
   wc_error ignored; /* an unreadable file has no names */
   wc_read_file(source, SOURCE_BYTES, &text, &ignored);
-  const char *code = wc_text_str(&text);
-  add_spelled_names(wc_lexer_of(code, strlen(code)), names);
+  wc_names_in_text(wc_text_str(&text), names);
   wc_text_free(&text);
 }

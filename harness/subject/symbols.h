@@ -13,5 +13,7 @@ bool wc_exported_names(const char *library, wc_strings *names, wc_strings *mangl
 /* Adds the distinct wck_ identifiers outside comments and strings in the file at the path `source`.
  * This is a guess, for a file that did not compile: it misses names that macros put together. */
 void wc_guess_names(const char *source, wc_strings *names);
+/* The same for a text. */
+void wc_names_in_text(const char *code, wc_strings *names);
 
 #endif

@@ -32,7 +32,11 @@ typedef struct {
 static wc_shared_state *first_shared_state;
 static _Thread_local wc_shared_state *own_shared_state;
 
+static void (*save_counts)(void); /* the backend's, once it is open */
+
 _Noreturn static void exit_with_outcome(wc_shared_state *shared_state) {
+  if (save_counts)
+    save_counts();
   shared_state->outcome.fatal = true;
   shared_state->reported = true;
   _exit(WC_EXIT_FAULT);
@@ -88,6 +92,7 @@ static void open_backend(worker *self) {
                                     .threaded = self->options->slots > 1,
                                     .report = report};
   require(self, self->backend->open(&config), "open the device");
+  save_counts = self->backend->save_counts;
 }
 
 static const wc_loaded_entry *load_code(worker *self, size_t entry) {
@@ -150,6 +155,8 @@ _Noreturn static void *serve_channel(void *argument) {
       wc_modules_renew(&self->worker->modules);
     }
     run_job(self, &slot, &job, &overrides);
+    if (save_counts)
+      save_counts();
     damaged |= does_damage(&own_shared_state->outcome);
     own_shared_state->renewable = self->worker->options->slots == 1 && !damaged &&
                                   wc_modules_can_renew(&self->worker->modules);

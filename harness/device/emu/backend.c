@@ -6,6 +6,7 @@
 #include "emu/api/streams.h"
 #include "emu/check/events.h"
 #include "emu/core/copies.h"
+#include "emu/front/ptx/counts_file.h"
 #include "emu/front/ptx/cudart/binaries.h"
 #include "emu/front/source/source.h"
 
@@ -149,4 +150,5 @@ EMU_EXPORT const wc_backend wc_backend_table = {.open = open_device,
                                                 .capture_begin = capture_begin,
                                                 .capture_end = capture_end,
                                                 .graph_launch = graph_launch,
-                                                .graph_destroy = graph_destroy};
+                                                .graph_destroy = graph_destroy,
+                                                .save_counts = ptx_save_counts};

@@ -112,8 +112,16 @@ static const char *differing_entries(const json_t *a, const json_t *b) {
       return "entries";
     if (traits && !json_equal(traits, json_object_get(other, "traits")))
       return "traits";
+    if (json_object_get(result, "frontend") && json_object_get(other, "frontend") &&
+        !wc_text_is(other, "frontend", wc_text_at(result, "frontend")))
+      return "the front ends of its entries";
   }
   return NULL;
+}
+
+/* A report that names none is from a GPU, or from a release that had only the source front end. */
+static const char *frontend_of(const json_t *report) {
+  return *wc_text_at(report, "frontend") ? wc_text_at(report, "frontend") : "source";
 }
 
 /* The name of a field that decides the cases or their verdicts, and differs; or NULL. Reports of
@@ -127,6 +135,9 @@ static const char *difference(const json_t *a, const json_t *b) {
     if (first && second && !json_equal(first, second))
       return fields[i];
   }
+  if (json_array_size(json_object_get(a, "results")) &&
+      json_array_size(json_object_get(b, "results")) && strcmp(frontend_of(a), frontend_of(b)) != 0)
+    return "frontend";
   return differing_entries(json_object_get(a, "results"), json_object_get(b, "results"));
 }
 
@@ -160,9 +171,9 @@ static void compare_settings(wc_shard *shard, const wc_shard *reference) {
         wc_format("has settings that differ from those of %s: a subject's content, or a pair's",
                   reference->folder);
   else
-    shard->trouble =
-        wc_format("has settings that differ from those of %s: %s%s%s%s%s", reference->folder, field,
-                  own ? " " : "", own ? own : "", own ? ", not " : "", own ? usual : "");
+    shard->trouble = wc_format("has settings that differ from those of %s: %s%s%s%s%s",
+                               reference->folder, field, own ? " " : "", own ? own : "",
+                               own && usual ? ", not " : "", own && usual ? usual : "");
   free(own);
   free(usual);
 }

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "emu/counts.h"
 #include "subject/build_job.h"
 #include "subject/paths.h"
 #include "tools/cover/runtime/counters.h"
@@ -41,7 +42,7 @@ char *wc_counting_begin(wc_emu_variant *variant, wc_error *error) {
       !add_own_file(&variant->link_flags, "counters.o", error))
     return NULL;
   char *folder = wc_temporary_folder("warpcheck-cover-", error);
-  if (folder && setenv(WC_COUNTS_VARIABLE, folder, 1) != 0)
+  if (folder && (setenv(WC_COUNTS_VARIABLE, folder, 1) || setenv(EMU_COUNTS_VARIABLE, folder, 1)))
     wc_die("out of host memory");
   return folder;
 }
@@ -51,6 +52,7 @@ void wc_counting_end(wc_emu_variant *variant, char *folder) {
     wc_remove_tree(folder);
   free(folder);
   unsetenv(WC_COUNTS_VARIABLE);
+  unsetenv(EMU_COUNTS_VARIABLE);
   wc_strings_free(&variant->compile_flags);
   wc_strings_free(&variant->link_flags);
   *variant = (wc_emu_variant){0};

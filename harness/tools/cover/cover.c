@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "tools/cover/counting.h"
 #include "tools/cover/listing.h"
+#include "tools/cover/ptx_counts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,19 +20,28 @@ static bool is_first(const wc_entries *entries, const wc_entry *entry) {
 
 static wc_exit collect(const wc_entries *entries, const char *folder, wc_coverage *coverage) {
   wc_exit code = WC_EXIT_PASS;
+  wc_error error;
+  bool has_ptx = false;
   for (size_t i = 0; i < entries->count && !wc_interrupted(); i++) {
     const wc_entry *entry = &entries->items[i];
-    wc_error error;
     if (!is_first(entries, entry))
       continue;
     if (entry->skip_reason)
       printf("%s: not measured: %s\n", entry->subject, entry->skip_reason);
+    else if (entry->frontend == WC_FRONTEND_PTX)
+      has_ptx = true;
     else if (!wc_counting_collect(folder, entry->library, coverage, &error)) {
       wc_warn("%s was not measured: %s", entry->subject, error.text);
       code = WC_EXIT_NOT_PROVEN;
     }
   }
-  return code;
+  if (!has_ptx)
+    return code;
+  puts("On the ptx front end only device code is counted, as the optimiser left it.");
+  if (wc_collect_ptx_counts(folder, coverage, &error))
+    return code;
+  wc_warn("the PTX was not measured: %s", error.text);
+  return WC_EXIT_NOT_PROVEN;
 }
 
 /* An empty file is written too, or an earlier one would stand for this run. */
@@ -70,6 +80,7 @@ wc_exit wc_cover(wc_session *session) {
   if (session->backend == WC_USE_GPU)
     return wc_warn("cover measures on the emulator; leave out --backend gpu"), WC_EXIT_USAGE;
   session->backend = WC_USE_EMU;
+  session->load.prefers_source = true;
   wc_error error;
   char *folder = wc_counting_begin(&session->load.build.emu, &error);
   if (!folder)

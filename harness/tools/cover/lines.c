@@ -44,6 +44,26 @@ static void *grow(void *items, size_t *count, size_t wanted, size_t size) {
   return larger;
 }
 
+static wc_counted_line *line_of(wc_counted_file *file, uint64_t at, wc_error *error) {
+  if (at >= MOST_LINES) {
+    wc_error_set(error, "%s has line numbers past the limit of %d", file->path, MOST_LINES);
+    return NULL;
+  }
+  file->lines = grow(file->lines, &file->line_count, at + 1, sizeof *file->lines);
+  file->lines[at].has_code = true;
+  return &file->lines[at];
+}
+
+wc_counted_line *wc_coverage_line(wc_coverage *coverage, const char *path, uint64_t number,
+                                  wc_error *error) {
+  return line_of(file_called(coverage, path), number, error);
+}
+
+void wc_count_branch(wc_counted_line *line, size_t index, uint64_t count) {
+  line->branches = grow(line->branches, &line->branch_count, index + 1, sizeof(uint64_t));
+  line->branches[index] += count;
+}
+
 static bool is_throw(const json_t *branches, size_t index) {
   return json_is_true(json_object_get(json_array_get(branches, index), "throw"));
 }
@@ -53,10 +73,8 @@ static bool is_throw(const json_t *branches, size_t index) {
 static void add_branches(wc_counted_line *line, const json_t *branches) {
   size_t kept = 0;
   for (size_t i = 0; i < json_array_size(branches); i++)
-    if (!is_throw(branches, i) && !is_throw(branches, i + 1)) {
-      line->branches = grow(line->branches, &line->branch_count, kept + 1, sizeof(uint64_t));
-      line->branches[kept++] += number(json_array_get(branches, i), "count");
-    }
+    if (!is_throw(branches, i) && !is_throw(branches, i + 1))
+      wc_count_branch(line, kept++, number(json_array_get(branches, i), "count"));
 }
 
 static void add_function(wc_counted_file *file, const json_t *from) {
@@ -78,16 +96,14 @@ static bool add_file(wc_counted_file *file, const json_t *from, wc_error *error)
   const json_t *functions = json_object_get(from, "functions");
   for (size_t i = 0; i < json_array_size(lines); i++) {
     const json_t *item = json_array_get(lines, i);
-    const uint64_t at = number(item, "line_number");
-    if (at >= MOST_LINES)
-      return wc_refuse(error, "%s has line numbers past the limit of %d", file->path, MOST_LINES);
     /* A line may have no code but the clean-up after an exception, which gcov marks in this way. */
     if (!number(item, "count") && json_is_false(json_object_get(item, "unexecuted_block")))
       continue;
-    file->lines = grow(file->lines, &file->line_count, at + 1, sizeof *file->lines);
-    file->lines[at].has_code = true;
-    file->lines[at].count += number(item, "count");
-    add_branches(&file->lines[at], json_object_get(item, "branches"));
+    wc_counted_line *line = line_of(file, number(item, "line_number"), error);
+    if (!line)
+      return false;
+    line->count += number(item, "count");
+    add_branches(line, json_object_get(item, "branches"));
   }
   for (size_t i = 0; i < json_array_size(functions); i++)
     add_function(file, json_array_get(functions, i));

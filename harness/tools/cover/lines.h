@@ -40,6 +40,11 @@ typedef struct {
 
 /* Adds what `gcov --json-format --branch-probabilities` printed about the user's own files. */
 bool wc_coverage_add(wc_coverage *coverage, const wc_text *json, wc_error *error);
+/* Marks a line as one with code, and returns it until the next is asked for. NULL past the limit.
+ */
+wc_counted_line *wc_coverage_line(wc_coverage *coverage, const char *path, uint64_t number,
+                                  wc_error *error);
+void wc_count_branch(wc_counted_line *line, size_t index, uint64_t count);
 void wc_coverage_free(wc_coverage *coverage);
 
 /* Of lines `first` to `last`, as far as the file has them. */

@@ -98,6 +98,7 @@ wc_exit wc_eval(wc_session *session, const char *entry, const char *path) {
   wc_exit code = wc_session_prepare(session);
   if (code)
     return code;
+  session->load.needed = entry;
   if ((code = load_entries(session)) || (code = wc_session_find_entry(session, entry, &index)))
     return wc_session_finish(session, code);
   wc_entries_keep(entries, &index, 1);

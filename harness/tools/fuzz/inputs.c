@@ -143,6 +143,7 @@ void wc_fuzz_serve(const wc_plan *plan, const wc_fuzzer *fuzzer, uint32_t seed,
   self.entries = entries;
   if (!(self.guidance = dlsym(RTLD_DEFAULT, WC_GUIDANCE_SYMBOL)))
     wc_die("the emulator's runtime is of another version: %s", dlerror());
+  self.guidance->enabled = true;
   uint8_t *blocks = self.guidance->blocks;
   fuzzer->libfuzzer.add_counters(blocks, blocks + sizeof self.guidance->blocks);
   on_exit(note_exit, NULL);

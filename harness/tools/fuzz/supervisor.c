@@ -67,7 +67,7 @@ static void close_entry(supervisor *s, size_t index, const wc_shared_state *shar
     result->failure = wc_failure_new(index, shared_state, &s->plan->settings);
     triage(s, result);
   } else if (shared_state)
-    wc_result_give_up(result, &shared_state->outcome);
+    wc_result_give_up_at(result, &s->plan->entries.items[index], &shared_state->outcome);
   else if (wc_interrupted())
     wc_result_give_up(result, &(wc_outcome){.message = "interrupted"});
   result->seconds = wc_now() - s->start;

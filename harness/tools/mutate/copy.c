@@ -113,19 +113,71 @@ wc_build_status wc_copy_build(wc_copy *copy, const wc_sources *sources, size_t s
   return status;
 }
 
-static bool hash_code(wc_build_job *job, const char *library, wc_cache_key *key) {
+/* Adds the lines of a library's texts, less those of the PTX that only say where code came from. */
+static void add_texts(char *data, size_t length, wc_cache_key *key) {
+  /* nvcc puts hashes of a file's changing path into the names that are private to the file. */
+  static const char mark[] = "_wc_subject_cu_";
+  enum { BEFORE = sizeof "01234567_13" - 1, AFTER = sizeof "01234567" - 1 };
+  char *const end = data + length;
+  for (char *at = data; (at = memmem(at, (size_t)(end - at), mark, sizeof mark - 1)); at++)
+    if (at - data >= BEFORE && (size_t)(end - at) >= sizeof mark + AFTER)
+      memset(at - BEFORE, '?', BEFORE + sizeof mark - 1 + AFTER);
+  for (char *line = data, *next; line < end; line = next) {
+    next = memchr(line, '\n', (size_t)(end - line));
+    next = next ? next + 1 : end;
+    const char *word = line + strspn(line, " \t");
+    if (strncmp(word, ".loc\t", 5) != 0 && strncmp(word, ".file\t", 6) != 0)
+      wc_key_add(key, line, (size_t)(next - line));
+  }
+}
+
+/* Each fat binary's PTX starts with this word, after a header that holds sizes and paths. */
+static void add_ptx(wc_text *image, wc_cache_key *key) {
+  static const char start[] = "\n.version ";
+  char *const end = image->data + image->length;
+  for (char *at = image->data; (at = memmem(at, (size_t)(end - at), start, sizeof start - 1));) {
+    const size_t length = strlen(at);
+    add_texts(at, length, key);
+    at += length;
+  }
+}
+
+static bool read_sections(wc_build_job *job, const char *library, const char *const sections[],
+                          wc_text *image) {
   wc_strings argv = {0};
-  WC_ADD_WORDS(&argv, "objcopy", "-Obinary", "-j.text", "-j.rodata", "-j.data", "-j.data.rel.ro",
-               library);
-  const char *image = wc_build_job_add_path(job, &argv, "image");
-  const bool ok = wc_build_job_run(job, &argv) == WC_BUILD_OK;
-  wc_key_add_file(key, image);
+  WC_ADD_WORDS(&argv, "objcopy", "-Obinary");
+  wc_add_words(&argv, sections);
+  wc_strings_add(&argv, library);
+  const char *path = wc_build_job_add_path(job, &argv, "image");
+  wc_text_add(image, "", 0);
+  const bool ok = wc_build_job_run(job, &argv) == WC_BUILD_OK &&
+                  wc_read_file(path, WC_BUILD_FILE_BYTES, image, job->error);
   wc_strings_free(&argv);
+  return ok;
+}
+
+static bool hash_code(wc_copy *copy, const char *library, wc_cache_key *key) {
+  static const char *const groups[][3] = {{"-j.text", "-j.rodata"},
+                                          {"-j.data", "-j.data.rel.ro"},
+                                          {"-j.nv_fatbin", "-j__nv_relfatbin"}};
+  const bool on_ptx = copy->options->frontend == WC_FRONTEND_PTX;
+  bool ok = true;
+  for (size_t i = 0; ok && i < WC_COUNT(groups); i++) {
+    wc_text image = {0};
+    ok = read_sections(&copy->job, library, groups[i], &image);
+    if (!on_ptx)
+      wc_key_add(key, image.data, image.length);
+    else if (i + 1 < WC_COUNT(groups))
+      add_texts(image.data, image.length, key);
+    else
+      add_ptx(&image, key);
+    wc_text_free(&image);
+  }
   return ok;
 }
 
 bool wc_copy_same_code(wc_copy *copy, const char *one, const char *other) {
   wc_cache_key a = {0}, b = {0};
-  return hash_code(&copy->job, one, &a) && hash_code(&copy->job, other, &b) && a.high == b.high &&
+  return hash_code(copy, one, &a) && hash_code(copy, other, &b) && a.high == b.high &&
          a.low == b.low;
 }

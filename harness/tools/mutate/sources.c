@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/lexer.h"
 #include "base/memory.h"
+#include "subject/lines.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -87,7 +88,7 @@ static bool mark_lines(wc_sources *sources, size_t subject, const char *text, wc
     /* The flag 3 also comes in the user's own lines, around a macro of the system's. */
     const char *file = wc_text_str(&mark.file);
     bool own = file[0] == '/' && file[mark.file.length - 1] != '/' &&
-               strncmp(file, headers, strlen(headers)) != 0;
+               strncmp(file, headers, strlen(headers)) != 0 && !wc_is_toolkits_file(file);
     for (size_t i = foreign.count; own && i-- > 0;)
       own = strcmp(foreign.items[i], file) != 0;
     if (own && mark.enters && mark.system) {

@@ -1,6 +1,7 @@
 /* The interpreter as the core sees it. */
 #include "emu/front/ptx/launch.h"
 
+#include "emu/front/ptx/counts_file.h"
 #include "emu/front/ptx/run/sites.h"
 #include "emu/front/ptx/run/suspects.h"
 
@@ -12,6 +13,7 @@ void ptx_module_attach(ptx_module *module) {
   if (module->attached)
     return;
   module->attached = true;
+  ptx_profile_module(module);
   PTX_EACH (each, module->variables) {
     const ptx_variable *variable = &(*each)->variable;
     char name[48], full[64];
