@@ -88,7 +88,8 @@ START_TEST(variables_start_with_their_values) {
   const ptx_variable *packed = ptx_module_variable(module, 0, "packed");
   const ptx_variable *f = ptx_module_variable(module, 0, "f");
   ck_assert(packed->constant && !packed->managed && f->managed && f->bytes == 12);
-  ck_assert_mem_eq(f->address, ((float[]){-1.5F, 2, 0}), 12);
+  const float *values = f->address;
+  ck_assert(values[0] == -1.5F && values[1] == 2 && values[2] == 0);
   const uintptr_t address = (uintptr_t)f->address;
   ck_assert_mem_eq(packed->address,
                    ((uint8_t[]){7, (uint8_t)(address + 4), (uint8_t)(address >> 8)}), 3);

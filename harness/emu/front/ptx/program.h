@@ -12,7 +12,7 @@
     uint32_t count, room;                                                                          \
   }
 #define PTX_EACH(item, list)                                                                       \
-  for (__typeof__((list).at[0]) *item = (list).at; (item) && (item) < (list).at + (list).count;    \
+  for (__typeof__((list).at[0]) *(item) = (list).at; (item) && (item) < (list).at + (list).count;  \
        (item)++)
 
 typedef enum {
@@ -125,9 +125,10 @@ static inline bool ptx_ends_block(ptx_op op) { return op >= PTX_OP_BRANCH; }
 
 /* clang-format off */
 typedef enum {
-  PTX_TID, PTX_NTID, PTX_CTAID, PTX_NCTAID, PTX_LANEID, PTX_WARPID, PTX_NWARPID, PTX_SMID,
-  PTX_NSMID, PTX_GRIDID, PTX_LANEMASK_EQ, PTX_LANEMASK_LE, PTX_LANEMASK_LT, PTX_LANEMASK_GE,
-  PTX_LANEMASK_GT, PTX_CLOCK, PTX_CLOCK_HIGH, PTX_CLOCK64, PTX_DYNAMIC_SHARED, PTX_TOTAL_SHARED
+  PTX_TID, PTX_NTID, PTX_CTAID, PTX_NCTAID, /* these have an x, a y and a z */
+  PTX_LANEID, PTX_LANEMASK_EQ, PTX_LANEMASK_LE, PTX_LANEMASK_LT, PTX_LANEMASK_GE, PTX_LANEMASK_GT,
+  PTX_WARPID, PTX_NWARPID, PTX_SMID, PTX_NSMID, PTX_GRIDID,
+  PTX_CLOCK, PTX_CLOCK_HIGH, PTX_CLOCK64, PTX_DYNAMIC_SHARED, PTX_TOTAL_SHARED
 } ptx_special;
 
 typedef enum {

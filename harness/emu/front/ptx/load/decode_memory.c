@@ -27,9 +27,15 @@ static uint8_t take_semantics(ptx_statement *statement, ptx_semantics otherwise)
   return (uint8_t)PTX_TAKE_AMONG(statement, semantics, (int)otherwise);
 }
 
+/* Such an access goes to the cache that all blocks share, and code uses it as a volatile one. */
+static bool bypasses_l1(ptx_statement *statement) {
+  static const char *const operators[] = {NULL, "cg", "cv", "wt"};
+  return PTX_TAKE_AMONG(statement, operators, 0);
+}
+
 /* Hints to the caches change no result. One of them has an operand, which is dropped. */
 static void take_hints(ptx_statement *statement) {
-  static const char *const operators[] = {"ca", "cg", "cs", "lu", "cv", "wb", "wt", "mmio"};
+  static const char *const operators[] = {"ca", "cs", "lu", "wb", "mmio"};
   PTX_TAKE_AMONG(statement, operators, 0);
   if (ptx_take(statement, "L2::cache_hint") && statement->operand_count)
     statement->operand_count--;
@@ -102,8 +108,7 @@ static bool decode_load(ptx_body *body) {
   ptx_statement *statement = &body->statement;
   ptx_instruction load = {.op = PTX_OP_LOAD};
   ptx_access *access = &load.access;
-  /* ld.cv fetches the line again each time, which is what a volatile load does. */
-  const ptx_semantics plain = ptx_take(statement, "cv") ? PTX_VOLATILE : PTX_WEAK;
+  const ptx_semantics plain = bypasses_l1(statement) ? PTX_VOLATILE : PTX_WEAK;
   access->read_only = ptx_take(statement, "nc") || ptx_is(statement->opcode, "ldu");
   if (!take_access(statement, access, plain) || access->semantics > PTX_ACQUIRE ||
       statement->operand_count != 2 || !add_results(body, &statement->operands[0], access) ||
@@ -124,7 +129,8 @@ static bool decode_store(ptx_body *body) {
   ptx_statement *statement = &body->statement;
   ptx_instruction store = {0};
   ptx_access *access = &store.access;
-  const ptx_type type = take_access(statement, access, PTX_WEAK);
+  const ptx_type type =
+      take_access(statement, access, bypasses_l1(statement) ? PTX_VOLATILE : PTX_WEAK);
   store.op = access->semantics == PTX_WEAK ? PTX_OP_STORE : PTX_OP_STRONG_STORE;
   return type && statement->operand_count == 2 && access->space != PTX_CONSTANT &&
          (access->semantics <= PTX_RELAXED || access->semantics == PTX_RELEASE) &&

@@ -113,9 +113,22 @@ static bool decode_nanosleep(ptx_body *body) {
          ptx_emit(body, (ptx_instruction){.op = PTX_OP_SLEEP});
 }
 
-const ptx_opcode ptx_sync_opcodes[] = {
-    {"shfl", decode_shfl},           {"vote", decode_vote},
-    {"match", decode_match},         {"redux", decode_redux},
-    {"elect", decode_elect},         {"activemask", decode_activemask},
-    {"bar", decode_barrier},         {"barrier", decode_barrier},
-    {"nanosleep", decode_nanosleep}, {NULL, NULL}};
+/* A kernel starts only once the one before it has ended, which a dependent launch allows too. So
+ * there is nothing to wait for, and nothing to start early. */
+static bool decode_griddepcontrol(ptx_body *body) {
+  ptx_statement *statement = &body->statement;
+  return statement->modifier_count == 1 && !statement->operand_count &&
+         (ptx_take(statement, "wait") || ptx_take(statement, "launch_dependents"));
+}
+
+const ptx_opcode ptx_sync_opcodes[] = {{"shfl", decode_shfl},
+                                       {"vote", decode_vote},
+                                       {"match", decode_match},
+                                       {"redux", decode_redux},
+                                       {"elect", decode_elect},
+                                       {"activemask", decode_activemask},
+                                       {"bar", decode_barrier},
+                                       {"barrier", decode_barrier},
+                                       {"nanosleep", decode_nanosleep},
+                                       {"griddepcontrol", decode_griddepcontrol},
+                                       {NULL, NULL}};

@@ -6,7 +6,7 @@
 
 static const struct {
   const char *name;
-  ptx_special which;
+  uint8_t which;
 } specials[] = {{"%tid", PTX_TID},
                 {"%ntid", PTX_NTID},
                 {"%ctaid", PTX_CTAID},
@@ -43,7 +43,6 @@ static const struct {
                 {"matrix.", "tensor cores"},
                 {"mbarrier", "barrier objects"},
                 {"async", "asynchronous copies"},
-                {"griddepcontrol", "dependent launches"},
                 {"%envreg", "cooperative launches"},
                 {"tex.", "textures"},
                 {"tld4", "textures"},

@@ -69,7 +69,7 @@ static void find_ranges(allocation *a) {
   for (uint32_t mark = 1; mark <= a->count; mark++) {
     live_range *range = &a->ranges[mark - 1];
     uint32_t count = 0;
-    for (uint32_t m = range->newest; m; m = a->mentions.at[m - 1].earlier) {
+    for (uint32_t m = range->newest; m && a->mentions.at; m = a->mentions.at[m - 1].earlier) {
       const mention *seen = &a->mentions.at[m - 1];
       if (seen->writes)
         writes[seen->block] = mark;

@@ -28,7 +28,7 @@ static uint64_t undefined_value(const ptx_group *group, uint32_t lane, uint32_t 
                  "shuffles with mask 0x%08x", (uint32_t)masks_of(group)[lane]);
     ptx_suspect_result(group, lane, 0, &finding);
   }
-  return 0x01010101U * (emu_running.poison ^ 0x5aU);
+  return UINT64_C(0x01010101) * (emu_running.poison ^ 0x5aU);
 }
 
 /* The lane that a shuffle reads, or -1 if that is outside the lane's segment of the warp. */

@@ -129,8 +129,11 @@ static void call_symbol(const ptx_group *group, const ptx_symbol *callee) {
     return;
   if (!function || function->is_kernel)
     refuse_call(group, callee);
-  if (!ptx_decode_function(function, &error))
-    emu_report_unsupported(ptx_site(group), error.text);
+  if (!ptx_decode_function(function, &error)) {
+    char what[224];
+    snprintf(what, sizeof what, "a way to read this PTX: %.190s", error.text);
+    emu_report_unsupported(ptx_site(group), what);
+  }
   if (call->argument_count != function->parameters.count ||
       call->result_count > function->results.count) {
     ptx_crash(group, "calls it", "a function is called with the wrong number of parameters");

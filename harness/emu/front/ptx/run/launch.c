@@ -5,6 +5,7 @@
 #include "emu/front/ptx/run/sites.h"
 #include "emu/front/ptx/run/suspects.h"
 
+#include <fenv.h>
 #include <stdio.h>
 
 static ptx_block *idle;
@@ -53,9 +54,13 @@ static ptx_block *begin_block(emu_block *core) {
 
 static void run_turn(emu_block *core) {
   ptx_block *block = core->context ? core->context : begin_block(core);
+  femode_t hosts; /* host code may have chosen another rounding, or to flush subnormals */
+  fegetmode(&hosts);
+  fesetmode(FE_DFL_MODE);
   ptx_shared_expose(block, true);
   ptx_run_warps(block);
   ptx_shared_expose(block, false);
+  fesetmode(&hosts);
 }
 
 static void end_block(emu_block *core) {

@@ -54,7 +54,7 @@ static uint64_t next_value(argument_list *list, size_t bytes) {
 }
 
 static int read_field(const char **at, argument_list *list) {
-  char *end;
+  char *end = NULL;
   const long value = **at == '*' ? (int32_t)next_value(list, 4) : strtol(*at, &end, 10);
   *at = **at == '*' ? *at + 1 : end;
   return value > WIDEST_FIELD ? WIDEST_FIELD : value < -WIDEST_FIELD ? -WIDEST_FIELD : (int)value;

@@ -1,6 +1,8 @@
 /* Instructions whose result comes from where a thread runs: special registers, and addresses. */
 #include "emu/front/ptx/run/access.h"
 
+#include "emu/core/device.h"
+
 static uint64_t lane_special(const ptx_warp *warp, const ptx_instruction *at, uint32_t lane) {
   const uint32_t own = 1U << lane;
   switch ((ptx_special)at->special.which) {
@@ -21,53 +23,49 @@ static uint64_t lane_special(const ptx_warp *warp, const ptx_instruction *at, ui
   }
 }
 
-/* False for a register that differs from lane to lane. */
-static bool warp_special(const ptx_warp *warp, const ptx_instruction *at, uint64_t *value) {
+static uint64_t warp_special(const ptx_warp *warp, const ptx_instruction *at) {
   const emu_block *block = warp->block->core;
   const emu_kernel *kernel = &block->task->kernel;
   const uint32_t *index = block->index;
   switch ((ptx_special)at->special.which) {
   case PTX_NTID:
-    return *value = kernel->block[at->special.dimension], true;
+    return kernel->block[at->special.dimension];
   case PTX_CTAID:
-    return *value = index[at->special.dimension], true;
+    return index[at->special.dimension];
   case PTX_NCTAID:
-    return *value = kernel->grid[at->special.dimension], true;
+    return kernel->grid[at->special.dimension];
   case PTX_WARPID:
-    return *value = warp->core->index, true;
+    return warp->core->index;
   case PTX_NWARPID:
-    return *value = EMU_PROCESSOR_THREADS / EMU_LANES, true;
+    return EMU_PROCESSOR_THREADS / EMU_LANES;
   case PTX_SMID:
-    return *value = (index[0] + kernel->grid[0] * (index[1] + kernel->grid[1] * index[2])) %
-                    emu_device.processors,
-           true;
+    return (index[0] + kernel->grid[0] * (index[1] + kernel->grid[1] * index[2])) %
+           emu_device.processors;
   case PTX_NSMID:
-    return *value = emu_device.processors, true;
+    return emu_device.processors;
   case PTX_GRIDID:
-    return *value = block->task->id, true;
+    return block->task->id;
   case PTX_CLOCK:
-    return *value = (uint32_t)emu_read_clock(), true;
+    return (uint32_t)emu_read_clock();
   case PTX_CLOCK_HIGH:
-    return *value = emu_read_clock() >> 32, true;
+    return emu_read_clock() >> 32;
   case PTX_CLOCK64:
-    return *value = emu_read_clock(), true;
+    return emu_read_clock();
   case PTX_DYNAMIC_SHARED:
-    return *value = kernel->shared_bytes, true;
-  case PTX_TOTAL_SHARED:
-    return *value = ptx_round_up(block->shared_bytes, 128), true;
+    return kernel->shared_bytes;
   default:
-    return false;
+    return ptx_round_up(block->shared_bytes, 128);
   }
 }
 
 static void read_special(const ptx_group *group, uint64_t *to) {
-  uint64_t value;
-  if (warp_special(group->frame->warp, group->at, &value))
-    ptx_fill(to, group->lanes, value);
-  else
+  const uint8_t which = group->at->special.which;
+  if (which == PTX_TID || (which >= PTX_LANEID && which <= PTX_LANEMASK_GT))
     EMU_EACH_LANE (lane, group->lanes) {
       to[lane] = lane_special(group->frame->warp, group->at, lane);
     }
+  else
+    ptx_fill(to, group->lanes, warp_special(group->frame->warp, group->at));
 }
 
 static uint64_t window_of(const ptx_block *block, ptx_space space) {
