@@ -219,6 +219,35 @@ START_TEST(what_is_lacking_is_refused_by_name_and_line) {
 }
 END_TEST
 
+/* With these factors the product rounds to c, so only a fused one leaves a difference. Each
+ * expectation is what ptxas 13.0 makes of such code for sm_90. */
+static const struct {
+  const char *body;
+  int sign; /* of the result */
+} contractions[] = {
+    {"mul.f32 m, a, a; sub.f32 %x, m, c;", 1},
+    {"mul.f32 m, a, a; sub.f32 %x, c, m;", -1},
+    {"mul.f32 k, a, a; mul.f32 m, a, a; sub.f32 %x, m, k;", 1},
+    {"mul.f32 m, a, a; neg.f32 k, m; mov.f32 a, 0.0; bar.sync 0; add.f32 %x, k, c;", -1},
+    {"mul.f32 m, a, a; add.f32 %r0, m, a; sub.f32 %x, m, c;", 1},
+    {"mul.f32 m, a, a; mul.f32 k, a, a; add.f32 %r0, m, a; sub.f32 %x, m, k;", -1},
+    {"mul.f32 m, a, a; abs.f32 k, m; sub.f32 %x, m, c;", 0},
+    {"mul.rn.f32 m, a, a; sub.f32 %x, m, c;", 0},
+    {"mul.f32 m, a, a; sub.rn.f32 %x, m, c;", 0},
+    {"mul.ftz.f32 m, a, a; sub.f32 %x, m, c;", 0},
+};
+
+START_TEST(a_product_is_fused_where_the_assembler_fuses_it) {
+  char *body = wc_format(".reg .f32 a, c, k, m; mov.f32 a, 0f3F800001; mov.f32 c, 0f3F800002; %s",
+                         contractions[_i].body);
+  const uint32_t bits = run_kernel(wrap(NULL, body), (launch){.kernel = "k"})->words[0];
+  const uint32_t two_to_minus_46 = (127 - 46) << 23;
+  const int sign = contractions[_i].sign;
+  ck_assert_uint_eq(bits, sign ? two_to_minus_46 | (uint32_t)(sign < 0) << 31 : 0);
+  free(body);
+}
+END_TEST
+
 START_TEST(a_long_loop_is_no_livelock) {
   ptx_module *module = wrap(NULL, "L: add.u32 %x, %x, 1; setp.lt.u32 %p0, %x, %n; @%p0 bra L;");
   const outcome *ran = run_kernel(module, (launch){"k", .threads = 2, .n = 300000});
@@ -266,6 +295,8 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, a_right_program_gives_its_result, 0, WC_COUNT(programs));
   tcase_add_loop_test(tests, a_fault_is_found, 0, WC_COUNT(faults));
   tcase_add_loop_test(tests, what_is_lacking_is_refused_by_name_and_line, 0, WC_COUNT(refusals));
+  tcase_add_loop_test(tests, a_product_is_fused_where_the_assembler_fuses_it, 0,
+                      WC_COUNT(contractions));
   tcase_add_test(tests, a_long_loop_is_no_livelock);
   tcase_add_test(tests, an_unwritten_value_is_a_fault_only_where_it_is_used);
   tcase_add_test(tests, a_profile_has_branch_directions_and_compared_values);

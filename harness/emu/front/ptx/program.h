@@ -88,6 +88,8 @@ static inline bool ptx_is_register(ptx_row row) { return !(row & 1); }
 typedef enum {
   /* These take a guard, and go on to the next instruction. */
   PTX_OP_ARITH,
+  PTX_OP_KEEP_FACTORS, /* a mul that is fused: it copies its two sources; see load/contraction.c */
+  PTX_OP_FUSED,        /* an add or a sub that has become an fma */
   PTX_OP_SPECIAL,
   PTX_OP_FRAME_ADDRESS,
   PTX_OP_SHARED_ADDRESS,
@@ -188,6 +190,11 @@ typedef struct {
   ptx_row *rows;     /* the destinations, and then the sources */
   union {
     ptx_arith arith;
+    struct {
+      ptx_arith fma;
+      uint64_t signs; /* the bits to flip in source number `negated` */
+      uint8_t negated;
+    } fused;
     ptx_access access;
     ptx_call call;
     uint32_t target; /* of a branch: an instruction's index */
@@ -268,6 +275,7 @@ struct ptx_unit {
   ptx_module *module;
   const char *name, *text, *end;
   uint32_t target;
+  bool debug; /* compiled with -G */
   PTX_LIST(ptx_file) files;
 };
 

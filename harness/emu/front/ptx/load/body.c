@@ -301,6 +301,7 @@ static void decode(ptx_parser *parser, void *argument) {
   parse_scope(body);
   ptx_emit_synthetic(body, (ptx_instruction){.op = PTX_OP_RETURN});
   resolve_labels(body);
+  ptx_contract(body);
   keep_code(body);
   ptx_share_rows(parser, function, ptx_order_blocks(parser, function), body->register_count);
 }

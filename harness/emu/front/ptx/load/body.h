@@ -76,6 +76,14 @@ typedef struct {
   ptx_position position;
 } ptx_label_use;
 
+/* An instruction that can take part in a fused multiply-add. */
+typedef struct {
+  uint32_t instruction;
+  enum { PTX_PRODUCT, PTX_SUM, PTX_DIFFERENCE, PTX_NEGATION, PTX_COPY } role;
+  ptx_type type;
+  bool flushes, saturates;
+} ptx_fusable;
+
 typedef struct {
   ptx_parser *parser;
   ptx_function *function;
@@ -84,6 +92,7 @@ typedef struct {
   PTX_LIST(uint32_t) outer_scopes;
   PTX_LIST(ptx_label) labels;
   PTX_LIST(ptx_label_use) label_uses;
+  PTX_LIST(ptx_fusable) fusables;
   PTX_LIST(ptx_value) values;
   PTX_LIST(uint64_t) constants;
   uint32_t recent_constants[1024]; /* by a hash of the value */
@@ -131,6 +140,11 @@ typedef struct {
 /* These end in an entry of NULLs. Any other opcode is arithmetic, or unsupported. */
 extern const ptx_opcode ptx_memory_opcodes[], ptx_control_opcodes[], ptx_sync_opcodes[];
 bool ptx_decode_arith(ptx_body *body);
+
+/* contraction.c */
+/* Looks at the arithmetic statement that has just been emitted. */
+void ptx_note_fusable(ptx_body *body);
+void ptx_contract(ptx_body *body);
 
 /* flow.c */
 typedef struct {

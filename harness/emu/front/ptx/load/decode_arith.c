@@ -68,6 +68,9 @@ bool ptx_decode_arith(ptx_body *body) {
     if (statement->operands[i].form == PTX_ADDRESS)
       return false;
   const uint32_t destinations = statement->operand_count ? statement->operands[0].count : 0;
-  return emit_arith(body, statement->spelling, body->values.at, destinations,
-                    body->values.count - destinations);
+  if (!emit_arith(body, statement->spelling, body->values.at, destinations,
+                  body->values.count - destinations))
+    return false;
+  ptx_note_fusable(body);
+  return true;
 }

@@ -109,6 +109,7 @@ static void index_file(ptx_parser *parser) {
 static void index_target(ptx_parser *parser) {
   do {
     const ptx_name name = ptx_expect(parser, PTX_WORD);
+    parser->unit->debug |= ptx_is(name, "debug");
     if (!strncmp(name.at, "sm_", 3))
       parser->unit->target = (uint32_t)strtoul(name.at + 3, NULL, 10);
   } while (ptx_accept(parser, ','));

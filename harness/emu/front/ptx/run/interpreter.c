@@ -44,6 +44,17 @@ EMU_HOT void run_arith(const ptx_group *group) {
   at->arith.run(&at->arith, group->lanes, &rows);
 }
 
+static void run_fused(const ptx_group *group) {
+  const __auto_type fused = &group->at->fused;
+  ptx_arith_rows rows = {.d = {ptx_destination(group, 0)},
+                         .s = {ptx_source(group, 0), ptx_source(group, 1), ptx_source(group, 2)}};
+  ptx_words negative;
+  for (uint32_t lane = 0; lane < PTX_LANES; lane++)
+    negative[lane] = rows.s[fused->negated][lane] ^ fused->signs;
+  rows.s[fused->negated] = negative;
+  fused->fma.run(&fused->fma, group->lanes, &rows);
+}
+
 /* A preempted warp stops as a whole, so that it still reconverges. */
 static void keep_together(const ptx_group *group) {
   const ptx_warp *warp = group->frame->warp;
@@ -148,6 +159,13 @@ static void observe(const ptx_group *group, uint32_t active) {
 /* Runs an instruction that is neither arithmetic nor a branch. True if the lanes go straight on. */
 static bool run_other(const ptx_group *active) {
   switch ((ptx_op)active->at->op) {
+  case PTX_OP_KEEP_FACTORS:
+    for (uint32_t i = 2; i-- > 0;)
+      ptx_add_to_row(ptx_destination(active, i), ptx_source(active, i), active->lanes, 0);
+    return true;
+  case PTX_OP_FUSED:
+    run_fused(active);
+    return true;
   case PTX_OP_LOAD_PARAMETER:
     ptx_load_parameter(active);
     return true;

@@ -312,7 +312,7 @@ void ptx_follow_suspects(const ptx_group *group, uint32_t active) {
   if (marked_lanes(marks, at->guard))
     use(group, at->guard, group->lanes);
   const bool computes =
-      at->op == PTX_OP_ARITH || at->op == PTX_OP_CONVERT_ADDRESS || at->op == PTX_OP_IS_SPACE;
+      at->op <= PTX_OP_FUSED || at->op == PTX_OP_CONVERT_ADDRESS || at->op == PTX_OP_IS_SPACE;
   ptx_words merged;
   uint32_t marked = 0;
   for (uint32_t i = 0; i < at->sources; i++) {
