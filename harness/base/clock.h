@@ -3,11 +3,19 @@
 
 #include <time.h>
 
-/* Seconds on a clock that never steps back and is the same in every process. */
-static inline double wc_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+static inline double wc_seconds_on(clockid_t clock) {
+  struct timespec time = {0};
+  clock_gettime(clock, &time);
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static inline double wc_now(void) { return wc_seconds_on(CLOCK_MONOTONIC); }
+static inline double wc_thread_seconds(void) { return wc_seconds_on(CLOCK_THREAD_CPUTIME_ID); }
+
+/* The CPU time of another process, or 0 if it is not there. */
+static inline double wc_process_seconds(pid_t process) {
+  clockid_t clock;
+  return process && clock_getcpuclockid(process, &clock) == 0 ? wc_seconds_on(clock) : 0;
 }
 
 #endif

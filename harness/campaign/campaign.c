@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { FIRST_BATCH = 4, LARGEST_BATCH = 512, GPU_JOBS = 4, LEAST_SHRINK_SECONDS = 3 };
 enum { LARGE_SIZE = 1 << 20 };
@@ -29,6 +30,7 @@ typedef struct {
   const wc_watch *watch;
   wc_result *results;
   entry_state *states;
+  wc_pace *paces; /* for each entry, in shared memory */
   double deadline;
   uint32_t jobs, running;
   size_t turn;
@@ -57,6 +59,10 @@ static void start_workers(campaign *c) {
   for (size_t i = 0; i < c->worker_count; i++)
     c->workers[i] = wc_worker_new(plan, plan->devices[i % devices],
                                   i < c->threaded ? (c->jobs + devices - 1) / devices : 1, false);
+  c->paces = wc_share(plan->entries.count + 1, sizeof *c->paces);
+  for (const wc_worker *worker = c->workers; worker < c->workers + c->worker_count; worker++)
+    for (uint32_t slot = 0; slot < worker->options.slots; slot++)
+      worker->channels[slot].shared_state->paces = c->paces;
   c->solo = wc_worker_new(plan, plan->devices[0], 1, true);
 }
 
@@ -65,7 +71,8 @@ static uint64_t batch_size(const wc_plan *plan, const entry_state *state) {
   uint64_t count = 1, size = 0;
   for (uint64_t index = state->queue.next * plan->shards + plan->shard; count < state->batch;
        count++, index += plan->shards)
-    if (wc_fixed_size(plan->backend, plan->tier, index, &size) && size >= LARGE_SIZE)
+    if (wc_reach_of(plan->backend, index) ||
+        (wc_fixed_size(plan->backend, plan->tier, index, &size) && size >= LARGE_SIZE))
       break;
   return count;
 }
@@ -191,15 +198,25 @@ static void on_failure(campaign *c, wc_event event) {
 
 static void handle(campaign *c, wc_event event) {
   const wc_channel *channel = &event.worker->channels[event.slot];
-  if (event.lost || channel->shared_state->done < channel->job.count) {
+  const wc_verdict verdict = channel->shared_state->outcome.verdict;
+  const bool stopped =
+      channel->shared_state->stop && (verdict == WC_PASSED || verdict == WC_SKIPPED);
+  if (event.lost || (channel->shared_state->done < channel->job.count && !stopped)) {
     on_failure(c, event);
     return;
   }
-  close_channel(c, event.worker, event.slot);
+  wc_queue_return(&c->states[channel->job.entry].queue, close_channel(c, event.worker, event.slot));
   const double seconds = wc_now() - c->sent[event.worker - c->workers][event.slot];
   const double fitting = (double)channel->job.count * batch_seconds / fmax(seconds, 1e-6);
   c->states[channel->job.entry].batch =
       wc_max(1, wc_min(wc_min(2 * channel->job.count, LARGEST_BATCH), (uint64_t)fitting));
+}
+
+static void await_event(campaign *c) {
+  const wc_event event = wc_workers_wait(c->workers, c->worker_count);
+  if (event.worker)
+    handle(c, event);
+  c->watch->progress(c->watch->watcher, "checking");
 }
 
 static void finish(campaign *c, size_t entry) {
@@ -211,6 +228,7 @@ static void finish(campaign *c, size_t entry) {
               fmin(c->plan->shrink_seconds, left));
     result->tally.checked++;
   }
+  wc_result_check_size(result, !wc_queue_is_empty(&c->states[entry].queue));
   result->seconds = c->states[entry].start > 0 ? wc_now() - c->states[entry].start : 0;
   c->states[entry].finished = true;
   c->watch->finished(c->watch->watcher, entry);
@@ -227,7 +245,16 @@ static bool finish_those_done(campaign *c) {
   return all;
 }
 
-/* Stops the workers, but keeps a failure that one found just before the deadline. */
+/* When the time is up no case is begun, but those that are running get their usual timeout. */
+static void drain(campaign *c) {
+  for (const wc_worker *worker = c->workers; worker < c->workers + c->worker_count; worker++)
+    for (uint32_t slot = 0; slot < worker->options.slots; slot++)
+      worker->channels[slot].shared_state->stop = true;
+  while (c->running && !wc_interrupted())
+    await_event(c);
+}
+
+/* Stops the workers, but keeps a failure that one found just before Ctrl-C. */
 static void shut_down(campaign *c) {
   for (wc_worker *worker = c->workers; worker < c->workers + c->worker_count; worker++) {
     wc_worker_stop(worker);
@@ -272,11 +299,9 @@ void wc_campaign(const wc_plan *plan, wc_result *results, const wc_watch *watch)
   while (!finish_those_done(&c) && !wc_interrupted() && wc_now() < c.deadline) {
     if (!wc_workers_are_late(c.workers, c.worker_count))
       dispatch(&c);
-    const wc_event event = wc_workers_wait(c.workers, c.worker_count);
-    if (event.worker)
-      handle(&c, event);
-    watch->progress(watch->watcher, "checking");
+    await_event(&c);
   }
+  drain(&c);
   shut_down(&c);
 
   for (size_t i = 0; i < c.worker_count; i++)
@@ -284,6 +309,7 @@ void wc_campaign(const wc_plan *plan, wc_result *results, const wc_watch *watch)
   for (size_t i = 0; i < count; i++)
     wc_queue_free(&c.states[i].queue);
   wc_worker_free(&c.solo);
+  munmap(c.paces, (count + 1) * sizeof *c.paces);
   free(c.workers);
   free(c.recent);
   free(c.sent);

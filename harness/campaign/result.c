@@ -4,6 +4,7 @@
 #include "base/mix.h"
 #include "subject/lines.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 uint64_t wc_cases_up_to(uint64_t checked, uint64_t index, uint64_t shard, uint64_t shards) {
@@ -34,6 +35,23 @@ void wc_result_give_up_at(wc_result *result, const wc_entry *entry, const wc_out
   free(result->reason);
   result->reason = reason.data;
   free(file);
+}
+
+void wc_result_check_size(wc_result *result, bool cut_short) {
+  const wc_tally *tally = &result->tally;
+  if (result->failure || result->reason || tally->largest > WC_SMALL_SIZE)
+    return;
+  const bool allowed = wc_max(tally->largest_allowed, tally->largest_skipped) > WC_SMALL_SIZE;
+  if (tally->too_slow && (allowed || tally->nonempty == 0))
+    result->reason = wc_strdup(
+        WC_ALL_SMALL ", as the subject is too slow; raise --timeout, or give it the trait max-n");
+  else if (tally->nonempty && tally->largest_skipped > WC_SMALL_SIZE)
+    result->reason =
+        wc_format(WC_ALL_SMALL ", as larger ones were skipped; if that is the subject's limit, "
+                               "give it the trait max-n (n up to %" PRIu64 " passed)",
+                  tally->largest);
+  else if (tally->nonempty && allowed && cut_short)
+    result->reason = wc_strdup(WC_ALL_SMALL " before --time ended");
 }
 
 wc_status wc_result_status(const wc_result *result) {

@@ -22,6 +22,11 @@ typedef struct {
 #define WC_ALL_SKIPPED "the subject skipped every case that was not empty"
 #define WC_ALL_EMPTY "no case that was not empty has been checked"
 
+/* A pass needs a case of more elements than this, if skips or --time kept the larger ones away. The
+ * reason of an entry that lacks one starts with these words. */
+enum { WC_SMALL_SIZE = 1024 };
+#define WC_ALL_SMALL "no case of over 1,024 elements passed"
+
 /* How many of a shard's checked cases count once case `index` has failed. Those past it ran only
  * because other jobs or shards were ahead, so counting them would make the figure depend on luck.
  */
@@ -31,6 +36,10 @@ uint64_t wc_cases_up_to(uint64_t checked, uint64_t index, uint64_t shard, uint64
 void wc_result_give_up(wc_result *result, const wc_outcome *outcome);
 /* The same for a case of `entry`, with the line that needs what the emulator lacks. */
 void wc_result_give_up_at(wc_result *result, const wc_entry *entry, const wc_outcome *outcome);
+
+/* Takes the pass from an entry that has been checked on small cases only. `cut_short` says that the
+ * campaign ended with cases still to run. */
+void wc_result_check_size(wc_result *result, bool cut_short);
 
 wc_status wc_result_status(const wc_result *result);
 const char *wc_status_name(wc_status status);

@@ -209,7 +209,7 @@ static wc_case calm_settings(const wc_plan *plan) {
   static const wc_setting calm[] = {
       {"graph", "no"},        {"concurrent-calls", "0"},    {"load", "no"},
       {"repeats", "0"},       {"shared.poison", "as-left"}, {"stream", "own"},
-      {"earlier-calls", "0"}, {"failed-allocation", "0"}};
+      {"earlier-calls", "0"}, {"failed-allocation", "0"},   {"fresh", "no"}};
   wc_case overrides = wc_case_copy(&plan->settings);
   for (size_t i = 0; i < WC_COUNT(calm); i++)
     wc_case_set(&overrides, calm[i].name, calm[i].text);

@@ -11,8 +11,20 @@
 
 void wc_record_clear(wc_record *record) {
   record->size = record->draw_count = record->array_count = record->own_bytes = 0;
-  record->vacuous = false;
+  record->most_size = record->outputs.count = 0;
+  record->vacuous = record->guards_only = false;
   record->call_log[0] = '\0';
+}
+
+void wc_output_notes_add(wc_output_notes *notes, const wc_output_note *note) {
+  for (wc_output_note *known = notes->items; known < notes->items + notes->count; known++)
+    if (strcmp(known->name, note->name) == 0) {
+      known->compared |= note->compared;
+      known->ignored |= note->ignored;
+      return;
+    }
+  if (notes->count < WC_MAX_OUTPUT_NAMES)
+    notes->items[notes->count++] = *note;
 }
 
 const wc_draw *wc_record_find(const wc_record *record, const char *name) {

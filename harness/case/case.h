@@ -31,10 +31,29 @@ typedef struct {
   uint32_t offset;
 } wc_drawn_array;
 
+enum { WC_MAX_OUTPUT_NAMES = 16 };
+
+/* How much of the outputs of one name was compared. Both flags may be set. */
 typedef struct {
-  uint64_t size;     /* the largest size drawn, or without one the length of the longest array */
-  uint64_t elements; /* in all arrays of the latest call; its time limit grows with them */
-  bool vacuous;      /* the pair looked at outputs, but only at parts of length 0 */
+  char name[WC_NAME_SIZE];
+  bool compared, ignored; /* the pair looked at some element; it did not look at some element */
+} wc_output_note;
+
+/* Names past the limit are not kept. */
+typedef struct {
+  uint32_t count;
+  wc_output_note items[WC_MAX_OUTPUT_NAMES];
+} wc_output_notes;
+
+void wc_output_notes_add(wc_output_notes *notes, const wc_output_note *note);
+
+typedef struct {
+  uint64_t size;      /* the largest size drawn, or without one the length of the longest array */
+  uint64_t elements;  /* in all arrays of the latest call; its time limit grows with them */
+  bool vacuous;       /* the pair looked at outputs, but only at parts of length 0 */
+  uint64_t most_size; /* the largest size that its draws could have given */
+  bool guards_only;   /* the result was too large to be compared */
+  wc_output_notes outputs;
   uint32_t draw_count, array_count;
   wc_draw draws[WC_MAX_DRAWS];
   wc_drawn_array arrays[WC_MAX_DRAWN_ARRAYS];

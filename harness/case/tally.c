@@ -8,9 +8,20 @@ uint32_t wc_size_class(uint64_t size) {
   return (uint32_t)wc_min(wc_bit_width(size), WC_SIZE_CLASSES - 1);
 }
 
+static void add_notes(wc_tally *tally, const wc_output_notes *notes) {
+  for (uint32_t i = 0; i < notes->count; i++)
+    wc_output_notes_add(&tally->outputs, &notes->items[i]);
+}
+
 void wc_tally_case(wc_tally *tally, const wc_record *record) {
   const uint32_t size = wc_size_class(record->size);
   tally->checked++;
+  if (record->guards_only) {
+    tally->largest_guarded = wc_max(tally->largest_guarded, record->size);
+    return;
+  }
+  tally->largest_allowed = wc_max(tally->largest_allowed, record->most_size);
+  add_notes(tally, &record->outputs);
   tally->nonempty += record->size > 0 && !record->vacuous;
   tally->largest = wc_max(tally->largest, record->size);
   tally->sizes[size]++;
@@ -20,6 +31,11 @@ void wc_tally_case(wc_tally *tally, const wc_record *record) {
       seen |= UINT64_C(1) << draw->value;
       tally->patterns[draw->value][size]++;
     }
+}
+
+void wc_tally_skip(wc_tally *tally, const wc_record *record) {
+  tally->skipped++;
+  tally->largest_skipped = wc_max(tally->largest_skipped, record->size);
 }
 
 void wc_tally_single(wc_tally *tally, const wc_record *record) {
@@ -32,6 +48,11 @@ void wc_tally_add(wc_tally *tally, const wc_tally *more) {
   tally->checked += more->checked;
   tally->skipped += more->skipped;
   tally->nonempty += more->nonempty;
+  tally->too_slow += more->too_slow;
+  tally->largest_skipped = wc_max(tally->largest_skipped, more->largest_skipped);
+  tally->largest_allowed = wc_max(tally->largest_allowed, more->largest_allowed);
+  tally->largest_guarded = wc_max(tally->largest_guarded, more->largest_guarded);
+  add_notes(tally, &more->outputs);
   tally->largest = wc_max(tally->largest, more->largest);
   for (uint32_t size = 0; size < WC_SIZE_CLASSES; size++) {
     tally->sizes[size] += more->sizes[size];

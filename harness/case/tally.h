@@ -9,6 +9,10 @@ enum { WC_SIZE_CLASSES = 36 };
 
 typedef struct {
   uint64_t checked, skipped, nonempty, largest;
+  uint64_t too_slow; /* among the skipped */
+  uint64_t largest_skipped, largest_allowed;
+  uint64_t largest_guarded; /* of a case that was checked for crashes and guards only */
+  wc_output_notes outputs;
   uint64_t sizes[WC_SIZE_CLASSES];
   uint64_t patterns[WC_PATTERN_COUNT][WC_SIZE_CLASSES]; /* cases with such an array */
 } wc_tally;
@@ -16,6 +20,7 @@ typedef struct {
 uint32_t wc_size_class(uint64_t size);
 
 void wc_tally_case(wc_tally *tally, const wc_record *record);
+void wc_tally_skip(wc_tally *tally, const wc_record *record);
 /* Sets the tally to one case that the user chose, which counts as a check even if it is empty. */
 void wc_tally_single(wc_tally *tally, const wc_record *record);
 void wc_tally_add(wc_tally *tally, const wc_tally *more);

@@ -7,6 +7,7 @@
 #define WC_DEVICE_BACKEND_H
 
 #include "base/finding.h"
+#include "base/work.h"
 
 #include <warpcheck/types.h>
 
@@ -28,6 +29,9 @@ enum {
 
 enum { WC_MAX_MOVES = 48 };
 
+/* How many multiprocessors the emulator has, unless a case says otherwise. */
+enum { WC_USUAL_MULTIPROCESSORS = 4 };
+
 typedef struct {
   int32_t device;
   int32_t emulated_devices; /* 0 means one */
@@ -36,6 +40,7 @@ typedef struct {
   bool threaded;            /* GPU: several threads will run cases at once */
   /* Gets each finding, perhaps in a signal handler. A worker ends there. */
   void (*report)(const wc_finding *finding);
+  wc_work *work; /* emulator: where it counts its work; may be NULL */
 } wc_backend_config;
 
 /* Device memory, at least 256-byte aligned at both ends, with unmapped pages on either side. */
@@ -73,6 +78,10 @@ typedef struct {
   wc_cuda_error (*attach)(void *module);
   /* Returns and clears the error that the subject's cudaGetLastError would give on this thread. */
   wc_cuda_error (*last_error)(void *module);
+  /* Whether a subject has changed one of the device's limits, which only a new process undoes. */
+  bool (*limits_changed)(void);
+  /* Sets the count that subjects are told. No work is pending. It is NULL on a GPU. */
+  void (*set_multiprocessors)(uint32_t count);
 
   /* Rounds `bytes`, which may be 0, up to whole pages. */
   wc_cuda_error (*map)(wc_region *region, size_t bytes);

@@ -4,6 +4,7 @@
 #define EMU_EMU_H
 
 #include "base/finding.h"
+#include "base/work.h"
 
 #define EMU_EXPORT __attribute__((visibility("default")))
 
@@ -15,6 +16,7 @@ typedef struct {
    * where that is possible, and else without the rest of the kernel. Nothing goes on after an
    * `unsupported` finding: the process then exits as not proven. */
   void (*sink)(const wc_finding *finding);
+  wc_work *work; /* where the work of kernels is counted; may be NULL */
 } emu_settings;
 
 /* False if the settings name no device. */

@@ -1,9 +1,11 @@
 #include "report/not_checked.h"
 
 #include "base/mix.h"
+#include "report/caveats.h"
 #include "report/tree.h"
 #include "subject/load.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,6 +138,12 @@ static void add_entry(json_t *not_checked, const json_t *report, const json_t *r
   else if (wc_count_at(result, "cases") < share)
     NOT_CHECKED("entries", result,
                 "Some of the cases asked for: time ran out, or they were skipped.");
+  wc_strings caveats = {0};
+  wc_tell_caveats(result, &caveats);
+  for (size_t i = 0; i < caveats.count; i++)
+    NOT_CHECKED("entries", result, "%c%s.", toupper((unsigned char)*caveats.items[i]),
+                caveats.items[i] + 1);
+  wc_strings_free(&caveats);
 }
 
 static bool is_trait(const json_t *word, const char *name) {
@@ -175,7 +183,8 @@ void wc_set_not_checked(json_t *report) {
   WC_EACH (result, results)
     if (wc_count_at(result, "skipped"))
       NOT_CHECKED("skips", result,
-                  "Cases that the subject declined; the table of entries counts them.");
+                  "Cases that the subject declined, or that were too slow; the table of entries "
+                  "counts them.");
   WC_EACH (result, results)
     add_limits(not_checked, result);
   WC_EACH (result, results)

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/scalar.h"
+#include "report/caveats.h"
 #include "report/describe.h"
 #include "report/escape.h"
 #include "report/source.h"
@@ -101,6 +102,7 @@ json_t *wc_result_json(const wc_plan *plan, size_t index, const wc_result *resul
     json_object_set_new(object, "failure", failure_json(plan, result));
   if (status == WC_STATUS_NOT_RUN)
     json_object_set_new(object, "reason", wc_json_text(wc_result_reason(result)));
+  wc_set_caveats(object, &result->tally);
   json_object_set_new(object, "tried", wc_tried_json(&result->tally));
   return object;
 }

@@ -1,5 +1,6 @@
 #include "report/terminal.h"
 
+#include "report/caveats.h"
 #include "report/escape.h"
 #include "report/tree.h"
 
@@ -38,6 +39,7 @@ void wc_print_result(FILE *stream, const json_t *result, const char *replay) {
                    wc_count_at(result, "cases") == 1 ? "" : "s", largest.text);
   else
     wc_text_printf(&head, "%s", wc_text_at(result, "reason"));
+  wc_tell_caveats(result, &lines);
   if (!failed && wc_count_at(result, "skipped"))
     wc_text_printf(&head, ", %s skipped", skipped.text);
   wc_print_line(stream, failed ? "FAIL  " : (passed ? "pass  " : "NOT RUN  "), head.data);

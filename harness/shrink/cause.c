@@ -35,6 +35,8 @@ static const struct {
     [WC_ROLE_GUARD] = {"a buffer next to an unmapped page", NULL, WC_FAULT_OUT_OF_BOUNDS, 0},
     [WC_ROLE_SCHEDULE] = {"a certain order of threads", NULL, WC_FAULT_RACE, 0},
     [WC_ROLE_LOAD] = {"a busy GPU", NULL, WC_FAULT_RACE, 0},
+    [WC_ROLE_MULTIPROCESSORS] = {"another number of multiprocessors than 4", NULL,
+                                 WC_FAULT_WRONG_RESULT, 0},
     [WC_ROLE_SIZE_QUERY] = {"a scratch query for n above 2^31", "the trait max-n=2147483647",
                             WC_FAULT_SIZE_OVERFLOW, KIND(CUDA_ERROR) | KIND(CRASH)},
 };

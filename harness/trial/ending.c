@@ -58,13 +58,20 @@ void wc_skip(wc_test *t, const char *format, ...) {
   CONCLUDE(t, WC_SKIPPED, WC_FAULT_WRONG_RESULT, format);
 }
 
+void wc_skip_as_slow(wc_test *t) {
+  t->setup->shared_state->tally.too_slow += !wc_failed(t);
+  wc_skip(t, "the case is too slow");
+}
+
 static wc_fault_kind kind_of(wc_cuda_error error) {
   if (error == WC_CUDA_ILLEGAL_ADDRESS)
     return WC_FAULT_OUT_OF_BOUNDS;
   return error == WC_CUDA_MISALIGNED_ADDRESS ? WC_FAULT_MISALIGNED : WC_FAULT_CUDA_ERROR;
 }
 
-static bool may_run_out(const wc_test *t) { return t->setup->plan->tier == WC_TIER_HUGE; }
+static bool may_run_out(const wc_test *t) {
+  return t->setup->plan->tier == WC_TIER_HUGE || t->setup->shared_state->patience > 0;
+}
 
 void wc_device_check(wc_test *t, wc_cuda_error error, const char *doing) {
   if (!error)
@@ -86,8 +93,11 @@ void wc_end_for_error(wc_test *t, wc_cuda_error error, const char *what) {
 }
 
 void *wc_take(wc_test *t, wc_arena *arena, uint64_t count, size_t size) {
+  enum { MOST_OPTIONAL_BYTES = 1 << 30 }; /* for a case that the campaign can do without */
   size_t bytes = 0;
-  void *memory = __builtin_mul_overflow(count, size, &bytes) ? NULL : wc_arena_take(arena, bytes);
+  const bool too_much = __builtin_mul_overflow(count, size, &bytes) ||
+                        (bytes > MOST_OPTIONAL_BYTES && t->setup->shared_state->patience > 0);
+  void *memory = too_much ? NULL : wc_arena_take(arena, bytes);
   if (!memory) {
     const wc_number_text elements = wc_count_format(count);
     wc_end(t, may_run_out(t) ? WC_SKIPPED : WC_UNABLE, "out of host memory for %s elements",

@@ -15,6 +15,7 @@ typedef struct {
   const wc_plan *plan;
   const wc_entry *entry;
   const wc_loaded_entry *code;
+  struct wc_modules *modules; /* where `code` came from, or NULL if it cannot be loaded again */
   const wc_case *overrides;
   const struct wc_choices *choices; /* if not NULL, they decide what `overrides` does not */
   wc_mode mode;
@@ -22,5 +23,11 @@ typedef struct {
   uint32_t threads; /* how many may judge chunks at once */
   int output;       /* the file descriptor for wc_show */
 } wc_setup;
+
+/* The pace of the entry, or NULL outside a campaign. */
+static inline wc_pace *wc_pace_of(const wc_setup *setup) {
+  wc_pace *paces = setup->shared_state->paces;
+  return paces ? &paces[setup->entry - setup->plan->entries.items] : NULL;
+}
 
 #endif

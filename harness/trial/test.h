@@ -37,6 +37,7 @@ bool wc_run_guarded(wc_test *t, void (*step)(wc_test *));
 /* These end the test. An earlier verdict stands unless the new one outranks it. */
 _Noreturn void wc_end(wc_test *t, wc_verdict verdict, const char *format, ...) WC_PRINTF(3, 4);
 _Noreturn void wc_fault(wc_test *t, wc_fault_kind kind, const char *format, ...) WC_PRINTF(3, 4);
+_Noreturn void wc_skip_as_slow(wc_test *t);
 /* Ends it with the outcome as it stands. */
 _Noreturn void wc_end_now(wc_test *t);
 

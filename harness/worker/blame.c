@@ -2,31 +2,10 @@
 
 #include "subject/user_pairs.h"
 
-#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
-
-enum { PATIENT_SECONDS = 120, MODEL_SECONDS = 20, LEAST_MODEL_SECONDS = 3 };
-
-/* The default leaves room for a kernel that does all its work in one thread. The emulator finds
- * nearly every hang by itself, so there it also leaves room for a slow and busy machine. */
-double wc_time_limit(const wc_worker *worker, const wc_channel *channel) {
-  const wc_phase phase = channel->shared_state->phase;
-  const wc_record *record = &channel->shared_state->record;
-  const double size = fmax((double)record->size, (double)record->elements);
-  const double usual =
-      worker->plan->backend == WC_BACKEND_GPU ? 10 + fmin(size * 5e-7, 110) : 10 + size * 2e-3;
-  const double limit = worker->timeout > 0 ? worker->timeout : usual;
-  if (phase == WC_PHASE_IDLE || phase == WC_PHASE_PRINTING)
-    return INFINITY;
-  const wc_plan *plan = worker->plan;
-  if (phase == WC_PHASE_PAIR && wc_pair_file_of(plan->entries.items[channel->job.entry].pair))
-    return plan->timeout > 0 ? fmax(plan->timeout, LEAST_MODEL_SECONDS)
-                             : MODEL_SECONDS + size * 2e-6;
-  return phase == WC_PHASE_SUBJECT ? limit : fmax(limit, PATIENT_SECONDS);
-}
 
 /* A case that breaks its pair is not saved to a file, so the message lists its draws. */
 static void add_draws(wc_outcome *outcome, const wc_record *record) {

@@ -1,11 +1,8 @@
-/* How long a case may take, and whose fault it is when its worker crashes or runs out of time. */
+/* Whose fault it is when a case's worker crashes or runs out of time. */
 #ifndef WC_WORKER_BLAME_H
 #define WC_WORKER_BLAME_H
 
 #include "worker/pool.h"
-
-/* The seconds that the channel's case may stay in its present phase. */
-double wc_time_limit(const wc_worker *worker, const wc_channel *channel);
 
 /* Gives an outcome to each channel of a worker that has ended with the wait status `status`.
  * `overdue` is the limit that `slot` passed, or 0 if the worker died. Returns the slot at fault. */

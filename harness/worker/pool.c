@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "worker/blame.h"
 #include "worker/exec.h"
+#include "worker/timeout.h"
 
 #include <errno.h>
 #include <math.h>
@@ -141,6 +142,7 @@ static bool fork_worker(wc_worker *worker, wc_channel_end *ends) {
     worker->channels[i].socket = sockets[0];
     ends[i] = (wc_channel_end){sockets[1], shared_state};
     shared_state->reported = shared_state->renewable = shared_state->renew = false;
+    shared_state->restart = false;
     wc_shared_state_enter(shared_state, WC_PHASE_STARTING);
   }
   worker->pid = wc_fork();
@@ -179,40 +181,81 @@ void wc_worker_call(wc_worker *worker, void (*function)(void *context, wc_shared
   _exit(WC_EXIT_PASS);
 }
 
+/* If the job cannot be written, waiting finds the worker gone. */
+static void send_job(wc_channel *channel) {
+  wc_shared_state_enter(channel->shared_state, WC_PHASE_STARTING);
+  if (wc_write_all(channel->socket, &channel->job, sizeof channel->job))
+    wc_case_send(channel->socket, channel->overrides);
+}
+
 void wc_worker_send(wc_worker *worker, uint32_t slot, const wc_job *job, const wc_case *overrides) {
   wc_channel *channel = &worker->channels[slot];
   wc_shared_state *shared_state = channel->shared_state;
   shared_state->done = 0;
+  shared_state->outcome.verdict = WC_PASSED;
   shared_state->device = worker->options.device;
   shared_state->tally = (wc_tally){0};
   shared_state->record.size = shared_state->record.draw_count = shared_state->record.array_count =
       0;
+  shared_state->stop = channel->finished = false;
   channel->busy = true;
   channel->job = *job;
+  channel->overrides = overrides;
   if (!worker->pid)
     start_serving(worker);
-  wc_shared_state_enter(shared_state, WC_PHASE_STARTING);
-  if (wc_write_all(channel->socket, job, sizeof *job)) /* if not, waiting finds the worker gone */
-    wc_case_send(channel->socket, overrides);
+  send_job(channel);
 }
 
 /* ---- Waiting ---- */
 
+/* Starts a stopped worker again. Each slot goes on with the first case that it has not finished. */
+static wc_event resume(wc_worker *worker) {
+  wc_channel *const end = worker->channels + worker->options.slots;
+  for (wc_channel *channel = worker->channels; channel < end; channel++)
+    channel->finished |= channel->busy && channel->shared_state->phase == WC_PHASE_IDLE;
+  start_serving(worker);
+  for (wc_channel *channel = worker->channels; channel < end; channel++)
+    if (channel->busy && !channel->finished)
+      send_job(channel);
+  return (wc_event){0};
+}
+
+static bool has_reported(const wc_worker *worker) {
+  bool reported = false;
+  for (uint32_t i = 0; i < worker->options.slots; i++)
+    reported |= worker->channels[i].shared_state->reported;
+  return reported;
+}
+
 /* `overdue` is the limit that the slot passed, or 0 if its socket has closed. */
 static wc_event lose(wc_worker *worker, uint32_t slot, double overdue) {
-  if (is_under_tool(worker))
+  if (is_under_tool(worker)) {
     await_tool(worker);
-  else
-    slot = wc_blame(worker, slot, stop(worker), overdue);
-  return (wc_event){worker, slot, true};
+    return (wc_event){worker, slot, true};
+  }
+  const int status = stop(worker);
+  for (uint32_t i = 0; i < worker->options.slots; i++)
+    if (worker->channels[i].shared_state->restart && !has_reported(worker))
+      return resume(worker);
+  return (wc_event){worker, wc_blame(worker, slot, status, overdue), true};
+}
+
+/* The case may have ended by itself just before its worker was stopped. */
+static wc_event pass_over(wc_worker *worker, uint32_t slot) {
+  const wc_channel *channel = &worker->channels[slot];
+  const int status = stop(worker);
+  if (has_reported(worker))
+    return (wc_event){worker, wc_blame(worker, slot, status, 0), true};
+  if (channel->clock.since == channel->shared_state->since || !channel->overrides)
+    wc_skip_slow_case(channel);
+  return channel->overrides ? resume(worker) : (wc_event){worker, slot, true};
 }
 
 bool wc_workers_are_late(const wc_worker *workers, size_t count) {
-  const double now = wc_now();
   for (const wc_worker *worker = workers; worker < workers + count; worker++)
     for (const wc_channel *channel = worker->channels;
          channel < worker->channels + worker->options.slots; channel++)
-      if (channel->busy && now - channel->shared_state->since > wc_time_limit(worker, channel) / 2)
+      if (channel->busy && wc_is_late(worker, channel))
         return true;
   return false;
 }
@@ -232,13 +275,23 @@ wc_event wc_workers_wait(wc_worker *workers, size_t count) {
   const double quiet = seconds_without_progress(workers, count);
   for (wc_worker *worker = workers; worker < workers + count; worker++)
     for (uint32_t i = 0; i < worker->options.slots; i++) {
-      const wc_channel *channel = &worker->channels[i];
+      wc_channel *channel = &worker->channels[i];
       if (!channel->busy)
         continue;
-      const double limit = wc_time_limit(worker, channel);
-      if (is_under_tool(worker) ? wc_now() > tool_deadline(worker)
-                                : quiet > limit && !channel->shared_state->reported)
-        return lose(worker, i, limit);
+      if (channel->finished)
+        return (wc_event){worker, i, false};
+      if (is_under_tool(worker) && wc_now() > tool_deadline(worker))
+        return lose(worker, i, 0);
+      const wc_timeliness timeliness = is_under_tool(worker) || channel->shared_state->reported
+                                           ? WC_IN_TIME
+                                           : wc_check_time(worker, channel);
+      if (timeliness == WC_TOO_SLOW)
+        return pass_over(worker, i);
+      /* The shrinker tries cases under a shorter limit, but the user's is the one to state. */
+      if (timeliness == WC_OVERDUE && quiet > wc_time_limit(worker, channel, worker->timeout))
+        return lose(worker, i,
+                    fmax(wc_time_limit(worker, channel, worker->timeout),
+                         wc_time_limit(worker, channel, worker->plan->timeout)));
       sockets[busy] = (struct pollfd){channel->socket, POLLIN, 0};
       events[busy++] = (wc_event){worker, i, false};
     }

@@ -9,11 +9,23 @@
 #include "base/process.h"
 #include "worker/serve.h"
 
+/* What the supervisor has seen of a case's present phase. worker/timeout.c keeps it. */
+typedef struct {
+  double since;                /* when the phase began */
+  double sampled_at, cpu_then; /* the time of the latest sample, and the worker's CPU time then */
+  double used, cpu_used;       /* the seconds that count against the limit; those spent computing */
+  uint64_t exits, steps;       /* of the emulator's work */
+  double exit_at, step_at;     /* `used` when those last changed */
+} wc_phase_clock;
+
 typedef struct {
   int socket;
   wc_shared_state *shared_state;
   bool busy;
+  bool finished; /* its job was over when the worker was restarted, and no event has said so yet */
   wc_job job;
+  const wc_case *overrides; /* NULL if the worker runs a function */
+  wc_phase_clock clock;
 } wc_channel;
 
 /* What only a worker that starts by exec has. */
@@ -48,7 +60,8 @@ wc_worker wc_worker_new_exec(const wc_plan *plan, int32_t device, const wc_strin
 
 void wc_worker_free(wc_worker *worker);
 
-/* Starts the worker, if it is not running, and makes the slot's channel busy with the job. */
+/* Starts the worker, if it is not running, and makes the slot's channel busy with the job.
+ * `overrides` must last until the job is over, since a new worker may have to go on with it. */
 void wc_worker_send(wc_worker *worker, uint32_t slot, const wc_job *job, const wc_case *overrides);
 
 /* Forks a worker of one slot that runs `function` and takes no jobs. Its channel is busy until the

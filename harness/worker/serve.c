@@ -42,8 +42,23 @@ _Noreturn static void exit_with_outcome(wc_shared_state *shared_state) {
   _exit(WC_EXIT_FAULT);
 }
 
+_Noreturn static void ask_for_restart(wc_shared_state *shared_state) {
+  shared_state->restart = true;
+  _exit(WC_EXIT_PASS);
+}
+
+/* The emulator may lack the room for a grid that is sized to a large device. If it lacks something
+ * else, the cases on its usual device will say so. */
+static bool is_campaign_on_other_device(const wc_shared_state *shared_state) {
+  return shared_state->patience > 0 && wc_record_find(&shared_state->record, "multiprocessors");
+}
+
 static void report(const wc_finding *finding) {
   wc_shared_state *shared_state = own_shared_state ? own_shared_state : first_shared_state;
+  if (finding->unsupported && is_campaign_on_other_device(shared_state)) {
+    wc_shared_state_skip(shared_state, finding->message);
+    ask_for_restart(shared_state);
+  }
   wc_outcome *outcome = &shared_state->outcome;
   *outcome = (wc_outcome){.verdict = finding->unsupported ? WC_UNABLE : WC_FAILED,
                           .kind = finding->kind,
@@ -90,7 +105,8 @@ static void open_backend(worker *self) {
                                     .strict = plan->strict,
                                     .plain_memory = plan->plain_memory,
                                     .threaded = self->options->slots > 1,
-                                    .report = report};
+                                    .report = report,
+                                    .work = &first_shared_state->work};
   require(self, self->backend->open(&config), "open the device");
   save_counts = self->backend->save_counts;
 }
@@ -115,6 +131,7 @@ static wc_setup set_up(worker *self, size_t entry, wc_mode mode, const wc_case *
   return (wc_setup){.plan = self->plan,
                     .entry = &self->plan->entries.items[entry],
                     .code = load_code(self, entry),
+                    .modules = &self->modules,
                     .overrides = overrides,
                     .mode = mode,
                     .shared_state = own_shared_state,
@@ -126,8 +143,9 @@ static void run_job(const server *self, wc_slot *slot, const wc_job *job,
                     const wc_case *overrides) {
   wc_shared_state *shared_state = self->channel->shared_state;
   const wc_setup setup = set_up(self->worker, job->entry, job->mode, overrides);
-  for (uint64_t i = 0; i < job->count; i++) {
-    wc_execute(&setup, slot, job->first + i * job->stride);
+  while (shared_state->done < job->count && !shared_state->stop) {
+    if (!wc_execute(&setup, slot, job->first + shared_state->done * job->stride))
+      ask_for_restart(shared_state);
     if (shared_state->outcome.fatal)
       exit_with_outcome(shared_state);
     if (shared_state->outcome.verdict != WC_PASSED && shared_state->outcome.verdict != WC_SKIPPED)
@@ -217,6 +235,7 @@ void wc_serve_open(const wc_plan *plan, const wc_worker_options *options,
 void wc_serve_choices(size_t entry, const wc_choices *choices) {
   wc_setup setup = set_up(&fuzzed.worker, entry, WC_MODE_EXACT, &fuzzed.worker.plan->settings);
   setup.choices = choices;
+  setup.modules = NULL; /* a fuzzer cannot go on in a new process */
   wc_execute(&setup, &fuzzed.slot, 0);
   if (own_shared_state->outcome.fatal)
     exit_with_outcome(own_shared_state);

@@ -6,6 +6,7 @@
 #include "emu/api/streams.h"
 #include "emu/check/events.h"
 #include "emu/core/copies.h"
+#include "emu/core/device.h"
 #include "emu/front/ptx/counts_file.h"
 #include "emu/front/ptx/cudart/binaries.h"
 #include "emu/front/source/source.h"
@@ -24,7 +25,8 @@ static wc_cuda_error open_device(const wc_backend_config *config) {
   const emu_settings settings = {.device = config->device,
                                  .devices = config->emulated_devices,
                                  .strict = config->strict,
-                                 .sink = config->report};
+                                 .sink = config->report,
+                                 .work = config->work};
   if (!emu_open(&settings))
     return (wc_cuda_error)cudaGetLastError();
   return emu_source_open() ? cudaSuccess : cudaErrorInitializationError;
@@ -39,6 +41,10 @@ static wc_cuda_error attach(void *module) {
 static wc_cuda_error last_error(void *module) {
   (void)module;
   return (wc_cuda_error)cudaGetLastError();
+}
+
+static bool limits_changed(void) {
+  return emu_device.stack_bytes != EMU_DEFAULT_STACK || emu_device.heap_bytes != EMU_DEFAULT_HEAP;
 }
 
 static void expose(const wc_region *region, void *pointer, size_t bytes, const char *name) {
@@ -132,6 +138,8 @@ EMU_EXPORT const wc_backend wc_backend_table = {.open = open_device,
                                                 .error_name = error_name,
                                                 .attach = attach,
                                                 .last_error = last_error,
+                                                .limits_changed = limits_changed,
+                                                .set_multiprocessors = emu_set_multiprocessors,
                                                 .map = map,
                                                 .unmap = unmap,
                                                 .expose = expose,

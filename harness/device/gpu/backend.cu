@@ -10,6 +10,7 @@ extern const wc_backend wc_backend_table;
 #include <dlfcn.h>
 
 #include <cstdlib>
+#include <utility>
 
 namespace wc_gpu {
 namespace {
@@ -17,6 +18,20 @@ namespace {
 wc_backend_config config;
 const wc_gpu_heap *heap;
 thread_local bool capturing;
+
+using Limits = std::pair<size_t, size_t>;
+Limits first_limits;
+
+// The stack's limit is left out, since the driver itself raises it for a kernel that needs more.
+wc_cuda_error read_limits(Limits &limits) {
+  WC_TRY(cudaDeviceGetLimit(&limits.first, cudaLimitMallocHeapSize));
+  return cudaDeviceGetLimit(&limits.second, cudaLimitPrintfFifoSize);
+}
+
+bool limits_changed() {
+  Limits now;
+  return read_limits(now) != cudaSuccess || now != first_limits;
+}
 
 wc_cuda_error open(const wc_backend_config *chosen) {
   config = *chosen;
@@ -28,6 +43,7 @@ wc_cuda_error open(const wc_backend_config *chosen) {
   // would fail in a campaign and pass in a replay.
   setenv("CUDA_MODULE_LOADING", "EAGER", 0);
   WC_TRY(cudaSetDevice(config.device));
+  WC_TRY(read_limits(first_limits));
   WC_TRY(open_memory(config.device, config.plain_memory));
   return open_disturbances(config.device);
 }
@@ -102,6 +118,7 @@ wc_backend make_table() {
   table.error_name = [](Error error) { return cudaGetErrorName(static_cast<cudaError_t>(error)); };
   table.attach = attach;
   table.last_error = last_error;
+  table.limits_changed = limits_changed;
   table.map = map;
   table.unmap = unmap;
   table.expose = [](const wc_region *, void *, size_t, const char *) {}; // the pages do it

@@ -8,7 +8,9 @@
 #include "emu/core/threads.h"
 
 bool emu_open(const emu_settings *settings) {
+  static wc_work unread;
   emu_config = *settings;
+  emu_config.work = settings->work ? settings->work : &unread;
   emu_claim_thread();
   emu_choose_policy(0);
   return cudaSetDevice(settings->device) == cudaSuccess;

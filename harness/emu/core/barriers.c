@@ -2,6 +2,7 @@
 
 #include "emu/check/events.h"
 #include "emu/common/findings.h"
+#include "emu/common/sink.h"
 #include "emu/core/policy.h"
 #include "emu/core/stale.h"
 #include "emu/core/warps.h"
@@ -52,6 +53,8 @@ void emu_exit(void) {
     block->live--;
   }
   emu_on_thread_end();
+  emu_config.work->exits++;
+  emu_config.work->steps_since_exit = 0;
   warp->live &= ~emu_running.lanes;
   warp->ready &= warp->live;
   if (warp->collecting)

@@ -1,6 +1,7 @@
 #include "emu/core/blocks.h"
 
 #include "emu/check/events.h"
+#include "emu/common/sink.h"
 #include "emu/core/device.h"
 #include "emu/core/hangs.h"
 #include "emu/core/threads.h"
@@ -41,6 +42,7 @@ emu_block *emu_resident_block(emu_thread_id thread) {
 
 void emu_kernel_start(emu_task *task, bool follows_all) {
   emu_on_launch(!kernel_count);
+  emu_config.work->launches++;
   task->kernel.follows = follows_all ? emu_newest_thread() : 0;
   kernels[kernel_count++] = task;
 }

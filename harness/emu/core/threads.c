@@ -33,6 +33,7 @@ void emu_run_turn(emu_block *block) {
   grant_steps();
   block->task->kernel.frontend->run_turn(block);
   count_steps();
+  emu_config.work->steps_since_exit += emu_actor.steps - turn.began;
   emu_running.thread = NULL;
   emu_actor.thread = 0;
   emu_running.steps_left = 0;

@@ -112,6 +112,9 @@ wc_array *wc_input(wc_test *t, const char *name, wc_type type, uint64_t n, const
 /* An input that the test computed. `data` must last as long as the test. */
 wc_array *wc_input_from(wc_test *t, const char *name, wc_type type, uint64_t n, const void *data);
 wc_array *wc_output(wc_test *t, const char *name, wc_type type, uint64_t n);
+/* An array that the subject may write and that is not meant to be compared. The verdict names any
+ * other output of which the test leaves an element unread. */
+wc_array *wc_scratch(wc_test *t, const char *name, wc_type type, uint64_t n);
 /* An output of the type and length of `input`. If the subject promises `inplace`, some cases put
  * both in the same buffer. */
 wc_array *wc_output_like(wc_test *t, const char *name, wc_array *input);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "campaign/result.h"
 #include "case/case_file.h"
+#include "report/caveats.h"
 #include "report/escape.h"
 #include "report/source.h"
 #include "report/tried.h"
@@ -52,11 +53,21 @@ static wc_shard *first_to_fail(const column *c) {
   return first;
 }
 
-/* Leaves out the reasons that only say that the shard's few cases were all empty. */
+static bool any_passed_a_large_case(const column *c) {
+  EACH_SHARD (shard, c) {
+    if (wc_count_at(result_in(c, shard), "largest_n") > WC_SMALL_SIZE)
+      return true;
+  }
+  return false;
+}
+
+/* Leaves out the reasons that only say that the shard's few cases were all empty, or all small
+ * while those of another shard were not. */
 static const char *skip_reason_in(const column *c, const wc_shard *shard) {
   const json_t *result = result_in(c, shard);
   const bool idle =
-      wc_text_is(result, "reason", WC_ALL_EMPTY) || wc_text_is(result, "reason", WC_ALL_SKIPPED);
+      wc_text_is(result, "reason", WC_ALL_EMPTY) || wc_text_is(result, "reason", WC_ALL_SKIPPED) ||
+      (strstr(wc_text_at(result, "reason"), WC_ALL_SMALL) && any_passed_a_large_case(c));
   return wc_text_is(result, "status", "not-run") && !idle ? wc_text_at(result, "reason") : NULL;
 }
 
@@ -103,6 +114,7 @@ static void add_counts(const column *c, const json_t *failure, json_t *result) {
   EACH_SHARD (shard, c) {
     const json_t *own = result_in(c, shard);
     wc_tally_add_json(tally, own);
+    wc_tally_add_caveats(tally, own);
     cases += stopped && c->shards->expected > 1
                  ? wc_cases_up_to(wc_count_at(own, "cases"), wc_count_at(failure, "case_index"),
                                   shard->index, c->shards->expected)
@@ -115,6 +127,7 @@ static void add_counts(const column *c, const json_t *failure, json_t *result) {
                                            wc_json_count(tally->largest), "sanitized",
                                            wc_json_count(sanitized), "seconds",
                                            wc_json_real(seconds), "tried", wc_tried_json(tally)));
+  wc_set_caveats(result, tally);
   free(tally);
 }
 

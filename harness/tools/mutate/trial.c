@@ -28,21 +28,13 @@ static uint64_t round_start(uint32_t round, uint64_t cases) {
   return round < WC_MAX_ROUNDS ? wc_min(start, cases) : cases;
 }
 
-static double cpu_seconds(pid_t process) {
-  clockid_t clock;
-  struct timespec used = {0};
-  if (process && clock_getcpuclockid(process, &clock) == 0)
-    clock_gettime(clock, &used);
-  return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
-}
-
 /* Returns the CPU time that it took. The outcome is on the worker's shared state. */
 static double run_case(wc_worker *worker, size_t entry, uint64_t index, double limit) {
   wc_channel *channel = &worker->channels[0];
-  const double before = cpu_seconds(worker->pid);
+  const double before = wc_process_seconds(worker->pid);
   wc_worker_send(worker, 0, &(wc_job){entry, WC_MODE_RANDOM, index, 1, 1}, &worker->plan->settings);
   while (!wc_workers_wait(worker, 1).worker) {
-    if (!wc_interrupted() && cpu_seconds(worker->pid) - before <= limit)
+    if (!wc_interrupted() && wc_process_seconds(worker->pid) - before <= limit)
       continue;
     wc_worker_stop(worker);
     wc_outcome *outcome = &channel->shared_state->outcome;
@@ -51,7 +43,7 @@ static double run_case(wc_worker *worker, size_t entry, uint64_t index, double l
     break;
   }
   channel->busy = false;
-  return cpu_seconds(worker->pid) - before;
+  return wc_process_seconds(worker->pid) - before;
 }
 
 static void note_failure(const wc_worker *worker, size_t entry, uint64_t index,

@@ -10,6 +10,7 @@
 #include "trial/call/state.h"
 #include "trial/call/stopwatch.h"
 #include "trial/frame/frame.h"
+#include "trial/frame/reads.h"
 #include "trial/judge/unchanged.h"
 
 #include <stdio.h>
@@ -159,6 +160,8 @@ bool wc_call_once(wc_test *t, const wc_call_spec *spec, wc_call_kind kind) {
   if (c.context.graph)
     wc_capture(t, spec);
   const bool made = run_real(&c);
+  if (!made)
+    wc_forget_reads(t);
   finish(t);
   return made;
 }
@@ -182,6 +185,8 @@ void wc_call(wc_test *t, const wc_call_spec *spec) {
   if (c.context.repeats)
     repeat(&c);
   finish(t);
+  if (t->setup->shared_state->record.guards_only)
+    wc_end_now(t);
 }
 
 void wc_calls_open(wc_test *t) { t->call = wc_alloc(t, 1, sizeof *t->call); }

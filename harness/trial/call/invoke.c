@@ -9,11 +9,22 @@
  * capture keeps every other call out. */
 static pthread_rwlock_t calls_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 
+/* A subject may handle these and go on. Any other error that it leaves unread, such as that of a
+ * launch, would be blamed on its caller's next kernel. */
+static bool may_stay_pending(wc_cuda_error error) {
+  enum { NOT_READY = 600, PEER_ACCESS_ALREADY_ENABLED = 704, HOST_MEMORY_ALREADY_REGISTERED = 712 };
+  return !error || error == WC_CUDA_OUT_OF_MEMORY || error == NOT_READY ||
+         error == PEER_ACCESS_ALREADY_ENABLED || error == HOST_MEMORY_ALREADY_REGISTERED;
+}
+
 void wc_subject_check(wc_test *t, wc_cuda_error error, const char *what) {
-  if (!error)
+  if (!error && may_stay_pending(t->call->left_error))
     return;
   /* A sticky error, perhaps caused by another slot, is returned by every call. Waiting finds it. */
   wc_device_check(t, t->slot->backend->wait(wc_latest_frame(t)->stream), "waiting for the call");
+  if (!error)
+    wc_fault(t, WC_FAULT_CUDA_ERROR, "%s returned success, but left %s unread", what,
+             t->slot->backend->error_name(t->call->left_error));
   wc_end_for_error(t, error, what);
 }
 

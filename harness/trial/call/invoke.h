@@ -5,7 +5,7 @@
 #include "trial/draw/context.h"
 #include "trial/frame/frame.h"
 
-/* Ends the test if the subject returned an error from `what`. */
+/* Ends the test if the subject returned an error from `what`, or left one pending. */
 void wc_subject_check(wc_test *t, wc_cuda_error error, const char *what);
 
 /* These two return the subject's own result, and may be called from any thread. */

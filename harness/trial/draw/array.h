@@ -12,6 +12,7 @@ struct wc_array {
   uint64_t n;   /* the number of elements in `shape` */
   bool strided; /* `shape` is not contiguous */
   bool input;
+  bool scratch;      /* an output that is not meant to be compared */
   bool generated;    /* from `recipe`, unless the case gave its values */
   wc_recipe recipe;  /* also the source of other values for the same call */
   const void *data;  /* an input's n values, without padding; NULL for a large generated one */
@@ -24,6 +25,11 @@ struct wc_array {
 
 /* True if the subject is meant to write to the array's buffer. */
 static inline bool wc_is_written(const wc_array *array) { return !array->input || array->sharing; }
+
+/* True if the buffer holds a result after the call. */
+static inline bool wc_is_result(const wc_array *array) {
+  return array->input ? array->sharing && !array->sharing->scratch : !array->scratch;
+}
 
 /* Ends the test as the pair's error unless the array has these elements. */
 void wc_check_range(wc_test *t, const wc_array *array, uint64_t first, uint64_t count);

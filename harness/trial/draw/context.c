@@ -4,7 +4,7 @@
 #include "trial/draw/state.h"
 
 enum {
-  RICH_CASES = 2048, /* after these, costly conditions come ten times as seldom */
+  LARGEST_COMPARED = 1 << 25, /* in a case that reaches */
   LARGE_GPU_SIZE = 1 << 22,
   LARGE_EMU_SIZE = 1 << 13
 };
@@ -13,7 +13,7 @@ enum {
 static bool costly(wc_test *t, uint64_t one_in) {
   const uint64_t size = t->setup->shared_state->record.size;
   const bool large = size > (wc_on_gpu(t) ? LARGE_GPU_SIZE : LARGE_EMU_SIZE);
-  return wc_one_in(t, t->index < RICH_CASES ? one_in : 10 * one_in) && !large;
+  return wc_one_in(t, one_in * wc_rarity(t)) && !large;
 }
 
 static uint32_t resolve_count(wc_test *t, const char *name, wc_role role, uint32_t most,
@@ -74,8 +74,27 @@ static void draw_other_calls(wc_test *t, wc_context *context) {
         resolve_count(t, "concurrent-calls", WC_ROLE_CONCURRENT, WC_MAX_CONCURRENT, costly(t, 20));
 }
 
+/* A model would need minutes and many gigabytes for a call past 2^31 elements, so a campaign checks
+ * that one for crashes and guards only. The case keeps that when it is shrunk. */
+static void draw_guards_only(wc_test *t, wc_call_kind kind) {
+  static const char name[] = "guards-only";
+  wc_record *record = &t->setup->shared_state->record;
+  const bool huge = t->draw->reach && t->draw->reach->size >> 31 && record->size > LARGEST_COMPARED;
+  if (huge && kind != WC_CALL_STATELESS)
+    wc_skip(t, "a history cannot do without its model");
+  if (kind == WC_CALL_STATELESS && t->draw->calls == 0 &&
+      (huge || wc_case_setting(t->setup->overrides, name))) {
+    record->guards_only = wc_resolve_flag(t, name, WC_ROLE_EXTRA_CHECK, huge);
+    wc_shrink_toward(t, record->guards_only);
+  }
+}
+
 wc_context wc_draw_context(wc_test *t, const wc_call_spec *spec, wc_call_kind kind) {
   const wc_traits *traits = &t->setup->entry->traits;
+  const double patience = t->setup->shared_state->patience;
+  if (patience > 0 && wc_thread_seconds() - t->draw->start > patience)
+    wc_skip_as_slow(t);
+  draw_guards_only(t, kind);
   wc_context context = {.stream = WC_STREAM_DEFAULT};
   if (!traits->default_stream) {
     enum { DEFAULT, OWN, BUSY };
@@ -87,9 +106,9 @@ wc_context wc_draw_context(wc_test *t, const wc_call_spec *spec, wc_call_kind ki
   }
   draw_conditions(t, &context.conditions);
   context.heap_poison = wc_draw_poison(t, "malloc");
-  /* The default stream cannot be captured. */
+  /* The default stream cannot be captured, and a subject may need a first call before a capture. */
   if (traits->graph && !traits->default_stream && kind != WC_CALL_CREATES)
-    context.graph = wc_resolve_flag(t, "graph", WC_ROLE_GRAPH, costly(t, 12));
+    context.graph = wc_resolve_flag(t, "graph", WC_ROLE_GRAPH, costly(t, 12) && !t->draw->fresh);
   if (kind == WC_CALL_STATELESS)
     draw_other_calls(t, &context);
   if (traits->survives_oom && (kind != WC_CALL_USES || (t->draw->step_is_new && !context.graph)))

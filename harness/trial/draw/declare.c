@@ -111,6 +111,12 @@ wc_array *wc_output(wc_test *t, const char *name, wc_type type, uint64_t n) {
   return wc_shaped_output(t, name, type, wc_shape_of_length(n));
 }
 
+wc_array *wc_scratch(wc_test *t, const char *name, wc_type type, uint64_t n) {
+  wc_array *array = wc_output(t, name, type, n);
+  array->scratch = true;
+  return array;
+}
+
 wc_array *wc_output_over(wc_test *t, const char *name, wc_array *input) {
   if (!input->input || input->sharing || input->call != t->draw->calls + 1)
     wc_end(t, WC_PAIR_ERROR, "%s cannot go over %s, which is no free input of the next call", name,

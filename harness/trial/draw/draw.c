@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t case_seed(const wc_setup *setup, uint64_t index, uint64_t attempt) {
+uint64_t wc_case_seed(const wc_setup *setup, uint64_t index, uint64_t attempt) {
   uint64_t seed = wc_mix(setup->plan->seed);
   for (const char *letter = setup->entry->name; *letter; letter++)
     seed = wc_mix(seed ^ (uint8_t)*letter);
@@ -18,7 +18,7 @@ static uint64_t case_seed(const wc_setup *setup, uint64_t index, uint64_t attemp
 
 void wc_draw_open(wc_test *t) {
   t->draw = wc_alloc(t, 1, sizeof *t->draw);
-  t->draw->random = case_seed(t->setup, t->index, t->attempt);
+  t->draw->random = wc_case_seed(t->setup, t->index, t->attempt);
   t->draw->first_attempt = t->attempt == 0 && t->setup->mode.source == WC_SOURCE_RANDOM;
   t->draw->all_aligned = wc_one_in(t, 3);
 }

@@ -4,6 +4,8 @@
 
 #include "trial/test.h"
 
+uint64_t wc_case_seed(const wc_setup *setup, uint64_t index, uint64_t attempt);
+
 /* Gives the test its drawing state. */
 void wc_draw_open(wc_test *t);
 void wc_draw_open_chunk(wc_test *chunk, const wc_test *whole);

@@ -46,16 +46,6 @@ bool wc_fixed_size(wc_backend_kind backend, wc_tier tier, uint64_t index, uint64
   return false;
 }
 
-uint64_t wc_default_cases(const wc_plan *plan) {
-  if (plan->tier == WC_TIER_HUGE)
-    return 200;
-  if (plan->backend == WC_BACKEND_GPU)
-    return plan->tier == WC_TIER_QUICK ? 2000 : 10000;
-  if (plan->tier == WC_TIER_STANDARD)
-    return 3000;
-  return plan->entries.count <= 4 ? 1000 : 400;
-}
-
 /* A size up to `limit`: a small multiple of a power of two or its neighbour, or else one of a
  * random bit width. */
 static uint64_t random_size(wc_test *t, uint64_t limit) {
@@ -82,6 +72,28 @@ static uint64_t random_limit(wc_test *t) {
   return wc_on_gpu(t) ? 1U << 15 : 1U << 11;
 }
 
+const wc_reach *wc_case_reach(const wc_test *t) {
+  return t->draw->calls == 0 ? t->draw->reach : NULL;
+}
+
+void wc_note_size(wc_test *t, const char *name, uint64_t size, uint64_t most) {
+  wc_shared_state *shared_state = t->setup->shared_state;
+  wc_record *record = &shared_state->record;
+  record->size = size;
+  record->most_size =
+      wc_max(record->most_size, wc_case_setting(t->setup->overrides, name) ? size : most);
+  t->draw->sized = true;
+  const wc_pace *pace = wc_pace_of(t->setup);
+  if (pace && pace->too_slow_from && size + 1 >= pace->too_slow_from)
+    wc_skip_as_slow(t);
+}
+
+/* The size of a case that reaches. If the range falls short, the extents make up the rest. */
+static uint64_t reaching_size(wc_test *t, uint64_t least, uint64_t most) {
+  const wc_reach *reach = t->draw->reach;
+  return wc_max(least, wc_min(reach->extent ? wc_random_between(t, 1, 3) : reach->size, most));
+}
+
 uint64_t wc_size(wc_test *t, const char *name, uint64_t least, uint64_t most) {
   const wc_plan *plan = t->setup->plan;
   const wc_traits *traits = &t->setup->entry->traits;
@@ -99,15 +111,28 @@ uint64_t wc_size(wc_test *t, const char *name, uint64_t least, uint64_t most) {
   if (size < least)
     size = least + size - (fixed && size > 0);
   t->draw->fixed_size_case |= fixed;
-  t->draw->sized = true;
+  if (wc_case_reach(t)) {
+    size = reaching_size(t, least, most);
+    t->draw->fixed_size_case = true;
+  }
   size = wc_resolve_number(t, name, WC_DRAW_SIZE, WC_ROLE_OWN, least, most, size);
-  wc_record *record = &t->setup->shared_state->record;
-  record->size = wc_max(record->size, size);
+  wc_note_size(t, name, wc_max(t->setup->shared_state->record.size, size), most);
   return size;
 }
 
 /* A short row still costs a warp or a block, so it counts as this many elements. */
 enum { LEAST_GPU_ROW = 32, LEAST_EMU_ROW = 128, MANY_ROWS_CASE = 3 };
+
+/* An extent of a case that reaches, for rows of `each` elements. */
+static uint64_t reaching_extent(wc_test *t, uint64_t each) {
+  const wc_reach *reach = t->draw->reach;
+  const uint64_t most_elements = UINT64_C(1) << (wc_on_gpu(t) ? 27 : 22);
+  each = wc_max(each, 1);
+  if (!reach->extent)
+    return wc_max(1, (reach->size + each - 1) / each);
+  return ++t->draw->extents == reach->extent && each <= most_elements / reach->size ? reach->size
+                                                                                    : 1;
+}
 
 /* The number of rows for rows of `each` elements. A case with a fixed size gets one to three. One
  * early case has short rows and very many, which on a GPU exceeds the 65,535 blocks of a grid's y
@@ -116,6 +141,8 @@ static uint64_t random_extent(wc_test *t, uint64_t each, uint64_t most) {
   const wc_plan *plan = t->setup->plan;
   const uint64_t cost = wc_max(each, wc_on_gpu(t) ? LEAST_GPU_ROW : LEAST_EMU_ROW);
   const uint64_t top = UINT64_C(1) << top_power(plan->backend, WC_TIER_QUICK);
+  if (wc_case_reach(t))
+    return reaching_extent(t, each);
   if (t->draw->first_attempt && t->index == MANY_ROWS_CASE)
     return top / cost + 1;
   if (t->draw->fixed_size_case)
@@ -138,9 +165,8 @@ uint64_t wc_extent(wc_test *t, const char *name, uint64_t least, uint64_t most, 
   }
   const uint64_t extent = wc_resolve_number(t, name, WC_DRAW_SIZE, WC_ROLE_OWN, least, most,
                                             random_extent(t, each, most));
-  wc_record *record = &t->setup->shared_state->record;
-  record->size = wc_max(t->draw->calls ? record->size : 0, extent * each);
-  t->draw->sized = true;
+  const uint64_t earlier = t->draw->calls ? t->setup->shared_state->record.size : 0;
+  wc_note_size(t, name, wc_max(earlier, extent * each), most * each);
   return extent;
 }
 

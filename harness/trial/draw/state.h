@@ -4,6 +4,7 @@
 
 #include "trial/draw/choices.h"
 #include "trial/draw/draw.h"
+#include "trial/draw/reach.h"
 
 typedef struct wc_draw_state {
   uint64_t random; /* the state of the generator */
@@ -13,6 +14,11 @@ typedef struct wc_draw_state {
   bool sized;           /* the test has drawn a size */
   bool all_aligned;     /* every pointer is aligned, as fast paths need */
 
+  const wc_reach *reach; /* NULL in an ordinary case */
+  uint32_t extents;      /* how many such a case has drawn */
+  bool fresh;            /* the subject has not been called before */
+  double start;          /* the thread's CPU time, if the case has only so much patience */
+
   uint64_t calls; /* how many have taken their arrays */
   size_t pending_count;
   const wc_array *pending[WC_MAX_CALL_ARRAYS]; /* declared for the next call */
@@ -20,6 +26,18 @@ typedef struct wc_draw_state {
   uint32_t step, steps; /* `step` is 0 before the first, and `steps` + 1 after the last */
   bool step_is_new;     /* the step has made no call yet */
 } wc_draw_state;
+
+/* Costly conditions come this many times as seldom, once a campaign has tried them well. */
+static inline uint64_t wc_rarity(const wc_test *t) {
+  enum { RICH_CASES = 2048 };
+  return t->index < RICH_CASES ? 1 : 10;
+}
+
+/* Makes `value` the simplest form of the latest draw. */
+static inline void wc_shrink_toward(wc_test *t, uint64_t value) {
+  wc_record *record = &t->setup->shared_state->record;
+  record->draws[record->draw_count - 1].least = value;
+}
 
 static inline bool wc_is_in_step(const wc_test *t) {
   return t->draw->step > 0 && t->draw->step <= t->draw->steps;

@@ -1,6 +1,7 @@
 #include "trial/frame/frame.h"
 
 #include "trial/draw/declare.h"
+#include "trial/frame/reads.h"
 #include "trial/frame/state.h"
 #include "trial/frame/strided.h"
 
@@ -74,8 +75,11 @@ wc_frame *wc_frame_next(wc_test *t, wc_stream stream) {
   const wc_array *arrays[WC_MAX_CALL_ARRAYS];
   const size_t count = wc_take_arrays(t, arrays);
   for (size_t i = 0; i < count; i++)
-    t->frames->has_outputs |= arrays[i]->n && wc_is_written(arrays[i]);
-  return t->frames->latest = new_frame(t, t->slot, stream, arrays, count);
+    t->frames->has_outputs |= arrays[i]->n && wc_is_result(arrays[i]);
+  wc_note_reads(t);
+  t->frames->latest = new_frame(t, t->slot, stream, arrays, count);
+  wc_track_reads(t);
+  return t->frames->latest;
 }
 
 wc_frame *wc_latest_frame(const wc_test *t) { return t->frames->latest; }
@@ -90,6 +94,7 @@ void wc_frame_add_scratch(wc_frame *frame, size_t bytes, wc_placement placement,
                               .type = WC_U8,
                               .shape = wc_shape_of_length(bytes),
                               .n = bytes,
+                              .scratch = true,
                               .poison = poison,
                               .placement = placement,
                               .buffer = frame->count,

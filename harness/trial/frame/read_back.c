@@ -1,6 +1,7 @@
 /* The values that an array holds after the call. */
 #include "base/mix.h"
 #include "trial/draw/declare.h"
+#include "trial/frame/reads.h"
 #include "trial/frame/state.h"
 #include "trial/frame/strided.h"
 
@@ -25,9 +26,10 @@ const void *wc_after(wc_test *t, const wc_array *array, uint64_t first, uint64_t
   wc_check_range(t, array, first, count);
   if (array->call != wc_call_count(t))
     wc_end(t, WC_PAIR_ERROR, "%s is read, but it is no array of the latest call", array->name);
-  if (wc_is_written(array) && t->setup->shared_state->phase == WC_PHASE_PAIR) {
+  if (wc_is_result(array) && t->setup->shared_state->phase == WC_PHASE_PAIR) {
     wc_frame_state *whole = t->frames->latest->test->frames;
     atomic_store_explicit(&whole->read, true, memory_order_relaxed);
+    wc_mark_read(t, array, first, count);
     if (count)
       atomic_store_explicit(&whole->elements_read, true, memory_order_relaxed);
   }

@@ -1,6 +1,7 @@
 #include "trial/judge/judge.h"
 
 #include "trial/frame/frame.h"
+#include "trial/frame/reads.h"
 #include "trial/judge/state.h"
 
 void wc_judge_open(wc_test *t) { t->judge = wc_alloc(t, 1, sizeof *t->judge); }
@@ -9,6 +10,7 @@ void wc_check_judged(wc_test *t) {
   const wc_output_use outputs = wc_outputs_used(t);
   const wc_purpose purpose = t->setup->mode.purpose;
   t->setup->shared_state->record.vacuous = outputs.exist && !outputs.elements_read;
+  wc_note_reads(t);
   if (wc_failed(t))
     return;
   if (outputs.exist && !outputs.read && purpose != WC_PURPOSE_TIME_CALL)

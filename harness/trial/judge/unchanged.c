@@ -69,7 +69,7 @@ void wc_hash_outputs(wc_test *t, uint64_t hashes[WC_MAX_BUFFERS]) {
   const wc_frame *frame = wc_latest_frame(t);
   for (size_t i = 0; i < frame->count; i++) {
     sweep all = {.array = frame->arrays[i]};
-    if (all.array != &frame->scratch && wc_is_written(all.array))
+    if (wc_is_result(all.array))
       wc_in_chunks(t, all.array->n, hash_chunk, &all);
     hashes[i] = all.hash;
   }

@@ -6,10 +6,13 @@
 #include "trial/call/stopwatch.h"
 #include "trial/draw/declare.h"
 #include "trial/draw/draw.h"
+#include "trial/draw/instance.h"
 #include "trial/frame/frame.h"
 #include "trial/judge/judge.h"
+#include "trial/run/modules.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 enum {
@@ -19,11 +22,50 @@ enum {
   LEAK_MIB = 4096    /* the repeats stop early once they have leaked this much */
 };
 
+/* One case, over all attempts at it and all its repeats. */
+typedef struct {
+  wc_setup setup; /* first, so that a test leads back here; its `code` may become `copy` */
+  wc_slot *slot;
+  uint64_t index, attempt;
+  wc_loaded_entry copy;
+  bool has_instance, needs_new_process;
+} trial;
+
+/* A worker that has finished no case asks for no successor, so that every worker gets some way. */
+static void get_instance(wc_test *t, trial *self, wc_instance wanted) {
+  wc_modules *modules = self->setup.modules;
+  const size_t entry = (size_t)(self->setup.entry - self->setup.plan->entries.items);
+  const bool usual = wanted.multiprocessors == WC_USUAL_MULTIPROCESSORS;
+  const bool unused = modules->begun++ == 0;
+  if (!wanted.fresh || (usual && unused))
+    return;
+  if (!wc_modules_can_copy(modules, entry)) {
+    self->needs_new_process = modules->ended > 0;
+    if (self->needs_new_process)
+      wc_end_now(t);
+    if (usual)
+      return;
+  }
+  if (!usual)
+    t->slot->backend->set_multiprocessors(wanted.multiprocessors);
+  wc_error error;
+  wc_shared_state_enter(self->setup.shared_state, WC_PHASE_STARTING);
+  if (!wc_modules_copy(modules, entry, &self->copy, &error))
+    wc_end(t, WC_UNABLE, "cannot load the subject again: %.400s", error.text);
+  wc_shared_state_enter(self->setup.shared_state, WC_PHASE_PAIR);
+  self->setup.code = &self->copy;
+}
+
 static void open_test(wc_test *t) {
+  trial *self = (trial *)t->setup;
   wc_draw_open(t);
   wc_frames_open(t);
   wc_judge_open(t);
   wc_calls_open(t);
+  const wc_instance instance = wc_draw_instance(t);
+  if (self->setup.modules && !self->has_instance)
+    get_instance(t, self, instance);
+  self->has_instance = true;
 }
 
 static void run_pair(wc_test *t) {
@@ -53,14 +95,19 @@ static void close_test(wc_test *t) {
 }
 
 /* Returns how much the subject's device memory grew. */
-static int64_t run_once(const wc_setup *setup, wc_slot *slot, uint64_t index, uint64_t attempt) {
+static int64_t run_once(trial *self) {
+  const wc_setup *setup = &self->setup;
+  wc_slot *slot = self->slot;
   wc_shared_state *shared_state = setup->shared_state;
   wc_outcome *outcome = &shared_state->outcome;
   wc_record_clear(&shared_state->record);
   *outcome = (wc_outcome){.verdict = WC_PASSED};
   wc_shared_state_enter(shared_state, WC_PHASE_PAIR);
-  wc_test t = {
-      .setup = setup, .slot = slot, .outcome = outcome, .index = index, .attempt = attempt};
+  wc_test t = {.setup = setup,
+               .slot = slot,
+               .outcome = outcome,
+               .index = self->index,
+               .attempt = self->attempt};
   if (!wc_run_guarded(&t, open_test))
     return 0;
   const int64_t balance = slot->backend->heap_balance();
@@ -72,12 +119,12 @@ static int64_t run_once(const wc_setup *setup, wc_slot *slot, uint64_t index, ui
 }
 
 /* Memory that is kept is a leak only if the same case keeps adding to it. */
-static void check_growth(const wc_setup *setup, wc_slot *slot, uint64_t index, uint64_t attempt) {
-  wc_outcome *outcome = &setup->shared_state->outcome;
+static void check_growth(trial *self) {
+  wc_outcome *outcome = &self->setup.shared_state->outcome;
   int64_t grown = 0;
   uint32_t repeats = 0;
   for (uint32_t calm = 0; repeats < LEAK_REPEATS && (repeats < 4 || grown >> 20 < LEAK_MIB);) {
-    const int64_t growth = run_once(setup, slot, index, attempt);
+    const int64_t growth = run_once(self);
     calm = growth > 0 ? 0 : calm + 1;
     if (outcome->verdict != WC_PASSED || calm == CALM_REPEATS)
       return;
@@ -94,18 +141,47 @@ static void check_growth(const wc_setup *setup, wc_slot *slot, uint64_t index, u
            grown, repeats);
 }
 
-void wc_execute(const wc_setup *setup, wc_slot *slot, uint64_t index) {
+/* The time is the lesser of two, so that neither a busy machine nor a slow model adds to it. */
+static void note_pace(const wc_setup *setup, double cpu_seconds) {
+  wc_pace *pace = wc_pace_of(setup);
+  const double seconds = fmin(setup->shared_state->longest_call, cpu_seconds);
+  const uint32_t size = wc_size_class(setup->shared_state->record.size);
+  if (pace && seconds > pace->seconds[size])
+    pace->seconds[size] = seconds;
+}
+
+static void put_away_copy(const trial *self, int64_t kept_bytes) {
+  const wc_backend *backend = self->slot->backend;
+  self->setup.modules->kept_bytes += kept_bytes;
+  if (backend->set_multiprocessors)
+    backend->set_multiprocessors(WC_USUAL_MULTIPROCESSORS);
+}
+
+bool wc_execute(const wc_setup *setup, wc_slot *slot, uint64_t index) {
   wc_shared_state *shared_state = setup->shared_state;
   const uint64_t attempts = setup->mode.source == WC_SOURCE_RANDOM ? ATTEMPTS : 1;
-  for (uint64_t attempt = 0; attempt < attempts; attempt++) {
-    const int64_t growth = run_once(setup, slot, index, attempt);
+  const int64_t balance = slot->backend->heap_balance();
+  const double start = wc_thread_seconds();
+  trial self = {.setup = *setup, .slot = slot, .index = index};
+  shared_state->longest_call = 0;
+  for (; self.attempt < attempts; self.attempt++) {
+    const int64_t growth = run_once(&self);
+    if (self.needs_new_process)
+      return false;
     if (growth > 0 && shared_state->outcome.verdict == WC_PASSED &&
-        setup->mode.purpose == WC_PURPOSE_CHECK)
-      check_growth(setup, slot, index, attempt);
+        setup->mode.purpose == WC_PURPOSE_CHECK && !shared_state->record.guards_only)
+      check_growth(&self);
     if (shared_state->outcome.verdict != WC_SKIPPED)
       break;
-    shared_state->tally.skipped++;
+    wc_tally_skip(&shared_state->tally, &shared_state->record);
   }
-  if (shared_state->outcome.verdict == WC_PASSED)
+  if (self.copy.module)
+    put_away_copy(&self, slot->backend->heap_balance() - balance);
+  if (setup->modules)
+    setup->modules->ended++;
+  if (shared_state->outcome.verdict == WC_PASSED) {
     wc_tally_case(&shared_state->tally, &shared_state->record);
+    note_pace(setup, wc_thread_seconds() - start);
+  }
+  return true;
 }

@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 
 /* Old copies stay loaded, since CUDA's runtime is not made to be unloaded. */
-enum { MOST_COPIES = 128, LARGEST_LIBRARY = 1 << 30 };
+enum { MOST_COPIES = 128, MOST_KEPT_BYTES = 256 << 20, LARGEST_LIBRARY = 1 << 30 };
 
 void wc_modules_open(wc_modules *modules, const wc_entries *entries, const wc_backend *backend) {
   *modules = (wc_modules){.entries = entries,
@@ -33,14 +33,11 @@ static bool copy_library(const char *library, char *path, size_t room, wc_error 
   return copied;
 }
 
-static void *open_library(wc_modules *modules, const char *library, wc_error *error) {
-  for (size_t i = 0; i < modules->entries->count; i++)
-    if (modules->codes[i].module && strcmp(modules->entries->items[i].library, library) == 0)
-      return modules->codes[i].module;
+static void *load(wc_modules *modules, const char *library, bool copying, wc_error *error) {
   char copy[32];
-  if (modules->copying && !copy_library(library, copy, sizeof copy, error))
+  if (copying && !copy_library(library, copy, sizeof copy, error))
     return NULL;
-  void *module = dlopen(modules->copying ? copy : library, RTLD_NOW);
+  void *module = dlopen(copying ? copy : library, RTLD_NOW);
   const wc_cuda_error attached = module ? modules->backend->attach(module) : WC_CUDA_SUCCESS;
   if (!module || attached) {
     wc_error_set(error, "%s", module ? modules->backend->error_name(attached) : dlerror());
@@ -51,19 +48,49 @@ static void *open_library(wc_modules *modules, const char *library, wc_error *er
   return module;
 }
 
+static void *open_library(wc_modules *modules, const char *library, wc_error *error) {
+  for (size_t i = 0; i < modules->entries->count; i++)
+    if (modules->codes[i].module && strcmp(modules->entries->items[i].library, library) == 0)
+      return modules->codes[i].module;
+  return load(modules, library, modules->copying, error);
+}
+
+static void find_functions(const wc_entry *entry, wc_loaded_entry *code) {
+  for (size_t i = 0; i < wc_function_count(entry->pair); i++) {
+    char *symbol = wc_entry_symbol(entry, i);
+    code->functions[i] = (wc_function)dlsym(code->module, symbol);
+    free(symbol);
+  }
+}
+
 const wc_loaded_entry *wc_modules_get(wc_modules *modules, size_t index, wc_error *error) {
   const wc_entry *entry = &modules->entries->items[index];
   wc_loaded_entry *code = &modules->codes[index];
   pthread_mutex_lock(&modules->lock);
   if (!code->module && (code->module = open_library(modules, entry->library, error)))
-    for (size_t i = 0; i < wc_function_count(entry->pair); i++) {
-      char *symbol = wc_entry_symbol(entry, i);
-      code->functions[i] = (wc_function)dlsym(code->module, symbol);
-      free(symbol);
-    }
+    find_functions(entry, code);
   const bool loaded = code->module != NULL;
   pthread_mutex_unlock(&modules->lock);
   return loaded ? code : NULL;
+}
+
+bool wc_modules_can_copy(wc_modules *modules, size_t index) {
+  pthread_mutex_lock(&modules->lock);
+  const bool emulated = modules->backend->set_multiprocessors != NULL;
+  const bool ours = emulated || dlsym(modules->codes[index].module, WC_SHIM_SYMBOL);
+  const bool has_room = modules->copies < MOST_COPIES && modules->kept_bytes < MOST_KEPT_BYTES;
+  pthread_mutex_unlock(&modules->lock);
+  return ours && has_room && !modules->backend->limits_changed();
+}
+
+bool wc_modules_copy(wc_modules *modules, size_t index, wc_loaded_entry *code, wc_error *error) {
+  const wc_entry *entry = &modules->entries->items[index];
+  pthread_mutex_lock(&modules->lock);
+  *code = (wc_loaded_entry){.module = load(modules, entry->library, true, error)};
+  pthread_mutex_unlock(&modules->lock);
+  if (code->module)
+    find_functions(entry, code);
+  return code->module != NULL;
 }
 
 bool wc_modules_can_renew(const wc_modules *modules) {
