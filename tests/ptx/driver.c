@@ -65,6 +65,7 @@ const outcome *run_kernel(ptx_module *module, launch how) {
                                      .grid = {blocks, 1, 1},
                                      .block = {threads, 1, 1},
                                      .shared_bytes = how.dynamic_bytes,
+                                     .occupancy = 1,
                                      .threads = threads,
                                      .blocks = blocks}},
               NULL);
