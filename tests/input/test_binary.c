@@ -73,6 +73,39 @@ START_TEST(raw_bytes_are_whole_values_of_the_type) {
 }
 END_TEST
 
+#define ZIP_OF(length, member)                                                                     \
+  BYTES("PK\3\4\x14\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0" length "\0\0\0" member)
+
+static const struct {
+  const char *bytes;
+  size_t length;
+  const char *expected;
+} containers[] = {
+    {ZIP_OF("\x0e", "model/data.pkl"), "!is a PyTorch archive"},
+    {BYTES("\x80\2\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19.\x80"), "!is a PyTorch archive"},
+    {ZIP_OF("\6", "in.npy"), "!is a NumPy .npz archive"},
+    {BYTES("\x38\0\0\0\0\0\0\0{\"x\":{\"dtype\":\"F32\","), "!is a safetensors file"}};
+
+START_TEST(a_file_of_tensors_is_refused_whatever_it_is_called) {
+  static const char *const names[] = {"a.bin", "a.npy", "a.csv", "a"};
+  for (size_t i = 0; i < WC_COUNT(names); i++) {
+    const char *path = scratch_bytes(names[i], containers[_i].bytes, containers[_i].length);
+    assert_reads(path, WC_F32, (wc_input_options){0}, containers[_i].expected);
+    assert_reads(path, WC_F32, (wc_input_options){.format = "raw"}, "!numpy.save");
+  }
+}
+END_TEST
+
+START_TEST(raw_values_that_only_start_like_a_container_are_read) {
+  const uint64_t values[] = {56, '{' | '"' << 8};
+  assert_reads(scratch_bytes("a.bin", values, sizeof values), WC_U64, (wc_input_options){0},
+               "56 8827");
+  const char *zip = scratch_bytes("b.bin", BYTES("PK\3\4"));
+  assert_reads(zip, WC_U32, (wc_input_options){0}, "!is a zip archive");
+  assert_reads(zip, WC_U32, (wc_input_options){.format = "raw"}, "67324752");
+}
+END_TEST
+
 Suite *test_suite(void) {
   TCase *tests = NULL;
   Suite *suite = new_suite("binary input", &tests);
@@ -80,5 +113,8 @@ Suite *test_suite(void) {
                       WC_COUNT(arrays));
   tcase_add_test(tests, a_damaged_header_is_named);
   tcase_add_test(tests, raw_bytes_are_whole_values_of_the_type);
+  tcase_add_loop_test(tests, a_file_of_tensors_is_refused_whatever_it_is_called, 0,
+                      WC_COUNT(containers));
+  tcase_add_test(tests, raw_values_that_only_start_like_a_container_are_read);
   return suite;
 }

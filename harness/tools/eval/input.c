@@ -103,7 +103,8 @@ bool wc_input_read(const char *path, wc_type type, const wc_input_options *optio
   memcpy(input.start, start, sizeof start);
 
   wc_kept kept = {0};
-  bool read = read_as(format == FORMAT_UNKNOWN ? format_of(path, &input) : format, &input, &kept) &&
+  bool read = wc_check_no_container(&input, format == FORMAT_RAW) &&
+              read_as(format == FORMAT_UNKNOWN ? format_of(path, &input) : format, &input, &kept) &&
               wc_kept_reserve(&input, &kept, !kept.numbers.count);
   if (input.read_errno) /* outranks whatever the reader made of the early end */
     read = wc_refuse(error, "cannot read %s: %s", input.name, strerror(input.read_errno));

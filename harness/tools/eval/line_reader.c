@@ -12,9 +12,8 @@ static bool starts_with(const wc_input_file *input, const char *bytes, size_t le
 bool wc_lines_open(wc_line_reader *lines, wc_input_file *input) {
   *lines = (wc_line_reader){.input = input};
   wc_text_add(&lines->buffer, "", 0);
-  if (starts_with(input, "PK\3\4", 4) || starts_with(input, "\x1f\x8b", 2))
-    return wc_input_refuse(input, 0,
-                           "this is an archive or a workbook; unpack it, or save it as CSV");
+  if (starts_with(input, "\x1f\x8b", 2))
+    return wc_input_refuse(input, 0, "it is compressed with gzip; unpack it");
   if (!starts_with(input, "\xff\xfe", 2) && !starts_with(input, "\xfe\xff", 2))
     return true;
   iconv_t decoder = iconv_open("UTF-8", "UTF-16");

@@ -14,7 +14,7 @@ typedef enum { WC_HEADER_YES, WC_HEADER_NO, WC_HEADER_UNKNOWN } wc_header;
 typedef struct {
   const char *name; /* for messages */
   FILE *file;
-  char start[8]; /* read ahead to tell the format, since a pipe cannot be rewound */
+  char start[320]; /* read ahead to tell the format, since a pipe cannot be rewound */
   size_t start_length, start_used;
   int read_errno; /* set once a read has failed */
 
@@ -43,6 +43,10 @@ typedef struct {
 /* Makes room for `more` numbers past the count. */
 bool wc_kept_reserve(const wc_input_file *input, wc_kept *kept, uint64_t more);
 bool wc_kept_add(const wc_input_file *input, wc_kept *kept, wc_scalar value);
+
+/* False for a file of tensors or an archive, which the message names. With `is_raw`, the user has
+ * said that the bytes are values, so a signature of only four bytes does not count. */
+bool wc_check_no_container(const wc_input_file *input, bool is_raw);
 
 /* The caller frees the numbers, also after a failure. */
 bool wc_read_npy(wc_input_file *input, wc_kept *kept);
