@@ -87,6 +87,49 @@ static void judge_sources(wc_test *t, uint64_t first, uint64_t count, void *stat
   }
 }
 
+static int by_bits(const void *a, const void *b) {
+  const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+  return (x > y) - (x < y);
+}
+
+typedef struct {
+  const topk *p;
+  const uint64_t *bits;    /* of the distinct results, ascending */
+  _Atomic int64_t *excess; /* for each: its copies among the results, less those in the input */
+  uint64_t count;
+} membership;
+
+static void subtract_input(wc_test *t, uint64_t first, uint64_t count, void *state) {
+  const membership *m = state;
+  const void *in = wc_before(t, m->p->in, first, count);
+  for (uint64_t i = 0; i < count; i++) {
+    const uint64_t bits = wc_element(m->p->type, in, i).bits;
+    const uint64_t *found = bsearch(&bits, m->bits, m->count, sizeof bits, by_bits);
+    if (found && m->excess[found - m->bits] > 0)
+      m->excess[found - m->bits]--;
+  }
+}
+
+/* With no indices to show where the results came from, this checks that the input has each one at
+ * least as often as the results do. */
+static void judge_membership(wc_test *t, const topk *p) {
+  uint64_t *bits = wc_alloc(t, p->k, sizeof *bits);
+  membership m = {p, bits, wc_alloc(t, p->k, sizeof *m.excess), 0};
+  for (uint64_t i = 0; i < p->k; i++)
+    bits[i] = wc_element(p->type, p->got_values, i).bits;
+  qsort(bits, p->k, sizeof *bits, by_bits);
+  for (uint64_t i = 0; i < p->k; i++) {
+    if (m.count == 0 || bits[m.count - 1] != bits[i])
+      bits[m.count++] = bits[i];
+    m.excess[m.count - 1]++;
+  }
+  wc_in_chunks(t, p->n, subtract_input, &m);
+  for (uint64_t i = 0; i < m.count; i++)
+    if (m.excess[i] > 0)
+      wc_fail(t, "values holds %s more often than the input does",
+              wc_list(t, p->type, 1, &bits[i]));
+}
+
 /* A large k is slow to sort and to judge, so a long input seldom gets one. */
 static uint64_t draw_count(wc_test *t, uint64_t n) {
   enum { ANY, FEW, SOME, MANY, ALL_BUT_ONE };
@@ -123,17 +166,23 @@ static void test(wc_test *t) {
                  .launch = launch, .args = &p, .scratch = true, .size = &p.n, .invalid = invalid});
 
   p.got_values = wc_after(t, p.values, 0, p.k);
-  p.got_indices = wc_after(t, p.indices, 0, p.k);
   if (p.n <= WC_SORTED_UP_TO)
     judge_by_sorting(t, &p);
   if (wc_failed(t))
     return;
-  judge_indices(t, &p);
-  wc_in_chunks(t, p.k, judge_sources, &p);
+  const bool has_indices = !wc_entry_traits(t)->values_only;
+  if (has_indices) {
+    p.got_indices = wc_after(t, p.indices, 0, p.k);
+    judge_indices(t, &p);
+    wc_in_chunks(t, p.k, judge_sources, &p);
+  } else {
+    wc_expect_unchanged(t, p.indices, 0, p.k);
+    judge_membership(t, &p);
+  }
   if (p.n > WC_SORTED_UP_TO && p.k > 0)
     judge_by_counting(t, &p);
-  wc_traffic(t, (p.n + p.k) * wc_type_size(p.type) + p.k * sizeof *p.got_indices);
-  wc_show(t, p.k, p.values, p.indices);
+  wc_traffic(t, (p.n + p.k) * wc_type_size(p.type) + (has_indices ? p.k * sizeof(uint64_t) : 0));
+  wc_show(t, p.k, p.values, has_indices ? p.indices : NULL);
 }
 
 const wc_pair wc_topk_pair = {.name = "topk",

@@ -34,6 +34,7 @@ static const trait known[] = {
     {"no-inf", FLAG, AT(no_inf), 0, 0},
     {"no-subnormal", FLAG, AT(no_subnormal), 0, 0},
     {"unordered", FLAG, AT(unordered), 0, 0},
+    {"values-only", FLAG, AT(values_only), 0, 0},
     {"default-stream", FLAG, AT(default_stream), 0, 0},
     {"clobbers-input", FLAG, AT(clobbers_input), 0, 0},
     {"reserved-key", KEY, AT(reserved_keys), 0, UINT64_MAX},
