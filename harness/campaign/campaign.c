@@ -275,6 +275,9 @@ static void shut_down(campaign *c) {
       continue;
     if (wc_interrupted())
       wc_result_give_up(&c->results[i], &(wc_outcome){.message = "interrupted"});
+    else
+      c->results[i].cut_short =
+          c->plan->cases != UINT64_MAX && !wc_queue_is_empty(&c->states[i].queue);
     finish(c, i);
   }
 }

@@ -14,6 +14,7 @@ typedef struct {
   wc_failure *failure;
   char *reason;      /* why it could not be checked, or not to the end */
   bool users_error;  /* the reason is bad usage or a broken pair */
+  bool cut_short;    /* --time ended it before all of --cases had run */
   char *case_file;   /* where the failure was saved */
   wc_strings replay; /* the command for that: program, "replay", file, and the rest */
 } wc_result;

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/printer.h"
+#include "cli/streams.h"
 #include "tools/bench/bench.h"
 #include "tools/cover/cover.h"
 #include "tools/eval/eval.h"
@@ -125,7 +126,10 @@ wc_exit wc_command_run(const wc_command *command, const wc_arguments *arguments)
   wc_session *session = wc_session_open(&arguments->config, wc_print_event, &printer, &error);
   if (!session)
     return wc_warn("%s", error.text), WC_EXIT_USAGE;
-  const wc_exit code = command->run(session, arguments);
+  wc_exit code = wc_flush_output(command->run(session, arguments));
+  /* The others write no report, or may have been given a folder whose report must stay. */
+  if (session->report || !(command->bit & (WC_LIST | WC_NEW | WC_BUILD | WC_MERGE)))
+    code = wc_session_conclude(session, code);
   wc_session_close(session);
   return code;
 }

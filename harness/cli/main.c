@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "base/suggest.h"
 #include "cli/help.h"
+#include "cli/streams.h"
 #include "cli/version.h"
 #include "pairs/pairs.h"
 #include "worker/exec.h"
@@ -57,9 +58,6 @@ static wc_exit dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  const wc_exit code = dispatch(argc, argv);
-  if (fflush(stdout) == 0 && !ferror(stdout))
-    return (int)code;
-  wc_warn("cannot write to standard output");
-  return (int)wc_exit_worst(code, WC_EXIT_NOT_PROVEN);
+  wc_guard_standard_streams();
+  return (int)wc_flush_output(dispatch(argc, argv));
 }

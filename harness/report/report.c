@@ -103,6 +103,8 @@ json_t *wc_result_json(const wc_plan *plan, size_t index, const wc_result *resul
   if (status == WC_STATUS_NOT_RUN)
     json_object_set_new(object, "reason", wc_json_text(wc_result_reason(result)));
   wc_set_caveats(object, &result->tally);
+  if (result->cut_short && status != WC_STATUS_FAIL)
+    json_object_set_new(object, "cut_short", json_true());
   json_object_set_new(object, "tried", wc_tried_json(&result->tally));
   return object;
 }
@@ -114,7 +116,7 @@ json_t *wc_settings_json(const wc_case *c) {
   return settings;
 }
 
-static json_t *messages_json(const char *warnings) {
+json_t *wc_messages_json(const char *warnings) {
   json_t *lines = json_array();
   for (const char *at = warnings; *at; at += *at == '\n') {
     char *line = wc_format("%.*s", (int)strcspn(at, "\n"), at);
@@ -163,7 +165,7 @@ json_t *wc_report_json(const wc_report *report) {
                 report->sanitize, "build_flags", wc_json_texts(&report->build->preprocessor),
                 "subject_digests", digests, "seconds", report->seconds, "interrupted",
                 report->interrupted, "origin", wc_origin_json(report->words), "messages",
-                messages_json(report->warnings), "results", report->results);
+                wc_messages_json(report->warnings), "results", report->results);
   json_t *nvcc_flags = wc_json_texts(&report->build->nvcc_flags);
   json_array_extend(json_object_get(tree, "build_flags"), nvcc_flags);
   json_decref(nvcc_flags);

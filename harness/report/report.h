@@ -27,6 +27,8 @@ typedef struct {
 json_t *wc_report_json(const wc_report *report);
 json_t *wc_result_json(const wc_plan *plan, size_t index, const wc_result *result);
 json_t *wc_settings_json(const wc_case *c);
+/* An array of the lines of `warnings`. */
+json_t *wc_messages_json(const char *warnings);
 /* Where, when and how this process was started, given its arguments. */
 json_t *wc_origin_json(const wc_strings *words);
 

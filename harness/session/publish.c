@@ -10,8 +10,11 @@
 #include "report/report.h"
 #include "report/tree.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static json_t *report_json(const wc_session *session, const char *device, wc_exit code,
                            bool interrupted) {
@@ -34,6 +37,9 @@ static json_t *report_json(const wc_session *session, const char *device, wc_exi
                                   .sanitize = config->sanitize,
                                   .interrupted = interrupted});
   json_decref(results);
+  if (session->results)
+    json_object_set_new(report, "headers_digest",
+                        json_sprintf("%016" PRIx64, session->headers_digest));
   return report;
 }
 
@@ -85,4 +91,27 @@ wc_exit wc_session_finish(wc_session *session, wc_exit code) {
   const wc_exit reported = interrupted && code != WC_EXIT_FAULT ? WC_EXIT_NOT_PROVEN : code;
   json_t *report = report_json(session, session->device, reported, interrupted);
   return session->code = wc_exit_worst(code, wc_session_publish(session, report));
+}
+
+static bool holds_report(const char *folder) {
+  char *path = wc_format("%s/" WC_REPORT_FILE, folder);
+  const bool holds = access(path, F_OK) == 0 && access(folder, W_OK) == 0;
+  free(path);
+  return holds;
+}
+
+wc_exit wc_session_conclude(wc_session *session, wc_exit code) {
+  const char *out = session->config->out;
+  json_t *report = session->report;
+  if (!report)
+    return code && out && holds_report(out) ? wc_session_finish(session, code) : code;
+  const wc_exit reported = wc_totals_of(report).code;
+  if (wc_exit_worst(reported, code) == reported || wc_interrupted())
+    return code;
+  json_object_set_new(report, "exit", json_integer(code));
+  json_t *messages = wc_messages_json(session->warnings);
+  WC_EACH (message, messages)
+    wc_add_once(json_object_get(report, "messages"), json_incref(message));
+  json_decref(messages);
+  return wc_exit_worst(code, wc_session_publish(session, report));
 }

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "report/escape.h"
+#include "report/headers.h"
 #include "report/report.h"
 #include "report/source.h"
 #include "shrink/save.h"
@@ -20,6 +21,7 @@
 void wc_session_start(wc_session *session) {
   session->results = wc_zalloc(session->plan.entries.count, sizeof(wc_result));
   session->result_trees = wc_zalloc(session->plan.entries.count, sizeof(json_t *));
+  session->headers_digest = wc_headers_digest(&session->plan.entries, &session->load.build);
   session->start = wc_now();
   wc_session_send(session, (wc_session_event){.kind = WC_SESSION_STARTED});
 }

@@ -58,6 +58,8 @@ struct wc_session {
   bool backend_is_announced;
   wc_strings frontends; /* the texts of WC_SESSION_FRONTEND, which wait for WC_SESSION_BACKEND */
 
+  uint64_t headers_digest; /* as the headers were when the entries had been built */
+
   wc_result *results;    /* one for each of the plan's entries; NULL until WC_SESSION_STARTED */
   json_t **result_trees; /* each result's JSON, once it has been built */
   size_t finished;       /* entries whose cases are over */
@@ -80,6 +82,10 @@ wc_exit wc_session_run(wc_session *session);
 
 /* Runs a case file. The config's paths, if there are any, replace its subject or its pairs. */
 wc_exit wc_session_replay(wc_session *session, const char *case_file);
+
+/* After a job, makes the report agree with the exit code that the caller will give. If the job
+ * ended before it had a report, one replaces any earlier report in the config's folder. */
+wc_exit wc_session_conclude(wc_session *session, wc_exit code);
 
 /* Loads the plan's entries, and runs none. */
 wc_exit wc_session_list(wc_session *session);

@@ -234,6 +234,44 @@ START_TEST(shards_of_a_pair_that_was_edited_between_them_do_not_merge) {
 }
 END_TEST
 
+/* The header is reached through another one, and only the last shard may see it edited. */
+START_TEST(shards_merge_only_if_built_from_the_same_headers) {
+  const bool edited = _i == 1;
+  scratch_file("outer.h", "#include <inner.h>\n");
+  const char *subject = scratch_file(
+      "subject.cu", "#include \"outer.h\"\n#include \"examples/histogram/right.cu\"\n");
+  for (int i = 0; i < 3; i++) {
+    scratch_file("inner.h", edited && i == 2 ? "#define UNUSED 2\n" : "#define UNUSED 1\n");
+    warpcheck("run", "examples/histogram/pair.c", subject, "-I.", "-I", scratch_path(""),
+              "--backend=emu", "--seed=7", "--cases=6", "n=2000", "--frontend=source", "--out",
+              shard(i), kept(wc_format("--shard=%d/3", i)));
+  }
+  const ran r = merge_three();
+  assert_exit(r, edited ? 3 : 0);
+  ck_assert_int_eq(occurrences(r.err, "was built from other headers"), edited);
+}
+END_TEST
+
+START_TEST(a_shard_that_time_cut_short_is_no_pass) {
+  const bool cut = _i == 1;
+  run_shard(0, 1, "--only", RIGHT, "n=2000", cut ? "--cases=100000000" : "--cases=4",
+            cut ? "--time=1" : "--time=100");
+  const ran r = warpcheck("merge", shard(0), "--out", scratch_path("merged"));
+  assert_exit(r, cut ? 3 : 0);
+  ck_assert_int_eq(occurrences(r.err, "was cut short by --time"), cut);
+  ck_assert_str_eq(text_at(merged(RIGHT), "status"), cut ? "not-run" : "pass");
+}
+END_TEST
+
+START_TEST(a_report_with_no_digest_of_headers_still_merges) {
+  json_t *report = make_shards(RIGHT);
+  ck_assert_int_eq(json_object_del(report, "headers_digest"), 0);
+  write_report(2, report);
+  const ran r = merge_three();
+  assert_exit(r, 0);
+}
+END_TEST
+
 Suite *test_suite(void) {
   TCase *tests;
   Suite *suite = new_suite("merge", &tests);
@@ -249,6 +287,9 @@ Suite *test_suite(void) {
   tcase_add_test(tests, an_entry_that_one_shard_gave_up_is_not_proven);
   tcase_add_test(tests, a_subject_that_no_shard_could_read_is_no_pass);
   tcase_add_test(tests, shards_of_a_pair_that_was_edited_between_them_do_not_merge);
+  tcase_add_loop_test(tests, shards_merge_only_if_built_from_the_same_headers, 0, 2);
+  tcase_add_loop_test(tests, a_shard_that_time_cut_short_is_no_pass, 0, 2);
+  tcase_add_test(tests, a_report_with_no_digest_of_headers_still_merges);
   tcase_add_test(tests, misuse_is_refused);
   return suite;
 }

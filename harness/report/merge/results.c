@@ -92,13 +92,31 @@ static char *merge_skip_reasons(const column *c) {
                     : wc_format("in shard %" PRIu64 ": %s", first->index, skip_reason_in(c, first));
 }
 
+/* Blames each shard whose time ended before its share of the cases did, and returns the first. */
+static const wc_shard *blame_those_cut_short(const column *c) {
+  const wc_shard *first = NULL;
+  EACH_SHARD (shard, c) {
+    const json_t *result = result_in(c, shard);
+    if (!wc_flag_at(result, "cut_short"))
+      continue;
+    first = first ? first : shard;
+    wc_shard_blame(shard,
+                   wc_format("was cut short by --time after %s cases of %s; give it longer",
+                             wc_count_text_at(result, "cases").text, wc_text_at(result, "entry")));
+  }
+  return first;
+}
+
 static char *reason_not_to_pass(const column *c, char *skip_reason, bool skipped) {
   bool passed = false;
   EACH_SHARD (shard, c) {
     passed |= wc_text_is(result_in(c, shard), "status", "pass");
   }
+  const wc_shard *cut_short = blame_those_cut_short(c);
   if (skip_reason)
     return skip_reason;
+  if (cut_short)
+    return wc_format("--time cut shard %" PRIu64 " short", cut_short->index);
   if (c->shards->counted < c->shards->expected)
     return wc_format("only %" PRIu64 " of its %" PRIu64 " shards are here", c->shards->counted,
                      c->shards->expected);
@@ -200,6 +218,7 @@ static json_t *merge_entry(const column *c, const char *out) {
   add_counts(c, failure, result);
   char *reason = reason_not_to_pass(c, merge_skip_reasons(c), wc_count_at(result, "skipped") > 0);
   json_object_del(result, "reason");
+  json_object_del(result, "cut_short");
   json_object_set_new(result, "status",
                       json_string(first ? "fail" : (reason ? "not-run" : "pass")));
   if (first) {

@@ -127,9 +127,10 @@ static const char *frontend_of(const json_t *report) {
 /* The name of a field that decides the cases or their verdicts, and differs; or NULL. Reports of
  * earlier releases lack some. */
 static const char *difference(const json_t *a, const json_t *b) {
-  static const char *const fields[] = {"version", "command",  "backend",     "seed",
-                                       "tier",    "cases",    "shards",      "settings",
-                                       "strict",  "sanitize", "build_flags", "subject_digests"};
+  static const char *const fields[] = {
+      "version",     "command",         "backend",       "seed",   "tier",
+      "cases",       "shards",          "settings",      "strict", "sanitize",
+      "build_flags", "subject_digests", "headers_digest"};
   for (size_t i = 0; i < WC_COUNT(fields); i++) {
     const json_t *first = json_object_get(a, fields[i]), *second = json_object_get(b, fields[i]);
     if (first && second && !json_equal(first, second))
@@ -170,6 +171,8 @@ static void compare_settings(wc_shard *shard, const wc_shard *reference) {
     shard->trouble =
         wc_format("has settings that differ from those of %s: a subject's content, or a pair's",
                   reference->folder);
+  else if (strcmp(field, "headers_digest") == 0)
+    shard->trouble = wc_format("was built from other headers than %s", reference->folder);
   else
     shard->trouble = wc_format("has settings that differ from those of %s: %s%s%s%s%s",
                                reference->folder, field, own ? " " : "", own ? own : "",

@@ -77,6 +77,9 @@ static void announce(const wc_session *session, const json_t *report, const wc_s
     wc_session_note(session, "%s in %zu of %zu shards, on %s", totals.text, (size_t)shards->counted,
                     (size_t)shards->expected,
                     wc_text_is(report, "backend", "gpu") ? "the GPU" : "the emulator");
+  if (json_is_null(json_object_get(report, "cases")))
+    wc_session_note(session, "Each shard ran until its --time ended, so the cases have gaps; with "
+                             "--cases, merge checks that none is left out.");
   wc_strings problems = {0};
   wc_tell_problems(report, &problems);
   for (size_t i = 0; i < problems.count; i++) {
