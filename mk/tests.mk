@@ -19,7 +19,7 @@ $(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/%
 unit: $(TEST_NAMES:%=test-%) ## Run the Check suites
 
 test-subject/test_build_emu test-subject/test_build_gpu: $(EMU_RUNTIME)
-$(filter test-cli/%,$(TEST_NAMES:%=test-%)) test-verdicts/test_verdicts test-set/test_histories test-session/test_campaign: all
+$(filter test-cli/% test-explain/%,$(TEST_NAMES:%=test-%)) test-verdicts/test_verdicts test-set/test_histories test-session/test_campaign: all
 
 $(BUILD)/tests/standin/device.so: tests/standin/device.c harness/device/backend.h
 	$(call say,CC)

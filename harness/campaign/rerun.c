@@ -2,7 +2,8 @@
 
 #include "base/memory.h"
 #include "campaign/sanitize.h"
-#include "shrink/cause.h"
+#include "campaign/unused_names.h"
+#include "shrink/explain.h"
 
 enum { RATE_RUNS = 20 };
 
@@ -18,7 +19,8 @@ void wc_rerun(wc_worker *worker, const wc_saved_case *saved, const size_t *place
         (wc_before_case){places[last - i], wc_case_copy(&saved->calls[i].c)};
   while (failure->tries < saved->runs && !(failure->seen && failure->tries >= RATE_RUNS)) {
     const wc_shared_state *shared_state = wc_failure_run(failure, worker, WC_MODE_EXACT, overrides);
-    failure->tries++;
+    if (failure->tries++ == 0)
+      wc_warn_of_unused_names(&saved->calls[last], shared_state);
     wc_tally_single(&result->tally, &shared_state->record);
     if (shared_state->outcome.verdict == WC_FAILED) {
       wc_failure_adopt(failure, shared_state, overrides);
@@ -35,10 +37,10 @@ void wc_rerun(wc_worker *worker, const wc_saved_case *saved, const size_t *place
   failure->first_size = failure->record.size;
   failure->context_is_least = saved->shrunk;
   failure->runs = 0;
-  wc_name_cause(failure);
-  if (failure->seen)
+  if (failure->seen) {
+    wc_explain(failure, worker);
     result->failure = failure;
-  else
+  } else
     wc_failure_free(failure);
   if (wc_result_status(result) == WC_STATUS_PASS && saved->tool[0] &&
       worker->plan->backend == WC_BACKEND_GPU)

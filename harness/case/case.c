@@ -13,7 +13,7 @@ void wc_record_clear(wc_record *record) {
   record->size = record->draw_count = record->array_count = record->own_bytes = 0;
   record->most_size = record->outputs.count = 0;
   record->vacuous = record->guards_only = false;
-  record->call_log[0] = '\0';
+  record->call_log[0] = record->untold_call[0] = '\0';
 }
 
 void wc_output_notes_add(wc_output_notes *notes, const wc_output_note *note) {

@@ -7,7 +7,7 @@
 #include "case/role.h"
 
 enum { WC_NAME_SIZE = 40, WC_MAX_DRAWS = 512, WC_MAX_DRAWN_ARRAYS = 128 };
-enum { WC_OWN_BYTES = 128 << 10, WC_CALL_LOG_BYTES = 4096 };
+enum { WC_OWN_BYTES = 128 << 10, WC_CALL_LOG_BYTES = 4096, WC_UNTOLD_CALL_BYTES = 400 };
 
 #define WC_STEPS "steps" /* the draw that counts a history's steps */
 
@@ -16,6 +16,7 @@ typedef enum { WC_DRAW_SIZE, WC_DRAW_INTEGER, WC_DRAW_CHOICE, WC_DRAW_SCALAR } w
 typedef struct {
   char name[WC_NAME_SIZE];
   char label[24]; /* of a choice */
+  uint32_t label_count;
   wc_draw_kind kind;
   wc_role role;
   wc_type type;   /* of a scalar */
@@ -60,6 +61,7 @@ typedef struct {
   uint32_t own_bytes;
   uint8_t own[WC_OWN_BYTES];
   char call_log[WC_CALL_LOG_BYTES]; /* the latest lines of a history, each ending in a newline */
+  char untold_call[WC_UNTOLD_CALL_BYTES]; /* the latest call, if the log does not describe it */
 } wc_record;
 
 typedef struct {

@@ -74,12 +74,20 @@ typedef struct {
   uint64_t traffic;
 } wc_timing;
 
+/* The elements of an output that still hold their poison, among those that were surveyed. */
+typedef struct {
+  uint64_t surveyed, count, first;
+  bool whole; /* the survey covered all of the output */
+  wc_shape shape;
+} wc_survey;
+
 typedef struct {
   wc_verdict verdict;
   wc_fault_kind kind;
   bool fatal; /* it cost the worker, so it may have come from another case in flight */
   char message[512];
   wc_diff diff;
+  wc_survey survey; /* only if a probe asks for it */
   uint32_t place_count;
   wc_place places[WC_MAX_SITES];
   wc_timing timing;

@@ -6,6 +6,7 @@
 #ifndef WC_DEVICE_BACKEND_H
 #define WC_DEVICE_BACKEND_H
 
+#include "base/absent_lanes.h"
 #include "base/finding.h"
 #include "base/work.h"
 
@@ -66,6 +67,7 @@ typedef struct {
   uint8_t shared_poison; /* the byte that fills shared memory at the start of a block */
   bool fill_shared;      /* GPU: false leaves shared memory as it is, which costs nothing */
   bool busy;             /* GPU: run beside a background load */
+  wc_absent_lanes absent_lanes; /* emulator */
 } wc_conditions;
 
 typedef struct wc_graph wc_graph;

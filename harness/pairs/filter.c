@@ -99,15 +99,23 @@ static void test_bench(wc_filter *f) {
   wc_filter_test_fill(f, fill, true);
 }
 
+/* Shows only whether the subject accepts a geometry. */
+static void test_geometry(wc_filter *f) {
+  f->buckets = round_buckets(f->t, wc_integer(f->t, "buckets", 1, WC_FILTER_MAX_BUCKETS / 2));
+  wc_filter_create(f);
+}
+
 static void test(wc_test *t) {
-  enum { HISTORY, FILL, FILE_KEYS, BENCH };
-  const uint32_t scenario = wc_choice(t, "scenario", "history:9 fill:1 file:0 bench:0");
+  enum { HISTORY, FILL, FILE_KEYS, BENCH, GEOMETRY };
+  const uint32_t scenario = wc_choice(t, "scenario", "history:9 fill:1 file:0 bench:0 geometry:0");
   wc_filter f = {.t = t};
   draw_bucket(&f);
   if (scenario == FILE_KEYS)
     test_file(&f);
   else if (scenario == BENCH)
     test_bench(&f);
+  else if (scenario == GEOMETRY)
+    test_geometry(&f);
   else {
     const uint64_t n = wc_size(t, "n", 0, WC_ANY);
     if (scenario == HISTORY && n <= MOST_IN_HISTORY)
@@ -124,4 +132,7 @@ const wc_pair wc_filter_pair = {
     .test = test,
     .eval = (const wc_eval_input[]){{"keys", WC_FROM_FILE, "n", "u64"}, {0}},
     .eval_settings = "scenario=file slots=16 bits=16",
-    .bench = "scenario=bench buckets=2^18 slots=16 bits=16 fill=95"};
+    .bench = "scenario=bench buckets=2^18 slots=16 bits=16 fill=95",
+    .options = "slots bits rounding",
+    /* The four roundings of a count all differ: 14, 15, 17 and 16. */
+    .option_probe = "scenario=geometry buckets=14,1000"};

@@ -161,9 +161,14 @@ wc_description wc_describe(const wc_plan *plan, const wc_failure *failure) {
   wc_description description = {.sources = json_array(), .smallest = describe_case(entry, failure)};
   add_lines(&description.what, outcome->message);
   add_lines(&description.call_log, failure->record.call_log);
+  add_lines(&description.call_log, failure->record.untold_call);
   describe_diff(&outcome->diff, &description.what);
   for (uint32_t i = 0; i < outcome->place_count; i++)
     describe_place(entry, &outcome->places[i], &description);
+  if (failure->explanation.text[0])
+    wc_strings_add(&description.what, failure->explanation.text);
+  if (failure->explanation.reads_absent_lane)
+    describe_place(entry, &failure->explanation.shuffle, &description);
   if (failure->before_count)
     describe_before(plan, failure, &description.needs);
   wc_list_needs(failure, &description.needs);

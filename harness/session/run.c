@@ -2,6 +2,7 @@
 #include "session/steps.h"
 
 #include "base/memory.h"
+#include "campaign/learn.h"
 #include "campaign/rerun.h"
 #include "campaign/sanitize.h"
 #include "session/settings.h"
@@ -89,6 +90,7 @@ static void run_entries(wc_session *session) {
   wc_session_note(session, "tier %s, seed %" PRIu64, wc_tier_name(plan->tier), plan->seed);
   if (session->config->regressions.count)
     run_regressions(session);
+  wc_learn_options(&session->plan);
   wc_watch watch = wc_session_watch(session);
   watch.finished = on_finished;
   wc_campaign(plan, session->results, &watch);

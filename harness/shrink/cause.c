@@ -2,7 +2,8 @@
 
 #include "case/bits.h"
 
-#include <stdlib.h>
+#include <stdio.h>
+#include <string.h>
 
 #define KIND(id) (UINT32_C(1) << WC_FAULT_##id)
 
@@ -30,8 +31,7 @@ static const struct {
                         KIND(WRONG_RESULT)},
     [WC_ROLE_SCRATCH_OFFSET] = {"misaligned scratch", "dropping the trait any-scratch",
                                 WC_FAULT_MISALIGNED, KIND(WRONG_RESULT)},
-    [WC_ROLE_OFFSET] = {"a misaligned pointer", "the trait align=256", WC_FAULT_MISALIGNED,
-                        KIND(WRONG_RESULT)},
+    [WC_ROLE_OFFSET] = {"a misaligned pointer", NULL, WC_FAULT_MISALIGNED, KIND(WRONG_RESULT)},
     [WC_ROLE_GUARD] = {"a buffer next to an unmapped page", NULL, WC_FAULT_OUT_OF_BOUNDS, 0},
     [WC_ROLE_SCHEDULE] = {"a certain order of threads", NULL, WC_FAULT_RACE, 0},
     [WC_ROLE_LOAD] = {"a busy GPU", NULL, WC_FAULT_RACE, 0},
@@ -41,12 +41,44 @@ static const struct {
                             WC_FAULT_SIZE_OVERFLOW, KIND(CUDA_ERROR) | KIND(CRASH)},
 };
 
+const wc_special_float wc_special_floats[WC_SPECIAL_FLOATS] = {
+    {wc_is_nan, "a NaN", "the trait no-nan"},
+    {wc_is_inf, "an infinity", "the trait no-inf"},
+    {wc_is_subnormal, "a subnormal number", "the trait no-subnormal"}};
+
+bool wc_role_has_remedy(wc_role role) { return roles[role].remedy != NULL; }
+
+bool wc_poisoned_output(const wc_draw *draw, char array[WC_NAME_SIZE]) {
+  if (draw->role != WC_ROLE_POISON)
+    return false;
+  snprintf(array, WC_NAME_SIZE, "%.*s", (int)(strlen(draw->name) - strlen(".poison")), draw->name);
+  return strcmp(array, "shared") != 0 && strcmp(array, "malloc") != 0 && strcmp(array, "tmp") != 0;
+}
+
+/* Such a poison only makes the explained fault visible. An absent lane's value is made from the
+ * poison of shared memory. */
+static bool is_explained(const wc_explanation *explanation, const wc_draw *draw) {
+  char array[WC_NAME_SIZE];
+  return wc_poisoned_output(draw, array)
+             ? strcmp(array, explanation->unwritten) == 0
+             : explanation->reads_absent_lane && strcmp(draw->name, "shared.poison") == 0;
+}
+
 static bool is_needed(const wc_failure *failure, const wc_draw *draw) {
-  if (draw->value == draw->least || !roles[draw->role].need)
+  if (draw->value == draw->least || !roles[draw->role].need ||
+      is_explained(&failure->explanation, draw))
     return false;
   if (!wc_roles[draw->role].explains_flaky)
     return failure->context_is_least && failure->seen == failure->tries;
   return failure->context_is_least || failure->needed_roles >> draw->role & 1;
+}
+
+bool wc_needs_role(const wc_failure *failure, wc_role role) {
+  const wc_record *record = &failure->record;
+  for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++)
+    if (draw->role == role && is_needed(failure, draw))
+      return true;
+  return false;
 }
 
 void wc_name_cause(wc_failure *failure) {
@@ -61,7 +93,10 @@ void wc_name_cause(wc_failure *failure) {
    * memory. These two faults need an earlier case for that reason, and not because of stale state.
    */
   const wc_draw *shared = wc_record_find(record, "shared.poison");
-  if (failure->before_count && first != WC_ROLE_STREAM && !(shared && is_needed(failure, shared)))
+  if (failure->explanation.reads_absent_lane)
+    failure->kind = WC_FAULT_WRONG_MASK;
+  else if (failure->before_count && first != WC_ROLE_STREAM &&
+           !(shared && is_needed(failure, shared)))
     failure->kind = WC_FAULT_STALE_STATE;
   else
     failure->kind = wc_roles[first].is_context ? roles[first].cause : symptom;
@@ -94,17 +129,27 @@ static bool holds(const wc_failure *failure, bool (*is)(wc_type, uint64_t)) {
   return false;
 }
 
+bool wc_needs_special(const wc_failure *failure, const wc_special_float *special) {
+  return failure->data_is_least && holds(failure, special->is);
+}
+
 void wc_list_needs(const wc_failure *failure, wc_strings *needs) {
   const wc_record *record = &failure->record;
-  for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++)
+  const wc_explanation *explanation = &failure->explanation;
+  char align[32];
+  snprintf(align, sizeof align, "the trait align=%u", explanation->alignment);
+  for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++) {
+    const wc_role role = draw->role;
+    const char *remedy = explanation->cured_roles >> role & 1 ? roles[role].remedy : NULL;
+    if (explanation->alignment && (role == WC_ROLE_OFFSET || role == WC_ROLE_GUARD))
+      remedy = align;
     if (is_needed(failure, draw))
-      add_need(needs, roles[draw->role].need, draw, roles[draw->role].remedy);
-  if (!failure->data_is_least)
-    return;
-  if (holds(failure, wc_is_nan))
-    add_need(needs, "a NaN", NULL, "the trait no-nan");
-  if (holds(failure, wc_is_inf))
-    add_need(needs, "an infinity", NULL, "the trait no-inf");
-  if (holds(failure, wc_is_subnormal))
-    add_need(needs, "a subnormal number", NULL, "the trait no-subnormal");
+      add_need(needs, roles[role].need, draw, remedy);
+  }
+  for (uint32_t i = 0; i < WC_SPECIAL_FLOATS; i++) {
+    const wc_special_float *special = &wc_special_floats[i];
+    if (wc_needs_special(failure, special))
+      add_need(needs, special->need, NULL,
+               explanation->cured_specials >> i & 1 ? special->remedy : NULL);
+  }
 }

@@ -11,6 +11,17 @@ typedef struct {
   wc_case c;
 } wc_before_case;
 
+/* What experiments on the final case have shown. Zeroed, they have shown nothing. */
+typedef struct {
+  char text[320];               /* a sentence on the cause, or "" */
+  char unwritten[WC_NAME_SIZE]; /* the output that was never written, or "" */
+  bool reads_absent_lane;       /* the result depends on `shuffle` */
+  wc_place shuffle;
+  uint32_t cured_roles;    /* a bit for each role whose trait makes the case pass */
+  uint32_t cured_specials; /* the same for each of wc_special_floats */
+  uint32_t alignment;      /* the least that makes it pass, or 0 */
+} wc_explanation;
+
 typedef struct {
   size_t entry;
   int32_t device; /* where it showed, and where it is run again */
@@ -25,6 +36,7 @@ typedef struct {
   bool context_is_least; /* the context is fully shrunk, so all that is left of it is needed */
   bool data_is_least;
   uint32_t needed_roles; /* a bit for each role known to be needed before that */
+  wc_explanation explanation;
   uint64_t index, first_size, runs;
   uint32_t seen, tries; /* the final case failed in `seen` of `tries` reruns, perhaps in none */
 } wc_failure;

@@ -5,6 +5,7 @@
 #include "base/mix.h"
 #include "case/bits.h"
 #include "shrink/shrink_data.h"
+#include "shrink/shrink_floats.h"
 #include "shrink/shrink_steps.h"
 
 #include <stdio.h>
@@ -244,4 +245,5 @@ void wc_shrink(wc_shrinker *s) {
   s->failure->data_is_least = wc_shrink_may_go_on(s);
   if (s->worker->plan->backend == WC_BACKEND_GPU && !s->failure->outcome.fatal)
     confirm_context(s);
+  wc_shrink_floats(s);
 }

@@ -3,6 +3,7 @@
 #include "base/mix.h"
 #include "base/process.h"
 #include "shrink/cause.h"
+#include "shrink/explain.h"
 #include "shrink/shrink.h"
 
 #include <math.h>
@@ -203,5 +204,8 @@ void wc_triage(wc_failure *failure, wc_worker *worker, const wc_recent_cases *re
   failure->seen = r.seen;
   failure->tries = r.tries;
   wc_case_freeze(&failure->c, &failure->record);
-  wc_name_cause(failure);
+  if (seconds > 0)
+    wc_explain(failure, worker);
+  else
+    wc_name_cause(failure);
 }

@@ -3,6 +3,7 @@
 #define WC_SUBJECT_ENTRY_H
 
 #include "base/text.h"
+#include "case/options.h"
 #include "subject/frontend.h"
 
 #include <warpcheck/pair.h>
@@ -16,6 +17,7 @@ typedef struct {
   const wc_suffix *suffix; /* NULL for a pair without types */
   uint32_t functions;      /* a bit for each of the pair's functions that it has */
   wc_traits traits;
+  wc_options options; /* what a campaign has learnt that it declines */
   wc_frontend frontend;
   char *subject; /* as the user named it */
   char *library;

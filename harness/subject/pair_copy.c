@@ -91,6 +91,7 @@ bool wc_pair_copy(wc_pair_copies *copies, const wc_pair *pair, wc_error *error) 
       (pair->types && !check_types(pair->types, &type_count, error)) ||
       (pair->functions && !check_functions(pair->functions, &function_count, error)) ||
       (pair->eval && !check_inputs(pair->eval, &input_count, error)) ||
+      (pair->option_probe && !check_settings("option_probe", pair->option_probe, error)) ||
       (pair->bench && !check_settings("bench", pair->bench, error)) ||
       (pair->eval_settings && !check_settings("eval_settings", pair->eval_settings, error)))
     return wc_refuse(error, "WC_PAIR(%s): %s", pair->name, error->text);
@@ -112,7 +113,9 @@ bool wc_pair_copy(wc_pair_copies *copies, const wc_pair *pair, wc_error *error) 
                         .eval = inputs,
                         .bench = keep_text(copies, pair->bench),
                         .eval_settings = keep_text(copies, pair->eval_settings),
-                        .peer = keep_text(copies, pair->peer)};
+                        .peer = keep_text(copies, pair->peer),
+                        .options = keep_text(copies, pair->options),
+                        .option_probe = keep_text(copies, pair->option_probe)};
   if (copies->count == WC_MAX_FILE_PAIRS || copies->used > sizeof copies->pool)
     return wc_refuse(error, "a file holds at most %d pairs, described in %zu KiB",
                      WC_MAX_FILE_PAIRS, sizeof copies->pool >> 10);

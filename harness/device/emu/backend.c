@@ -5,6 +5,7 @@
 #include "emu/api/graphs.h"
 #include "emu/api/streams.h"
 #include "emu/check/events.h"
+#include "emu/core/absent_lanes.h"
 #include "emu/core/copies.h"
 #include "emu/core/device.h"
 #include "emu/front/ptx/counts_file.h"
@@ -108,6 +109,7 @@ static wc_cuda_error wait_all(void) { return QUIETLY(cudaDeviceSynchronize()); }
 static wc_cuda_error prepare(wc_stream stream, const wc_conditions *conditions) {
   (void)stream;
   emu_begin_schedule(conditions->schedule, conditions->shared_poison);
+  emu_probe_absent_lanes(conditions->absent_lanes);
   return cudaSuccess;
 }
 

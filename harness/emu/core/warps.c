@@ -2,18 +2,7 @@
 
 #include "emu/check/events.h"
 #include "emu/common/findings.h"
-
-/* Reading a lane that takes no part is common, and harmless while the result goes unused. */
-static uint64_t undefined_value(const emu_thread *reader) {
-  if (emu_config.strict) {
-    wc_finding finding =
-        emu_finding_of(WC_FAULT_WRONG_MASK, "a shuffle reads lane %u, which takes no part in it",
-                       reader->argument);
-    emu_add_site(&finding, reader->id, reader->site, "shuffles with mask 0x%08x", reader->mask);
-    emu_report(&finding);
-  }
-  return UINT64_C(0x0101010101010101) * (emu_running.poison ^ 0x5aU);
-}
+#include "emu/core/absent_lanes.h"
 
 static void shuffle(emu_thread *threads, uint32_t lanes) {
   uint64_t values[EMU_LANES];
@@ -23,7 +12,8 @@ static void shuffle(emu_thread *threads, uint32_t lanes) {
   EMU_EACH_LANE (lane, lanes) {
     const uint32_t source = threads[lane].argument % EMU_LANES;
     /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): each of `lanes` is set above */
-    threads[lane].value = lanes >> source & 1 ? values[source] : undefined_value(&threads[lane]);
+    threads[lane].value =
+        lanes >> source & 1 ? values[source] : emu_read_absent_lane(&threads[lane]);
   }
 }
 

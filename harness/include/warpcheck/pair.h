@@ -52,6 +52,11 @@ typedef struct {
   const char *bench;         /* default settings: "n=2^28 pattern=uniform"; "x=1,2" is swept */
   const char *eval_settings; /* draws that `eval` sets, in the same form */
   const char *peer;          /* another pair, whose entries `bench` times beside these */
+  /* Choices of which a subject may accept only a few combinations, in the order of their draws:
+   * "slots bits". A campaign first tries each combination, with the draws of `option_probe` set,
+   * and then seldom draws one that was skipped. With "x=1,2" there, either value may be accepted.
+   */
+  const char *options, *option_probe;
 } wc_pair;
 
 extern const wc_suffix wc_number_types[]; /* i32 u32 i64 u64 f32 f64 */
@@ -68,7 +73,7 @@ extern const wc_suffix wc_number_types[]; /* i32 u32 i64 u64 f32 f64 */
   const wc_pair wc_##id##_pair = {.name = #id, __VA_ARGS__}
 
 /* The version goes up when the layout of a structure in these headers changes. */
-#define WC_PAIR_VERSION 1
+#define WC_PAIR_VERSION 2
 void wc_offer_pair(uint32_t version, const wc_pair *pair);
 
 wc_type wc_entry_type(const wc_test *t);
@@ -203,7 +208,9 @@ void wc_destroy(wc_test *t);
  * Within step 3, "n" is named "3:n". The shrinker deletes steps, so each must make sense after any
  * others. A test has one such loop. */
 bool wc_next_step(wc_test *t, uint32_t most);
-/* Adds a line to the log of calls that a failure shows. Describe a call before making it. */
+/* Adds a line to the log of calls that a failure shows. Describe a call before making it, and start
+ * a remark on its result with a blank. The last call is listed even if the test did not describe
+ * it. */
 void wc_tell(wc_test *t, const char *format, ...) WC_FORMAT(2);
 /* "5, 0, 7", or the first few and the count. It lasts as long as the test. */
 const char *wc_list(wc_test *t, wc_type type, uint64_t n, const void *values);

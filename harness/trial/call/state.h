@@ -11,6 +11,7 @@ typedef struct wc_call_state {
   bool alive;               /* `object` is to be destroyed, however the test ends */
   size_t destroy;           /* the index of the function for that */
   struct wc_stopwatch *stopwatch;
+  bool told; /* the pair has described a call that it has not made yet */
 } wc_call_state;
 
 /* Ends the test as the pair's error if `t` is a chunk's handle. */

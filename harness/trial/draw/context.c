@@ -1,6 +1,7 @@
 #include "trial/draw/context.h"
 
 #include "base/mix.h"
+#include "case/probe.h"
 #include "trial/draw/state.h"
 
 enum {
@@ -57,6 +58,11 @@ static void draw_conditions(wc_test *t, wc_conditions *conditions) {
   const uint32_t poison =
       wc_resolve_label(t, "shared.poison", WC_ROLE_POISON, shared,
                        !gpu || costly(t, 4) ? wc_random_label(t, shared) : AS_LEFT);
+  const wc_case *overrides = t->setup->overrides;
+  conditions->absent_lanes =
+      (wc_absent_lanes){.filled = (uint8_t)wc_probe_number(overrides, WC_PROBE_FILLED_SHUFFLES),
+                        .byte = (uint8_t)wc_probe_number(overrides, WC_PROBE_SHUFFLE_BYTE),
+                        .reported = (uint8_t)wc_probe_number(overrides, WC_PROBE_REPORTED_SHUFFLE)};
   conditions->shared_poison = bytes[poison];
   conditions->fill_shared = poison != AS_LEFT;
   conditions->busy = wc_resolve_flag(t, "load", WC_ROLE_LOAD, gpu && costly(t, 32));

@@ -1,6 +1,7 @@
 #include "trial/draw/declare.h"
 
 #include "base/mix.h"
+#include "case/probe.h"
 #include "trial/draw/state.h"
 #include "trial/draw/values.h"
 
@@ -28,6 +29,10 @@ static void draw_placement(wc_test *t, wc_array *array) {
       record->draws[draw].role = WC_ROLE_GUARD;
     array->placement.edge = place == PAGE_START ? WC_AT_START : WC_AT_END;
   }
+  const uint64_t probed = wc_probe_number(t->setup->overrides, WC_PROBE_OFFSET);
+  if (probed && (place || wc_probe_number(t->setup->overrides, WC_PROBE_ALL_OFFSETS)))
+    array->placement = (wc_placement){.offset = wc_max(probed, array->placement.alignment),
+                                      .alignment = array->placement.alignment};
 }
 
 static wc_array *new_array(wc_test *t, const char *name, wc_type type, wc_shape shape) {
@@ -141,6 +146,10 @@ void wc_size_by_inputs(wc_test *t) {
   for (size_t i = 0; i < t->draw->pending_count; i++)
     if (t->draw->pending[i]->input)
       record->size = wc_max(record->size, t->draw->pending[i]->n);
+}
+
+const wc_array *wc_pending_array(const wc_test *t, size_t index) {
+  return index < t->draw->pending_count ? t->draw->pending[index] : NULL;
 }
 
 size_t wc_take_arrays(wc_test *t, const wc_array *arrays[WC_MAX_CALL_ARRAYS]) {

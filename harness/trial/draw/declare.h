@@ -18,4 +18,7 @@ size_t wc_take_arrays(wc_test *t, const wc_array *arrays[WC_MAX_CALL_ARRAYS]);
 /* How many calls have begun. */
 uint64_t wc_call_count(const wc_test *t);
 
+/* An array that is declared for the next call; NULL past the last. */
+const wc_array *wc_pending_array(const wc_test *t, size_t index);
+
 #endif

@@ -197,6 +197,8 @@ uint32_t wc_resolve_label(wc_test *t, const char *name, wc_role role, const char
         wc_end(t, WC_PAIR_ERROR, "a label of \"%s\" is over %zu bytes", name,
                sizeof draw->label - 1);
       memcpy(draw->label, one.text, one.length);
+      for (draw->label_count = index + 1; next_label(&at, &one);)
+        draw->label_count++;
       return index;
     }
   char *known = wc_alloc(t, strlen(labels) + 2, 1);
@@ -236,8 +238,27 @@ uint64_t wc_integer(wc_test *t, const char *name, uint64_t least, uint64_t most)
                            wc_random_between(t, least, most));
 }
 
+/* Avoids the options that the subject has declined. A probe tries only a few sizes, and others may
+ * be accepted, so some later cases still get any option. The early ones have the fixed sizes,
+ * which a skip would lose. */
+static uint32_t random_accepted_label(wc_test *t, const char *name, const char *labels) {
+  enum { FIRST_UNGUIDED = 256, UNGUIDED_ONE_IN = 17, MOST_TRIES = 4096 };
+  const wc_setup *setup = t->setup;
+  uint32_t drawn = wc_random_label(t, labels);
+  if (!setup->entry->options.count || setup->mode.source != WC_SOURCE_RANDOM ||
+      (t->attempt == 0 && t->index % UNGUIDED_ONE_IN == 0 && t->index >= FIRST_UNGUIDED &&
+       !t->draw->reach))
+    return drawn;
+  for (uint32_t i = 0;
+       i < MOST_TRIES &&
+       !wc_options_allow(&setup->entry->options, &setup->shared_state->record, name, drawn);
+       i++)
+    drawn = wc_random_label(t, labels);
+  return drawn;
+}
+
 uint32_t wc_choice(wc_test *t, const char *name, const char *labels) {
-  return wc_resolve_label(t, name, WC_ROLE_OWN, labels, wc_random_label(t, labels));
+  return wc_resolve_label(t, name, WC_ROLE_OWN, labels, random_accepted_label(t, name, labels));
 }
 
 bool wc_chance(wc_test *t, const char *name, uint32_t one_in) {

@@ -9,6 +9,7 @@
 #include "trial/draw/instance.h"
 #include "trial/frame/frame.h"
 #include "trial/judge/judge.h"
+#include "trial/judge/survey.h"
 #include "trial/run/modules.h"
 
 #include <inttypes.h>
@@ -113,6 +114,7 @@ static int64_t run_once(trial *self) {
   const int64_t balance = slot->backend->heap_balance();
   wc_run_guarded(&t, run_pair);
   wc_mention_left_error(&t);
+  wc_run_guarded(&t, wc_survey_output);
   wc_run_guarded(&t, destroy_object);
   wc_run_guarded(&t, close_test);
   return slot->backend->heap_balance() - balance;
