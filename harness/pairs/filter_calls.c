@@ -97,6 +97,7 @@ static void download_results(wc_test *chunk, uint64_t first, uint64_t count, voi
 
 void wc_filter_read_table(wc_filter *f, uint32_t *table) {
   const two_arrays a = inspect(f->t, wck_ref_filter_slots(&f->layout));
+  wc_expect(f->t, a.first, 0, 2, (const uint64_t[]){f->layout.segments, f->layout.buckets});
   download d = {.from = a.second};
   d.to = (uint8_t *)table;
   wc_in_chunks(f->t, a.n, download_table, &d);

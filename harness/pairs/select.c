@@ -120,7 +120,9 @@ static void test(wc_test *t, bool flagged) {
   wc_expect(t, s.count, 0, 1, &s.selected);
   if (s.balance)
     wc_fail(t, "out does not hold the selected values, in any order");
-  if (!wc_in_place(s.out) && !wc_failed(t))
+  if (wc_in_place(s.out))
+    wc_unspecified(t, s.out, s.selected, s.n - s.selected);
+  else if (!wc_failed(t))
     wc_in_chunks(t, s.n - s.selected, judge_tail, &s);
   const uint64_t size = wc_type_size(type);
   wc_traffic(t, s.n * ((flagged ? 4 : size) + (apart ? size : 0)) + s.selected * size);

@@ -77,6 +77,8 @@ void wc_set_check_levels(wc_set *set) {
     const uint64_t count = counts[ON_LEVEL] < args.room ? counts[ON_LEVEL] : args.room;
     const nodes got = {count, wc_after(t, args.keys, 0, count),
                        wc_after(t, args.heights, 0, count)};
+    wc_unspecified(t, args.keys, count, args.room - count);
+    wc_unspecified(t, args.heights, count, args.room - count);
     compare(t, level, &expected, &got);
     if (counts[IN_USE] != set->model.count && !wc_entry_traits(t)->no_reuse)
       wc_fail(t, "%" PRIu64 " nodes are out of the pool, but the set holds %zu keys",

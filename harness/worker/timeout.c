@@ -115,7 +115,7 @@ wc_timeliness wc_check_time(const wc_worker *worker, wc_channel *channel) {
   const double used = channel->clock.used, patience = shared_state->patience;
   const double limit = wc_time_limit(worker, channel, worker->timeout);
   const bool in_call = shared_state->phase == WC_PHASE_SUBJECT;
-  if (patience > 0 && used > fmin(patience, limit) &&
+  if (patience > 0 && shared_state->outcome.verdict == WC_PASSED && used > fmin(patience, limit) &&
       (in_call ? shared_state->record.guards_only || is_progressing(channel)
                : shared_state->phase == WC_PHASE_PAIR))
     return WC_TOO_SLOW;

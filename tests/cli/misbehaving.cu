@@ -78,7 +78,7 @@ ENTRY(errs, return cudaErrorUnknown)
 ENTRY(killed, raise(SIGKILL))
 ENTRY(flaky, start = one_time_in_four())
 ENTRY(once, start = first_time())
-ENTRY(declines, return cudaErrorNotSupported)
+ENTRY(declines, if (n < 1000) return cudaErrorNotSupported)
 
 extern "C" cudaError_t wck_scan_inclusive_u32_declines_all(void *, size_t *tmp_bytes,
                                                            const uint32_t *, uint32_t *, size_t n,

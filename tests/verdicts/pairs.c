@@ -47,12 +47,15 @@ static void test_batch(wc_test *t) {
 }
 
 static void test_copy(wc_test *t) {
-  enum { WHOLE, HALF_TWICE, NOTHING, SCRATCH };
-  const uint32_t compared = wc_choice(t, "compared", "whole half-twice nothing scratch");
+  enum { WHOLE, HALF_TWICE, NOTHING, SCRATCH, UNSPECIFIED };
+  const uint32_t compared =
+      wc_choice(t, "compared", "whole half-twice nothing scratch unspecified");
   call c = one_row(t);
   c.copy = (compared == SCRATCH ? wc_scratch : wc_output)(t, "copy", WC_U32, c.n);
   const uint32_t *expected = check(t, &c);
   const uint64_t half = (c.n + 1) / 2, second = compared == WHOLE ? c.n - half : 0;
+  if (compared == UNSPECIFIED)
+    wc_unspecified(t, c.copy, 0, c.n);
   if (compared == WHOLE || compared == HALF_TWICE) {
     wc_expect(t, c.copy, 0, half, expected);
     wc_expect(t, c.copy, second, half, expected + second);

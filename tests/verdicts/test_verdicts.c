@@ -91,7 +91,8 @@ static const struct {
 } comparisons[] = {{"compared=whole", NULL},
                    {"compared=half-twice", " some of the output copy was not compared\n"},
                    {"compared=nothing", "  the output copy was not compared\n"},
-                   {"compared=scratch", NULL}};
+                   {"compared=scratch", NULL},
+                   {"compared=unspecified", NULL}};
 
 START_TEST(a_verdict_names_an_output_that_was_not_compared) {
   const ran r = run("copy_right", "--cases=30", comparisons[_i].setting);

@@ -223,6 +223,9 @@ void wc_expect(wc_test *t, const wc_array *array, uint64_t first, uint64_t count
 void wc_expect_unchanged(wc_test *t, const wc_array *array, uint64_t first, uint64_t count);
 void wc_expect_any_order(wc_test *t, const wc_array *array, uint64_t count, const void *expected);
 
+/* The contract leaves these elements of an output open, so the verdict need not name them. */
+void wc_unspecified(wc_test *t, const wc_array *array, uint64_t first, uint64_t count);
+
 /* These are for floats, and take the model's values unrounded. The nearest value of the type is
  * always right. A NaN matches any NaN and nothing else, and an expected infinity only itself. */
 void wc_expect_ulps(wc_test *t, const wc_array *array, uint64_t first, uint64_t count,

@@ -22,10 +22,19 @@ static void move_window(wc_test *t, const wc_array *array, uint64_t first, uint6
   *window = (wc_window){first, count, move.to};
 }
 
-const void *wc_after(wc_test *t, const wc_array *array, uint64_t first, uint64_t count) {
+static void check_part(wc_test *t, const wc_array *array, uint64_t first, uint64_t count) {
   wc_check_range(t, array, first, count);
   if (array->call != wc_call_count(t))
     wc_end(t, WC_PAIR_ERROR, "%s is read, but it is no array of the latest call", array->name);
+}
+
+void wc_unspecified(wc_test *t, const wc_array *array, uint64_t first, uint64_t count) {
+  check_part(t, array, first, count);
+  wc_mark_read(t, array, first, count);
+}
+
+const void *wc_after(wc_test *t, const wc_array *array, uint64_t first, uint64_t count) {
+  check_part(t, array, first, count);
   if (wc_is_result(array) && t->setup->shared_state->phase == WC_PHASE_PAIR) {
     wc_frame_state *whole = t->frames->latest->test->frames;
     atomic_store_explicit(&whole->read, true, memory_order_relaxed);
