@@ -29,7 +29,7 @@ double wc_time_limit(const wc_worker *worker, const wc_channel *channel, double 
   const wc_phase phase = channel->shared_state->phase;
   const double size = elements_of(channel);
   const double usual =
-      10 + (plan->backend == WC_BACKEND_GPU ? fmin(size * 5e-7, 110) : fmin(size * 2e-3, 20));
+      10 + (plan->backend == WC_BACKEND_GPU ? fmin(size * 5e-7, 110) : fmin(size * 2e-5, 20));
   const double limit = timeout > 0 ? timeout : usual;
   if (phase == WC_PHASE_IDLE || phase == WC_PHASE_PRINTING)
     return INFINITY;
