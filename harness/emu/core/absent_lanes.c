@@ -23,17 +23,19 @@ static uint32_t number_of(emu_site site) {
   return place + 1;
 }
 
-static void report(const emu_thread *reader) {
+wc_finding emu_absent_lane_finding(const emu_thread *reader) {
   wc_finding finding = emu_finding_of(
       WC_FAULT_WRONG_MASK, "a shuffle reads lane %u, which takes no part in it", reader->argument);
   emu_add_site(&finding, reader->id, reader->site, "shuffles with mask 0x%08x", reader->mask);
-  emu_report(&finding);
+  return finding;
 }
 
-uint64_t emu_read_absent_lane(const emu_thread *reader) {
+uint64_t emu_read_absent_lane(const emu_thread *reader, bool is_fault) {
   const uint32_t number = probe.filled || probe.reported ? number_of(reader->site) : UINT32_MAX;
-  if (emu_config.strict || number == probe.reported)
-    report(reader);
+  if (is_fault || number == probe.reported) {
+    const wc_finding finding = emu_absent_lane_finding(reader);
+    emu_report(&finding);
+  }
   return UINT64_C(0x0101010101010101) *
          (number <= probe.filled ? probe.byte : emu_running.poison ^ 0x5aU);
 }

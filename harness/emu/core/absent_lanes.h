@@ -9,6 +9,9 @@
 /* Holds until the next call. The shuffles keep their numbers while the probe stays the same. */
 void emu_probe_absent_lanes(wc_absent_lanes wanted);
 
-uint64_t emu_read_absent_lane(const emu_thread *reader);
+/* The reader's `argument` is the lane that it reads. A front end that follows the value reports the
+ * finding itself, once the value is used. */
+uint64_t emu_read_absent_lane(const emu_thread *reader, bool is_fault);
+wc_finding emu_absent_lane_finding(const emu_thread *reader);
 
 #endif

@@ -12,8 +12,9 @@ static void shuffle(emu_thread *threads, uint32_t lanes) {
   EMU_EACH_LANE (lane, lanes) {
     const uint32_t source = threads[lane].argument % EMU_LANES;
     /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): each of `lanes` is set above */
-    threads[lane].value =
-        lanes >> source & 1 ? values[source] : emu_read_absent_lane(&threads[lane]);
+    threads[lane].value = lanes >> source & 1
+                              ? values[source]
+                              : emu_read_absent_lane(&threads[lane], emu_config.strict);
   }
 }
 

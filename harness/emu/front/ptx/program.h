@@ -188,6 +188,10 @@ typedef struct {
   uint32_t order;    /* of diverged lanes, those with the least go first; see load/flow.c */
   uint32_t location; /* in its function's list */
   ptx_row *rows;     /* the destinations, and then the sources */
+  /* Most instructions are unguarded arithmetic with one destination and up to three sources. Such a
+   * one has its rows here too, filled up with its destination. */
+  bool is_plain;
+  ptx_row plain_rows[4];
   union {
     ptx_arith arith;
     struct {

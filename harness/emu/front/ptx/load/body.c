@@ -289,6 +289,16 @@ static void keep_code(ptx_body *body) {
       function->constants[i][lane] = body->constants.at[i];
 }
 
+static void mark_plain_instructions(ptx_function *function) {
+  for (ptx_instruction *at = function->code; at < function->code + function->instruction_count;
+       at++) {
+    at->is_plain = at->op == PTX_OP_ARITH && at->guard == PTX_NO_ROW && at->destinations == 1 &&
+                   at->sources < PTX_COUNT(at->plain_rows);
+    for (size_t i = 0; at->is_plain && i < PTX_COUNT(at->plain_rows); i++)
+      at->plain_rows[i] = at->rows[i <= at->sources ? i : 0];
+  }
+}
+
 static void decode(ptx_parser *parser, void *argument) {
   ptx_function *function = argument;
   ptx_body *body = PTX_SCRATCH(parser, 1, ptx_body);
@@ -304,6 +314,7 @@ static void decode(ptx_parser *parser, void *argument) {
   ptx_contract(body);
   keep_code(body);
   ptx_share_rows(parser, function, ptx_order_blocks(parser, function), body->register_count);
+  mark_plain_instructions(function);
 }
 
 bool ptx_decode_function(ptx_function *function, ptx_error *error) {

@@ -4,18 +4,9 @@
 
 #include "emu/front/ptx/run/suspects.h"
 
-EMU_HOT uint64_t read_word(const uint8_t *from, uint32_t bytes) {
-  uint64_t word = 0;
-  memcpy(&word, from, bytes);
-  return word;
-}
-
 static uint64_t read_element(const ptx_access *access, const uint8_t *from) {
   const uint32_t bytes = access->element_bytes;
-  const uint64_t word = bytes == 4   ? read_word(from, 4)
-                        : bytes == 8 ? read_word(from, 8)
-                        : bytes == 2 ? read_word(from, 2)
-                                     : *from;
+  const uint64_t word = ptx_read_word(from, bytes);
   const uint64_t sign = (uint64_t)access->is_signed << (8 * bytes - 1);
   return ((word ^ sign) - sign) & access->register_mask;
 }
@@ -31,10 +22,8 @@ void ptx_set_results(const ptx_group *group, uint32_t lane, const uint8_t *from)
 
 void ptx_get_data(const ptx_group *group, uint32_t lane, uint32_t first_source, uint8_t *to) {
   const uint32_t bytes = group->at->access.element_bytes;
-  for (uint32_t i = 0; i < group->at->access.elements; i++, to += bytes) {
-    const uint64_t *word = &ptx_source(group, first_source + i)[lane];
-    bytes == 4 ? memcpy(to, word, 4) : bytes == 8 ? memcpy(to, word, 8) : memcpy(to, word, bytes);
-  }
+  for (uint32_t i = 0; i < group->at->access.elements; i++, to += bytes)
+    ptx_write_word(to, ptx_source(group, first_source + i)[lane], bytes);
 }
 
 void ptx_load_parameter(const ptx_group *group) {
@@ -96,7 +85,8 @@ EMU_HOT void gather(const ptx_group *group, uint32_t lanes, const uint64_t *addr
   for (uint32_t i = 0; i < access->elements; i++) {
     uint64_t *to = ptx_destination(group, i);
     EMU_EACH_LANE (lane, lanes) {
-      const uint64_t word = read_word((const uint8_t *)addresses[lane] + (size_t)i * bytes, bytes);
+      const uint64_t word =
+          ptx_read_word((const uint8_t *)addresses[lane] + (size_t)i * bytes, bytes);
       to[lane] = ((word ^ sign) - sign) & mask;
     }
   }
@@ -107,7 +97,7 @@ EMU_HOT void scatter(const ptx_group *group, uint32_t lanes, const uint64_t *add
   for (uint32_t i = 0; i < group->at->access.elements; i++) {
     const uint64_t *from = ptx_source(group, 1 + i);
     EMU_EACH_LANE (lane, lanes) {
-      memcpy((uint8_t *)addresses[lane] + (size_t)i * bytes, &from[lane], bytes);
+      ptx_write_word((uint8_t *)addresses[lane] + (size_t)i * bytes, from[lane], bytes);
     }
   }
 }

@@ -20,7 +20,15 @@ static inline emu_scope ptx_core_scope(uint8_t scope) {
 }
 
 /* The space that a generic address points into. */
-ptx_space ptx_space_of(const ptx_block *block, uint64_t address);
+EMU_HOT ptx_space ptx_space_of(const ptx_block *block, uint64_t address) {
+  const ptx_module *module = block->module;
+  if (address - block->shared_window < block->shared_window_bytes)
+    return PTX_SHARED;
+  if (address >> PTX_WINDOW_BITS == PTX_LOCAL_WINDOW >> PTX_WINDOW_BITS)
+    return (address >> PTX_SEGMENT_SHIFT & 3) == PTX_KERNEL_PARAMETERS ? PTX_PARAMETER : PTX_LOCAL;
+  return address - (uintptr_t)module->constants < module->constants_span ? PTX_CONSTANT
+                                                                         : PTX_GLOBAL;
+}
 
 static inline uint32_t ptx_access_bytes(const ptx_access *access) {
   return (uint32_t)access->elements * access->element_bytes;
@@ -38,6 +46,29 @@ EMU_HOT uint64_t ptx_address_of(const ptx_group *group, uint32_t lane) {
 /* Checks the bounds, alignment and space of a lane's access, and returns its bytes. The op's area
  * is NULL if they are the thread's own. After a report it returns NULL. */
 uint8_t *ptx_locate(const ptx_group *group, uint32_t lane, uint32_t flags, emu_mem_op *op);
+
+/* A word of 1, 2, 4 or 8 bytes, each with a copy of fixed size, which needs no call. */
+EMU_HOT uint64_t ptx_read_word(const uint8_t *from, size_t bytes) {
+  uint64_t wide;
+  uint32_t word;
+  uint16_t half;
+  if (bytes == sizeof word)
+    return *(uint32_t *)memcpy(&word, from, sizeof word);
+  if (bytes == sizeof wide)
+    return *(uint64_t *)memcpy(&wide, from, sizeof wide);
+  return bytes == sizeof half ? *(uint16_t *)memcpy(&half, from, sizeof half) : *from;
+}
+
+EMU_HOT void ptx_write_word(uint8_t *to, uint64_t word, size_t bytes) {
+  if (bytes == 4)
+    memcpy(to, &word, 4);
+  else if (bytes == 8)
+    memcpy(to, &word, 8);
+  else if (bytes == 2)
+    memcpy(to, &word, 2);
+  else
+    *to = (uint8_t)word;
+}
 
 /* Between memory and a lane's registers. NULL gives a load poison. */
 void ptx_set_results(const ptx_group *group, uint32_t lane, const uint8_t *from);

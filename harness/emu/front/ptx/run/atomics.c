@@ -16,6 +16,13 @@ static uint32_t flags_of(const ptx_instruction *at) {
          (ptx_core_scope(access->scope) == EMU_SCOPE_BLOCK ? EMU_BLOCK_SCOPE : 0);
 }
 
+static emu_area *area_at(uintptr_t address) {
+  emu_area *cached = *emu_cached_area(address);
+  return cached && cached->kind < EMU_AREA_READ_ONLY && emu_area_holds(cached, address, 1)
+             ? cached
+             : emu_area_at(address);
+}
+
 /* A bad address is left for the access itself to report. */
 ptx_delay ptx_before_sync_access(const ptx_group *group) {
   emu_mem_op op = {.bytes = ptx_access_bytes(&group->at->access),
@@ -25,7 +32,7 @@ ptx_delay ptx_before_sync_access(const ptx_group *group) {
   EMU_EACH_LANE (lane, group->lanes) {
     op.address = ptx_address_of(group, lane);
     if (!op.area || !emu_area_holds(op.area, op.address, op.bytes))
-      op.area = emu_area_at(op.address);
+      op.area = area_at(op.address);
     if (!op.area || !emu_area_holds(op.area, op.address, op.bytes) || op.address & (op.bytes - 1))
       continue;
     *(op.area->kind == EMU_AREA_SHARED ? &shared : &global) = true;
@@ -53,11 +60,10 @@ static bool update(const ptx_group *group, uint32_t lane, const emu_mem_op *op, 
   }
   const ptx_atom_combine combine = access->combine[op->area->kind == EMU_AREA_SHARED];
   for (size_t at = 0; combine && at < op->bytes; at += access->element_bytes) {
-    uint64_t before = 0, operand = 0;
-    memcpy(&before, old + at, access->element_bytes);
-    memcpy(&operand, result + at, access->element_bytes);
-    const uint64_t after = combine(before, operand);
-    memcpy(result + at, &after, access->element_bytes);
+    const size_t bytes = access->element_bytes;
+    ptx_write_word(result + at,
+                   combine(ptx_read_word(old + at, bytes), ptx_read_word(result + at, bytes)),
+                   bytes);
   }
   return true;
 }

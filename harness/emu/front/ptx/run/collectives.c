@@ -1,5 +1,6 @@
 /* Barriers and warp collectives. The core lets lanes wait for each other; their results are worked
  * out here, from their rows. Lanes that meet in one collective may be at different instructions. */
+#include "emu/core/absent_lanes.h"
 #include "emu/front/ptx/run/suspects.h"
 
 /* The operands of all the lanes of one collective. */
@@ -19,16 +20,16 @@ static uint32_t votes_of(const ptx_group *group, uint32_t source, bool negated) 
   return group->lanes & (ptx_true_lanes(ptx_source(group, source)) ^ -(uint32_t)negated);
 }
 
-/* Reading a lane that takes no part is common, and harmless while the result goes unused. */
-static uint64_t undefined_value(const ptx_group *group, uint32_t lane, uint32_t source) {
+static uint64_t read_absent_lane(const ptx_group *group, uint32_t lane, uint32_t source) {
+  const emu_thread reader = {.id = group->frame->warp->core->lanes[lane].id,
+                             .site = ptx_site(group),
+                             .mask = (uint32_t)masks_of(group)[lane],
+                             .argument = source};
   if (emu_config.strict) {
-    wc_finding finding = emu_finding_of(
-        WC_FAULT_WRONG_MASK, "a shuffle reads lane %u, which takes no part in it", source);
-    emu_add_site(&finding, group->frame->warp->core->lanes[lane].id, ptx_site(group),
-                 "shuffles with mask 0x%08x", (uint32_t)masks_of(group)[lane]);
+    const wc_finding finding = emu_absent_lane_finding(&reader);
     ptx_suspect_result(group, lane, 0, &finding);
   }
-  return UINT64_C(0x01010101) * (emu_running.poison ^ 0x5aU);
+  return (uint32_t)emu_read_absent_lane(&reader, false);
 }
 
 /* The lane that a shuffle reads, or -1 if that is outside the lane's segment of the warp. */
@@ -51,7 +52,7 @@ static void shuffle(const ptx_group *group, const operands *all, uint64_t *resul
                        (int)(all->clamp[lane] & 0x1f1f));
     const uint32_t source = found < 0 ? lane : (uint32_t)found;
     values[lane] = all->lanes >> source & 1 ? (uint32_t)all->value[source]
-                                            : undefined_value(group, lane, source);
+                                            : read_absent_lane(group, lane, source);
     flag[lane] = found >= 0;
   }
   ptx_add_to_row(result, values, group->lanes, 0);

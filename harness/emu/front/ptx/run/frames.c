@@ -162,7 +162,7 @@ void ptx_call_function(const ptx_group *group) {
     call_symbol(group, group->at->call.callee);
     return;
   }
-  const ptx_module *module = group->frame->function->symbol->unit->module;
+  const ptx_module *module = group->frame->warp->block->module;
   const uint64_t *pointers = ptx_source(group, 0);
   ptx_group same = *group;
   for (uint32_t rest = group->lanes; rest; rest &= ~same.lanes) {

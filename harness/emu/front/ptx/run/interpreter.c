@@ -33,7 +33,22 @@ static const ptx_frame *running_frame;
 
 const ptx_frame *ptx_running_frame(void) { return running_frame; }
 
-EMU_HOT void run_arith(const ptx_group *group) {
+/* Runs plain instructions, and returns the first that is not. Most of the time is spent here. */
+EMU_HOT const ptx_instruction *run_plain(const ptx_frame *frame, const ptx_instruction *at,
+                                         uint32_t lanes) {
+  ptx_arith_rows rows;
+  rows.carry = frame->warp->carry;
+  for (; at->is_plain; at++) {
+    rows.d[0] = ptx_row_of(frame, at->plain_rows[0]);
+    rows.s[0] = ptx_row_of(frame, at->plain_rows[1]);
+    rows.s[1] = ptx_row_of(frame, at->plain_rows[2]);
+    rows.s[2] = ptx_row_of(frame, at->plain_rows[3]);
+    at->arith.run(&at->arith, lanes, &rows);
+  }
+  return at;
+}
+
+static void run_arith(const ptx_group *group) {
   const ptx_instruction *at = group->at;
   ptx_arith_rows rows;
   for (uint32_t i = 0; i < at->destinations; i++)
@@ -124,12 +139,12 @@ static void branch_indexed(const ptx_group *group) {
   must_give_way(group);
 }
 
-/* The order up to which the group may run on without passing other ready lanes. */
-static uint32_t horizon_of(const ptx_group *group) {
-  const ptx_warp *warp = group->frame->warp;
+/* The order up to which a group in that frame may run on without passing other ready lanes. */
+static uint32_t horizon_of(const ptx_frame *frame) {
+  const ptx_warp *warp = frame->warp;
   for (const ptx_group *other = warp->groups; other < warp->groups + warp->group_count; other++)
     if (other->lanes & warp->core->ready)
-      return other->frame == group->frame ? other->at->order : 0;
+      return other->frame == frame ? other->at->order : 0;
   return UINT32_MAX;
 }
 
@@ -156,9 +171,12 @@ static void observe(const ptx_group *group, uint32_t active) {
     ptx_follow_suspects(group, active);
 }
 
-/* Runs an instruction that is neither arithmetic nor a branch. True if the lanes go straight on. */
+/* Runs an instruction that is no branch. True if the lanes go straight on. */
 static bool run_other(const ptx_group *active) {
   switch ((ptx_op)active->at->op) {
+  case PTX_OP_ARITH:
+    run_arith(active);
+    return true;
   case PTX_OP_KEEP_FACTORS:
     for (uint32_t i = 2; i-- > 0;)
       ptx_add_to_row(ptx_destination(active, i), ptx_source(active, i), active->lanes, 0);
@@ -226,30 +244,28 @@ static bool is_step(const ptx_instruction *instruction) {
          (instruction->op >= PTX_OP_STRONG_LOAD && instruction->op <= PTX_OP_ATOMIC);
 }
 
-static void run_group(ptx_group group) {
-  ptx_warp *warp = group.frame->warp;
-  const uint32_t horizon = horizon_of(&group);
-  for (;;) {
-    const ptx_instruction *at = group.at;
-    ptx_group active = group;
-    if (at->guard != PTX_NO_ROW)
-      active.lanes &= ptx_true_lanes(ptx_row_of(group.frame, at->guard)) ^ -(uint32_t)at->negated;
+static void run_group(ptx_frame *frame, const ptx_instruction *at, uint32_t lanes) {
+  const ptx_warp *warp = frame->warp;
+  const uint32_t horizon = horizon_of(frame);
+  while (at) {
+    if (!warp->observed)
+      at = run_plain(frame, at, lanes);
+    const ptx_group group = {frame, at, lanes};
+    const uint32_t guards = at->guard == PTX_NO_ROW ? UINT32_MAX
+                                                    : ptx_true_lanes(ptx_row_of(frame, at->guard)) ^
+                                                          -(uint32_t)at->negated;
+    const ptx_group active = {frame, at, lanes & guards};
     if (EMU_RARE(warp->observed))
       observe(&group, active.lanes);
-    if (at->op == PTX_OP_BRANCH) {
-      if (!(group.at = branch(&group, active.lanes, horizon)))
-        return;
-      continue;
-    }
-    if (at->op == PTX_OP_ARITH)
-      run_arith(&active);
+    if (at->op == PTX_OP_BRANCH)
+      at = branch(&group, active.lanes, horizon);
     else if (active.lanes && !run_other(&active))
       return;
     else if ((is_step(at) && must_give_way(&group)) || EMU_RARE(emu_running.block->trapped)) {
-      ptx_leave_at(&group, at + 1, group.lanes);
+      ptx_leave_at(&group, at + 1, lanes);
       return;
-    }
-    group.at++;
+    } else
+      at++;
   }
 }
 
@@ -261,6 +277,6 @@ void ptx_run_warps(ptx_block *block) {
     const ptx_group group = ptx_take_group(warp, core->ready);
     running_frame = group.frame;
     emu_enter(&core->lanes[emu_lowest(group.lanes)], group.lanes);
-    run_group(group);
+    run_group(group.frame, group.at, group.lanes);
   }
 }

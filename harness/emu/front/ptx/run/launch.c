@@ -35,6 +35,7 @@ static ptx_block *begin_block(emu_block *core) {
   core->context = block;
   block->core = core;
   block->kernel = core->task->kernel.code;
+  block->module = block->kernel->function.symbol->unit->module;
   block->bad_accesses = 0;
   block->profiled = ptx_is_profiling();
   core->shared_bytes += block->kernel->info.shared_bytes;

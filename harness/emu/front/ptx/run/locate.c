@@ -3,18 +3,8 @@
 
 #include <stdio.h>
 
-ptx_space ptx_space_of(const ptx_block *block, uint64_t address) {
-  const ptx_module *module = block->kernel->function.symbol->unit->module;
-  if (address - block->shared_window < block->shared_window_bytes)
-    return PTX_SHARED;
-  if (address >> PTX_WINDOW_BITS == PTX_LOCAL_WINDOW >> PTX_WINDOW_BITS)
-    return (address >> PTX_SEGMENT_SHIFT & 3) == PTX_KERNEL_PARAMETERS ? PTX_PARAMETER : PTX_LOCAL;
-  return address - (uintptr_t)module->constants < module->constants_span ? PTX_CONSTANT
-                                                                         : PTX_GLOBAL;
-}
-
 static void refuse_undefined(const ptx_group *group, uint64_t address) {
-  const ptx_module *module = group->frame->function->symbol->unit->module;
+  const ptx_module *module = group->frame->warp->block->module;
   const uint64_t number = (address - PTX_SYMBOL_WINDOW) >> PTX_SYMBOL_BITS;
   if (number >= module->symbols.count || module->symbols.at[number]->space == PTX_CODE)
     return;

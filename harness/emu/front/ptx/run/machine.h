@@ -55,6 +55,7 @@ typedef struct ptx_block {
   struct ptx_shared_memory *shared; /* shared.c's */
   uintptr_t shared_window;          /* the generic address of shared address 0 */
   size_t shared_window_bytes;
+  const ptx_module *module;
   uint32_t bad_accesses;
   bool profiled;
   struct ptx_block *next; /* among the idle ones */
