@@ -20,7 +20,7 @@ typedef struct {
   char *frontend;   /* of the emulator; "" or NULL if the file names none */
   char *traits;     /* those that the command line added */
   char *tool;       /* the tool of compute-sanitizer that shows the failure, or "" */
-  const char *kind; /* the kind of fault, for the file's readers; loading leaves it NULL */
+  const char *kind; /* the kind of fault, as wc_fault_name gives it; NULL if the file has none */
   wc_strings pairs; /* the user's files */
   wc_strings preprocessor;
   bool strict, shrunk;

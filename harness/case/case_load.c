@@ -1,5 +1,6 @@
 #include "case/case_file.h"
 
+#include "base/fault.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "base/memory.h"
@@ -132,6 +133,10 @@ static bool read_file(json_t *file, wc_saved_case *saved, wc_error *error) {
   if (json_unpack(file, "{s?s}", "frontend", &frontend) ||
       (*frontend && strcmp(frontend, "source") != 0 && strcmp(frontend, "ptx") != 0))
     return wc_refuse(error, "\"frontend\" is neither \"source\" nor \"ptx\"");
+  const char *kind = json_string_value(json_object_get(file, "kind"));
+  for (wc_fault_kind known = 0; kind && known < WC_FAULT_KIND_COUNT; known++)
+    if (strcmp(kind, wc_fault_name(known)) == 0)
+      saved->kind = wc_fault_name(known);
   saved->frontend = wc_strdup(frontend);
   saved->subject = wc_strdup(subject);
   saved->backend = wc_strdup(backend);

@@ -113,6 +113,9 @@ static wc_exit replay(wc_session *session, const wc_saved_case *saved) {
     wc_session_send(session, (wc_session_event){.kind = WC_SESSION_RESULT,
                                                 .json = wc_session_result_tree(session, 0)});
   code = wc_result_exit(&session->results[0]);
+  const wc_failure *failure = session->results[0].failure;
+  if (failure && saved->kind && strcmp(saved->kind, wc_fault_name(failure->kind)) != 0)
+    wc_session_note(session, "The case was saved as %s.", saved->kind);
   if (!code && saved->backend[0] &&
       strcmp(saved->backend, wc_backend_name(session->plan.backend)) != 0)
     wc_session_note(session, "It failed on the other backend, which may see what this one cannot.");

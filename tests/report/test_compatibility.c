@@ -28,6 +28,17 @@ START_TEST(a_stored_case_fails_as_it_did) {
 }
 END_TEST
 
+/* That release called an output that was never written dirty-memory. */
+START_TEST(a_case_whose_fault_has_another_name_now_gives_both) {
+  const json_t *failure = json_object_get(stored_failure_of("select_flagged"), "failure");
+  const ran r =
+      warpcheck("replay", path_in(STORED, wc_text_at(failure, "case_file")), "--backend=emu");
+  assert_contains(r.out, "wrong-result");
+  assert_contains(r.out, "count was never written");
+  assert_contains(r.out, "The case was saved as dirty-memory.");
+}
+END_TEST
+
 static void assert_holds(json_t *now, json_t *stored, const char *name) {
   const char *key = NULL;
   json_t *member = NULL;
@@ -108,5 +119,6 @@ Suite *test_suite(void) {
   tcase_add_test(tests, merge_opens_the_stored_report_whole);
   tcase_add_test(tests, a_new_report_has_every_field_of_the_stored_one);
   tcase_add_test(tests, a_stored_case_that_is_cut_short_or_newer_is_refused);
+  tcase_add_test(tests, a_case_whose_fault_has_another_name_now_gives_both);
   return suite;
 }

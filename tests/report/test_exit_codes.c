@@ -31,19 +31,24 @@ typedef struct {
 static const streams arrangements[] = {
     {close_output, 3}, {close_all, 3}, {lose_reader, 0}, {leave_alone, 0}};
 
+typedef struct {
+  const streams *streams;
+  const char *const *argv;
+} command;
+
 static int run_with(const void *argument) {
-  const char *argv[] = {build_path("bin/warpcheck"), "run", QUICK_RUN, "--out",
-                        scratch_path("out"),         NULL};
-  if (((const streams *)argument)->arrange() != 0)
+  const command *c = argument;
+  if (c->streams->arrange() != 0)
     return 99;
-  wc_exec((char *const *)argv);
+  wc_exec((char *const *)c->argv);
 }
 
 START_TEST(lost_output_neither_stalls_a_run_nor_loses_its_report) {
+  const char *argv[] = {build_path("bin/warpcheck"), "run", QUICK_RUN, "--out",
+                        scratch_path("out"),         NULL};
   wc_text output = {0};
-  scratch_path("out"); /* so that the child does not make a scratch folder of its own */
   const wc_process_result result =
-      wc_run_function(run_with, &arrangements[_i], 100, &output, &output);
+      wc_run_function(run_with, &(command){&arrangements[_i], argv}, 100, &output, &output);
   wc_text_free(&output);
   ck_assert_int_eq(result.end, WC_PROCESS_EXITED);
   ck_assert_int_eq(result.code, arrangements[_i].code);
