@@ -4,6 +4,7 @@
 
 include mk/config.mk
 include mk/deps.mk
+include mk/toolkit.mk
 include mk/harness.mk
 include mk/pairs.mk
 include mk/emu.mk
@@ -32,7 +33,7 @@ all: $(WARPCHECK) $(EMU_KERNELS) $(if $(HAVE_GPU),gpu) ## Build the program and 
 run: all ## Check the built-in kernels; ARGS='my.cu' checks yours
 	@WARPCHECK_FRONTEND='$(USERS_FRONTEND)' WARPCHECK_CACHE=$(CACHE) $(WARPCHECK) run $(ARGS)
 
-check: unit campaigns corpus exam ## Run every test, on the GPU too if there is one
+check: unit campaigns corpus exam $(if $(NVCC),ptx-sample) ## Run every test, on the GPU too if there is one
 
 gpu: gpu-backend $(GPU_KERNELS) ## Compile everything with nvcc; GPU_ARCHS='80 90' picks the targets
 

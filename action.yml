@@ -8,6 +8,9 @@ inputs:
   backend:
     description: auto, gpu or emu; gpu fails where there is none
     default: auto
+  frontend:
+    description: auto, source or ptx; ptx needs nvcc on the runner, and auto takes it if there is one
+    default: ""
   tier:
     description: quick, standard or huge
     default: quick
@@ -53,6 +56,7 @@ runs:
       env:
         INPUT_SUBJECTS: ${{ inputs.subjects }}
         INPUT_BACKEND: ${{ inputs.backend }}
+        INPUT_FRONTEND: ${{ inputs.frontend }}
         INPUT_TIER: ${{ inputs.tier }}
         INPUT_SEED: ${{ inputs.seed }}
         INPUT_CASES: ${{ inputs.cases }}

@@ -27,7 +27,7 @@ done < <(lines "${INPUT_SUBJECTS:-}")
 ((${#subjects[@]})) || refuse 2 "the input subjects is empty"
 
 mapfile -t arguments < <(lines "${INPUT_ARGUMENTS:-}")
-for option in backend tier seed cases time only traits out; do
+for option in backend frontend tier seed cases time only traits out; do
   input=INPUT_${option^^}
   [[ -z ${!input:-} ]] || arguments+=("--$option=${!input}")
 done

@@ -1,5 +1,6 @@
 # Seeded campaigns over the built-in kernels, and the exam on planted faults.
-.PHONY: campaigns campaign-emu campaign-shipped campaign-gpu exam exam-emu exam-gpu baselines
+.PHONY: campaigns campaign-emu campaign-shipped campaign-gpu exam exam-emu exam-gpu baselines \
+        campaign-ptx exam-ptx ptx-sample
 RUN := WARPCHECK_CACHE=$(CACHE) $(WARPCHECK) run --seed 1 --out $(BUILD)/reports
 
 campaigns: campaign-emu campaign-shipped $(if $(HAVE_GPU),campaign-gpu)
@@ -13,6 +14,9 @@ campaign-shipped: $(WARPCHECK) $(EMU_RUNTIME)
 	@$(RUN)/shipped --backend emu --cases 160 --only '!(*_@(i32|u32|i64|u64)*)' \
 	  $(filter gpu/scan/% gpu/select/%,$(EMU_KERNEL_SOURCES))
 
+campaign-ptx: all ## The built-in kernels with their shipped tiles, and those on CUB; needs nvcc
+	@$(RUN)/ptx --backend emu --frontend ptx --cases 100
+
 campaign-gpu: $(WARPCHECK) gpu
 	@$(RUN)/gpu --backend gpu --cases 300
 
@@ -24,7 +28,7 @@ PLAIN_DIFF := $(BUILD)/tests/exam/plain_diff
 FAULT_LIBRARIES := $(patsubst tests/%.cu,$(BUILD)/%.so,$(wildcard tests/faults/*.cu))
 # Processes take turns on a GPU, which keeps concurrent calls from overlapping. So the exam has the
 # GPU to itself: one process at a time, and in `make check` after all else that uses it.
-EXAM_JOBS ?= $(if $(filter exam-emu,$@),$(shell nproc),1)
+EXAM_JOBS ?= $(if $(filter exam-emu exam-ptx ptx-sample,$@),$(shell nproc),1)
 ifneq ($(filter check,$(MAKECMDGOALS)),)
 exam-gpu: | unit campaign-gpu corpus-gpu
 endif
@@ -35,6 +39,16 @@ exam: exam-emu $(if $(HAVE_GPU),exam-gpu) ## Catch rate and false alarms; EXAM_S
 
 exam-emu: $(EXAM) $(WARPCHECK) $(EMU_RUNTIME)
 	@$(call sit,emu)
+
+exam-ptx: $(EXAM) $(WARPCHECK) $(EMU_RUNTIME) ## The exam on the ptx front end; needs nvcc
+	@$(call sit,ptx)
+
+# What `make check` runs of the two where there is an nvcc.
+ptx-sample: EXAM_ONLY = @(barriers|memory).cu
+ptx-sample: $(EXAM) all
+	@$(RUN)/ptx-sample --backend emu --frontend ptx --cases 60 \
+	  --only 'scan_exclusive_u32?(_cub)|philox_u32'
+	@$(call sit,ptx)
 
 exam-gpu: $(EXAM) $(WARPCHECK) gpu-backend $(FAULT_LIBRARIES)
 	@$(call sit,gpu)

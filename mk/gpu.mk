@@ -1,5 +1,6 @@
 # The GPU backend, and the shim that GPU subjects are linked with.
-NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc))
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc) \
+                    $(abspath $(wildcard $(TOOLKIT)/bin/nvcc)))
 HAVE_GPU := $(and $(NVCC),$(shell nvidia-smi -L 2>/dev/null | grep -m 1 -o '^GPU'))
 
 # Machine code for each, and PTX of the last for newer GPUs.
@@ -15,7 +16,7 @@ GPU_SHIM := $(LIB)/gpu-shim.o
 GPU_STAMP := $(BUILD)/obj/gpu-archs$(subst $() ,,$(GPU_ARCHS:%=-%))
 
 $(GPU_STAMP):
-	$(if $(NVCC),,$(error nvcc is not on PATH: install the CUDA toolkit, or set NVCC))
+	$(if $(NVCC),,$(error nvcc is not on PATH: install the CUDA toolkit, run `make toolkit`, or set NVCC))
 	@mkdir -p $(@D)
 	@rm -f $(BUILD)/obj/gpu-archs-*
 	@touch $@

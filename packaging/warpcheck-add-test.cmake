@@ -1,12 +1,12 @@
 # warpcheck_add_test(NAME name [SOURCES file...] [TARGETS shared-library...]
-#                    [BACKEND auto|gpu|emu] [SEED n] [CASES n] [TIER tier] [ONLY glob]
-#                    [TRAITS trait...] [INCLUDE_DIRECTORIES dir...] [DEFINITIONS name=value...]
-#                    [OPTIONS argument...])
+#                    [BACKEND auto|gpu|emu] [FRONTEND auto|source|ptx] [SEED n] [CASES n]
+#                    [TIER tier] [ONLY glob] [TRAITS trait...] [INCLUDE_DIRECTORIES dir...]
+#                    [DEFINITIONS name=value...] [OPTIONS argument...])
 #
 # Adds a CTest test that is one `warpcheck run`, with its report in warpcheck/NAME under the current
 # binary folder. Only exit code 0 passes: "not proven" is a failure, not a skip.
 function(warpcheck_add_test)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;BACKEND;SEED;CASES;TIER;ONLY"
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;BACKEND;FRONTEND;SEED;CASES;TIER;ONLY"
     "SOURCES;TARGETS;TRAITS;INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "warpcheck_add_test: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -23,7 +23,7 @@ function(warpcheck_add_test)
   endif()
 
   set(arguments "--out=${CMAKE_CURRENT_BINARY_DIR}/warpcheck/${arg_NAME}")
-  foreach(keyword BACKEND SEED CASES TIER ONLY)
+  foreach(keyword BACKEND FRONTEND SEED CASES TIER ONLY)
     string(TOLOWER ${keyword} option)
     if(DEFINED arg_${keyword})
       list(APPEND arguments "--${option}=${arg_${keyword}}")

@@ -22,8 +22,9 @@ static int by_name(const FTSENT **a, const FTSENT **b) {
   return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-/* In order of name, and at any depth. Links are followed, but not round in a circle. */
-static bool find_cases(char *folder, wc_strings *paths) {
+/* In order of name, and at any depth. Links are followed, but not round in a circle. Returns 0,
+ * or the number of an error. */
+static int find_cases(char *folder, wc_strings *paths) {
   FTS *walk = fts_open((char *[]){folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
   int problem = walk ? 0 : errno;
   for (const FTSENT *found; !problem && (found = fts_read(walk));) {
@@ -37,11 +38,27 @@ static bool find_cases(char *folder, wc_strings *paths) {
     else if (found->fts_level == FTS_ROOTLEVEL)
       problem = ENOTDIR;
   }
-  if (problem)
-    wc_warn("--regressions: cannot read %s: %s", folder, strerror(problem));
   if (walk)
     fts_close(walk);
-  return !problem;
+  return problem;
+}
+
+bool wc_folders_hold_source_schedule(const wc_strings *folders) {
+  wc_strings paths = {0};
+  for (size_t i = 0; i < folders->count; i++)
+    find_cases(folders->items[i], &paths);
+  bool found = false;
+  for (size_t i = 0; !found && i < paths.count; i++) {
+    wc_saved_case saved;
+    wc_error ignored; /* replaying it reports that */
+    if (wc_case_file_load(paths.items[i], &saved, &ignored) && wc_case_is_from_source(&saved)) {
+      const char *schedule = wc_case_setting(&saved.calls[saved.call_count - 1].c, "schedule");
+      found = schedule && strcmp(schedule, "0") != 0;
+    }
+    wc_saved_case_free(&saved);
+  }
+  wc_strings_free(&paths);
+  return found;
 }
 
 /* False unless the subject has all the entries that the case calls, and can run them. */
@@ -134,8 +151,12 @@ wc_regression_counts wc_rerun_folders(const wc_plan *plan, const wc_strings *fol
   regressions r = {plan, results, wc_worker_new(plan, plan->devices[0], 1, false), 0, 0};
   wc_strings paths = {0};
   bool readable = true;
-  for (size_t i = 0; i < folders->count; i++)
-    readable &= find_cases(folders->items[i], &paths);
+  for (size_t i = 0; i < folders->count; i++) {
+    const int problem = find_cases(folders->items[i], &paths);
+    if (problem)
+      wc_warn("--regressions: cannot read %s: %s", folders->items[i], strerror(problem));
+    readable &= !problem;
+  }
   for (size_t i = 0; i < paths.count && !wc_interrupted(); i++)
     readable &= rerun_file(&r, paths.items[i]);
   wc_worker_free(&r.worker);

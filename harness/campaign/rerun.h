@@ -21,4 +21,7 @@ typedef struct {
 wc_regression_counts wc_rerun_folders(const wc_plan *plan, const wc_strings *folders,
                                       wc_result *results);
 
+/* Whether a case there needs a schedule that only the source front end repeats. */
+bool wc_folders_hold_source_schedule(const wc_strings *folders);
+
 #endif

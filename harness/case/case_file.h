@@ -35,6 +35,8 @@ bool wc_case_file_save(const char *folder, const wc_saved_case *saved, char **na
 
 /* The caller frees `saved` also after an error. */
 bool wc_case_file_load(const char *path, wc_saved_case *saved, wc_error *error);
+/* Whether it failed on the source front end, which was once the emulator's only one. */
+bool wc_case_is_from_source(const wc_saved_case *saved);
 void wc_saved_case_free(wc_saved_case *saved);
 
 #endif

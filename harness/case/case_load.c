@@ -177,6 +177,10 @@ bool wc_case_file_load(const char *path, wc_saved_case *saved, wc_error *error) 
   return ok;
 }
 
+bool wc_case_is_from_source(const wc_saved_case *saved) {
+  return strcmp(saved->backend, "emu") == 0 && strcmp(saved->frontend, "ptx") != 0;
+}
+
 void wc_saved_case_free(wc_saved_case *saved) {
   free(saved->subject);
   free(saved->backend);

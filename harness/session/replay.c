@@ -28,7 +28,8 @@ static void adopt_options(wc_session *session, const wc_saved_case *saved) {
 static void adopt_frontend(wc_session *session, const wc_saved_case *saved) {
   wc_error ignored; /* the choice of the other front end gives the reason */
   const bool on_ptx = strcmp(saved->frontend, "ptx") == 0;
-  session->load.prefers_source = !on_ptx && strcmp(saved->backend, "emu") == 0;
+  if (wc_case_is_from_source(saved))
+    session->load.prefers_source = "the case comes from it";
   if (on_ptx && session->load.build.frontend == WC_FRONTEND_AUTO && wc_ptx_compiler(&ignored))
     session->load.build.frontend = WC_FRONTEND_PTX;
 }

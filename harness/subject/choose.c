@@ -92,14 +92,13 @@ static wc_build_status build_with(wc_frontend frontend, const char *reason, cons
 }
 
 wc_build_status wc_choose_and_build(const char *source, const wc_build_options *options,
-                                    bool prefers_source, wc_frontend_choice *choice, char **library,
-                                    wc_error *error) {
+                                    const char *prefers_source, wc_frontend_choice *choice,
+                                    char **library, wc_error *error) {
 #define BUILD_WITH(frontend, reason)                                                               \
   build_with(frontend, reason, source, *options, choice, library, error)
   if (options->backend == WC_BACKEND_GPU)
     return BUILD_WITH(WC_FRONTEND_AUTO, "");
-  if (options->frontend == WC_FRONTEND_SOURCE ||
-      (options->frontend == WC_FRONTEND_AUTO && !getenv("WARPCHECK_AUTO_PTX")))
+  if (options->frontend == WC_FRONTEND_SOURCE)
     return BUILD_WITH(WC_FRONTEND_SOURCE, "");
   wc_error compiler;
   const bool has_nvcc = wc_ptx_compiler(&compiler);
@@ -114,7 +113,8 @@ wc_build_status wc_choose_and_build(const char *source, const wc_build_options *
   const bool source_first = prefers_source || use == TESTED_BY_HEADER;
   wc_build_status status = WC_BUILD_NOT_RUN;
   if (source_first)
-    status = BUILD_WITH(WC_FRONTEND_SOURCE, use ? "a header of it tests " EMULATOR_MACRO : "");
+    status = BUILD_WITH(WC_FRONTEND_SOURCE,
+                        use ? "a header of it tests " EMULATOR_MACRO : prefers_source);
   if (status == WC_BUILD_OK || wc_interrupted())
     return status;
   status = BUILD_WITH(WC_FRONTEND_PTX, compiler.text);

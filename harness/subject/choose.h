@@ -10,10 +10,10 @@ typedef struct {
 } wc_frontend_choice;
 
 /* Builds the source as wc_build does, with the front end that the options name. If they leave that
- * open it takes ptx, unless there is no nvcc, the file tests __WARPCHECK_EMU__, or
- * `prefers_source` and the source front end can compile it. */
+ * open it takes ptx, unless there is no nvcc, the file tests __WARPCHECK_EMU__, or the caller
+ * gives a reason to prefer the source front end and that can compile it. */
 wc_build_status wc_choose_and_build(const char *source, const wc_build_options *options,
-                                    bool prefers_source, wc_frontend_choice *choice, char **library,
-                                    wc_error *error);
+                                    const char *prefers_source, wc_frontend_choice *choice,
+                                    char **library, wc_error *error);
 
 #endif

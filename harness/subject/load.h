@@ -10,11 +10,11 @@
 typedef struct {
   const wc_pair *const *pairs;
   wc_build_options build;
-  const char *only;    /* globs on entry names with | between them, or NULL */
-  bool with_peers;     /* a glob that matches a pair's name also keeps its peer's entries */
-  const char *traits;  /* added to every entry's, or NULL */
-  bool prefers_source; /* WC_FRONTEND_AUTO takes the source front end wherever that compiles */
-  const char *needed;  /* like `only`, but it just spares compiling other built-in kernels */
+  const char *only;           /* globs on entry names with | between them, or NULL */
+  bool with_peers;            /* a glob that matches a pair's name also keeps its peer's entries */
+  const char *traits;         /* added to every entry's, or NULL */
+  const char *prefers_source; /* the reason to, as wc_choose_and_build takes it, or NULL */
+  const char *needed;         /* like `only`, but it just spares compiling other built-in kernels */
 } wc_load_options;
 
 /* Appends the subject's entries that match. One that cannot run here has a `skip_reason`. False is

@@ -1,4 +1,4 @@
-/* Usage: exam BUILD emu|gpu|baselines FIRST_SEED SEEDS JOBS GLOB
+/* Usage: exam BUILD emu|ptx|gpu|baselines FIRST_SEED SEEDS JOBS GLOB
  * The glob is on an entry, a file, or FILE:ROW:ENTRY. */
 #include "tests/exam/exam.h"
 
@@ -75,6 +75,31 @@ static void read_table(exam *e, const char *path) {
   fclose(file);
 }
 
+static void read_ptx_verdicts(exam *e) {
+  FILE *file = fopen(PTX_VERDICTS, "r");
+  if (!file)
+    wc_die("cannot read " PTX_VERDICTS);
+  for (char line[512]; fgets(line, sizeof line, file);) {
+    question own = {0};
+    if (*line == '#' || *line == '\n')
+      continue;
+    if (sscanf(line, "%63s %127s %63s %159[^\n]", own.file, own.entry, own.expected, own.reason) !=
+        4)
+      wc_die(PTX_VERDICTS ": this line lacks a file, an entry, a verdict or a reason: %s", line);
+    bool found = strcmp(e->only, "*") != 0;
+    for (question *q = e->questions; q < e->questions + e->count; q++)
+      if (strcmp(q->file, own.file) == 0 && strcmp(q->entry, own.entry) == 0 && !is_correct(q)) {
+        memcpy(q->expected, own.expected, sizeof q->expected);
+        memcpy(q->reason, own.reason, sizeof q->reason);
+        q->smallest[0] = '-';
+        found = true;
+      }
+    if (!found)
+      wc_die(PTX_VERDICTS ": %s has no planted fault %s", own.file, own.entry);
+  }
+  fclose(file);
+}
+
 /* On a GPU a crash or a hang costs a new context for every step of shrinking, and has its kind
  * without any. So these are not shrunk. */
 typedef enum { SHRUNK, DEADLY, HANGING, CORRECT } group;
@@ -125,6 +150,7 @@ static void sit(const exam *e, size_t task) {
     file = q->file;
   }
   add_taken(&argv, wc_format("--backend=%s", e->backend));
+  wc_strings_add(&argv, e->on_ptx ? "--frontend=ptx" : "--frontend=source");
   add_taken(&argv, wc_format("--only=@(%s)", only.data));
   add_taken(&argv, wc_format("--seed=%zu", e->first_seed + task / e->count));
   add_taken(&argv, wc_format("--out=%s/%zu", e->scratch, task));
@@ -198,6 +224,8 @@ static bool print_marks(exam *e) {
          "n");
   for (question *q = e->questions; q < e->questions + e->count; q++) {
     wrong += q->right != q->runs;
+    if (!is_asked(q) && q->reason[0])
+      printf("%-48s is not asked: %s\n", q->entry, q->reason);
     if (!is_asked(q))
       unseen++;
     else if (is_correct(q)) {
@@ -215,8 +243,8 @@ static bool print_marks(exam *e) {
   }
   printf("backend %s, %u seed%s: caught %u of %u faults every time, in a median of %.2f s; %u more "
          "are beyond this backend's quick tier\nfalse alarms: %u of %u correct subjects\n",
-         e->backend, e->seeds, e->seeds == 1 ? "" : "s", caught, faults, median(times, faults),
-         unseen, alarms, correct);
+         e->on_ptx ? "emu (ptx)" : e->backend, e->seeds, e->seeds == 1 ? "" : "s", caught, faults,
+         median(times, faults), unseen, alarms, correct);
   printf("exam: %u passed, %u failed\n", faults + correct - wrong, wrong);
   free(times);
   return wrong == 0 && faults + correct > 0;
@@ -224,10 +252,11 @@ static bool print_marks(exam *e) {
 
 int main(int argc, char **argv) {
   if (argc != 7)
-    wc_die("usage: exam BUILD emu|gpu|baselines FIRST_SEED SEEDS JOBS GLOB");
+    wc_die("usage: exam BUILD emu|ptx|gpu|baselines FIRST_SEED SEEDS JOBS GLOB");
   exam e = {.scratch = "/tmp/warpcheck-exam-XXXXXX"};
   e.build = argv[1];
-  e.backend = argv[2];
+  e.on_ptx = strcmp(argv[2], "ptx") == 0;
+  e.backend = e.on_ptx ? "emu" : argv[2];
   e.first_seed = (uint32_t)strtoul(argv[3], NULL, 10);
   e.seeds = (uint32_t)strtoul(argv[4], NULL, 10);
   e.jobs = (uint32_t)strtoul(argv[5], NULL, 10);
@@ -242,6 +271,8 @@ int main(int argc, char **argv) {
   globfree(&tables);
   if (!e.questions)
     wc_die("no planted fault matches %s", e.only);
+  if (e.on_ptx)
+    read_ptx_verdicts(&e);
 
   bool passed = false;
   if (strcmp(e.backend, "baselines") == 0)

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #define FAULTS "tests/faults"
+#define PTX_VERDICTS FAULTS "/on-ptx.txt"
 
 enum { MOST_SEEDS = 100 };
 
@@ -19,10 +20,12 @@ typedef struct {
   uint32_t flagged;
   double seconds[MOST_SEEDS], sizes[MOST_SEEDS];
   char remark[160]; /* on a run that was not right */
+  char reason[160]; /* why the ptx front end has a verdict of its own, or "" */
 } question;
 
 typedef struct {
   const char *build, *backend, *only;
+  bool on_ptx; /* the emulator's front end is ptx, not source */
   uint32_t first_seed, seeds, jobs;
   size_t count;
   question *questions;

@@ -80,7 +80,7 @@ wc_exit wc_cover(wc_session *session) {
   if (session->backend == WC_USE_GPU)
     return wc_warn("cover measures on the emulator; leave out --backend gpu"), WC_EXIT_USAGE;
   session->backend = WC_USE_EMU;
-  session->load.prefers_source = true;
+  session->load.prefers_source = "it also counts host code";
   wc_error error;
   char *folder = wc_counting_begin(&session->load.build.emu, &error);
   if (!folder)

@@ -41,7 +41,7 @@ static wc_exit load_instrumented(wc_session *session) {
     return code;
   wc_session_announce_backend(session);
   instrument(&session->load.build.emu);
-  session->load.prefers_source = true;
+  session->load.prefers_source = "it also follows host code";
   return wc_session_load(session, &session->config->paths);
 }
 

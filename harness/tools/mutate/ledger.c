@@ -93,6 +93,8 @@ static json_t *fingerprint(const wc_mutation_context *mutation) {
   wc_key_add_arguments(&key, &mutation->build->nvcc_flags);
   wc_key_add(&key, &mutation->plan->seed, sizeof mutation->plan->seed);
   wc_key_add(&key, &mutation->plan->strict, sizeof mutation->plan->strict);
+  if (mutation->build->frontend == WC_FRONTEND_PTX)
+    wc_key_add(&key, "ptx", strlen("ptx"));
   return wc_json_digits(key.low);
 }
 

@@ -33,19 +33,29 @@ static bool check_usage(const wc_session *session, const wc_mutation_options *op
   return mutation->subject_count || wc_refuse(error, "mutate needs a .cu file");
 }
 
-/* All subjects get one front end, since a mutant of a header is tried in each that includes it. */
-static void choose_frontend(wc_build_options *build, const wc_mutation_context *mutation) {
-  wc_frontend chosen = WC_FRONTEND_SOURCE;
-  for (size_t s = 0; build->frontend == WC_FRONTEND_AUTO && s < mutation->subject_count; s++) {
-    wc_frontend_choice choice;
-    wc_error ignored; /* the steps that follow meet the same error */
-    char *library = NULL;
-    wc_choose_and_build(mutation->subjects[s].path, build, true, &choice, &library, &ignored);
-    chosen = choice.frontend == WC_FRONTEND_PTX ? WC_FRONTEND_PTX : chosen;
-    free(library);
+static bool needs_ptx(const char *path, const wc_build_options *build, bool may_compile) {
+  wc_error ignored; /* the steps that follow meet the same error */
+  if (!may_compile) {
+    wc_text text = {0};
+    const wc_build_status status = wc_preprocess(path, build, &text, &ignored);
+    wc_text_free(&text);
+    return status == WC_BUILD_NOT_RUN && wc_ptx_compiler(&ignored);
   }
+  wc_frontend_choice choice;
+  char *library = NULL;
+  wc_choose_and_build(path, build, "", &choice, &library, &ignored);
+  free(library);
+  return choice.frontend == WC_FRONTEND_PTX;
+}
+
+/* All subjects get one front end, since a mutant of a header is tried in each that includes it. */
+static void choose_frontend(wc_build_options *build, const wc_mutation_context *mutation,
+                            bool may_compile) {
+  for (size_t s = 0; build->frontend == WC_FRONTEND_AUTO && s < mutation->subject_count; s++)
+    if (needs_ptx(mutation->subjects[s].path, build, may_compile))
+      build->frontend = WC_FRONTEND_PTX;
   if (build->frontend == WC_FRONTEND_AUTO)
-    build->frontend = chosen;
+    build->frontend = WC_FRONTEND_SOURCE;
 }
 
 static wc_exit read_sources(wc_mutation_context *mutation) {
@@ -114,7 +124,7 @@ wc_exit wc_mutate(wc_session *session, const wc_mutation_options *options) {
   if (!check_usage(session, options, &mutation, &error))
     return wc_warn("%s (see `warpcheck mutate --help`)", error.text), WC_EXIT_USAGE;
   session->load.build.backend = WC_BACKEND_EMU;
-  choose_frontend(&session->load.build, &mutation);
+  choose_frontend(&session->load.build, &mutation, !options->list);
   wc_exit code = read_sources(&mutation);
   if (!code && (!wc_mutant_ledger_open(&ledger, &mutation, &error) ||
                 (options->equivalents &&

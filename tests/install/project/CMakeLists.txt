@@ -21,7 +21,8 @@ target_include_directories(settings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/absen
 warpcheck_add_test(NAME subject SOURCES indirect.cu BACKEND emu CASES 50
   INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:settings,INTERFACE_INCLUDE_DIRECTORIES>"
   DEFINITIONS "SUBJECT=<my scan.cu>" "$<TARGET_PROPERTY:settings,INTERFACE_COMPILE_DEFINITIONS>")
-warpcheck_add_test(NAME pair SOURCES histogram/pair.c histogram/right.cu BACKEND emu CASES 50)
+warpcheck_add_test(NAME pair SOURCES histogram/pair.c histogram/right.cu BACKEND emu
+  FRONTEND source CASES 50)
 warpcheck_add_test(NAME narrowed SOURCES scan_tile_bug.cu BACKEND emu CASES 50 TRAITS max-n=256 no-nan)
 
 # `ctest -E ^failing` leaves these out.
