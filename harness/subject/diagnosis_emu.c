@@ -9,7 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { SOURCE_BYTES = 64 << 20 };
 
@@ -107,17 +106,6 @@ static char *header_included_at(const char *path, unsigned long number) {
   return NULL;
 }
 
-/* Whether it is a header of the toolkit, wherever that is installed. */
-static bool lies_in_toolkit(const char *path) {
-  const char *folder = strstr(path, "/include/");
-  if (!wc_is_users_file(path) || !folder)
-    return !wc_is_users_file(path);
-  char *sibling = wc_format("%.*s/include/crt/host_config.h", (int)(folder - path), path);
-  const bool found = access(sibling, F_OK) == 0;
-  free(sibling);
-  return found;
-}
-
 /* Of the user's lines that the compiler names up to its first error, the #include of a toolkit's
  * header, or else the one that it names last. */
 static users_line find_users_line(const wc_build_job *job, const char *output, const char *error) {
@@ -129,7 +117,7 @@ static users_line find_users_line(const wc_build_job *job, const char *output, c
     char *path = wc_regex_group(line, mention, 2), *number = path ? strrchr(path, ':') : NULL;
     if (number)
       *number++ = '\0';
-    if (number && !lies_in_toolkit(path)) {
+    if (number && wc_is_users_file(path)) {
       free(found.place);
       found.place = wc_format("%s:%s", strcmp(path, job->source) == 0 ? job->name : path, number);
       found.header = header_included_at(path, strtoul(number, NULL, 10));

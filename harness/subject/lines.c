@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/process.h"
+#include "base/toolkit_path.h"
 #include "subject/nvcc_flags.h"
 #include "subject/paths.h"
 
@@ -13,9 +14,8 @@
 
 enum { ADDR2LINE_SECONDS = 30 };
 
-/* nvcc finds its own headers from its bin/ folder, and leaves that in their paths. */
 bool wc_is_toolkits_file(const char *path) {
-  return wc_matches_any("/usr/local/cuda*|*/bin/../*|*/wc_subject.cu|*.cudafe1.*", path);
+  return wc_lies_in_toolkit(path) || wc_matches_any("*/wc_subject.cu|*.cudafe1.*", path);
 }
 
 bool wc_is_users_file(const char *path) {

@@ -272,6 +272,7 @@ struct ptx_kernel {
 typedef struct {
   uint32_t number;
   const char *path;
+  bool in_toolkit; /* or in the system's headers */
 } ptx_file;
 
 /* One text of a module. */

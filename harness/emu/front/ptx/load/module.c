@@ -1,4 +1,5 @@
 /* Goes through the top level of each text, and notes what it declares. */
+#include "base/toolkit_path.h"
 #include "emu/front/ptx/load/symbols.h"
 
 #include <stdio.h>
@@ -101,7 +102,9 @@ static void index_file(ptx_parser *parser) {
       at += *at == '\\';
       *to = *at++;
     }
-  PTX_APPEND_KEPT(parser, parser->unit->files, (ptx_file){number, path});
+  const bool in_toolkit = wc_lies_in_toolkit(path) || !strncmp(path, "/usr/include/", 13) ||
+                          !strncmp(path, "/usr/lib/", 9);
+  PTX_APPEND_KEPT(parser, parser->unit->files, (ptx_file){number, path, in_toolkit});
   while (ptx_accept(parser, ','))
     ptx_expect(parser, PTX_NUMBER);
 }

@@ -58,12 +58,6 @@ ptx_call_path *ptx_call_path_to(ptx_function *function, const ptx_group *call) {
   return caller->callees[index] = path;
 }
 
-/* nvcc finds its own headers from its bin/ folder, and leaves that in their paths. */
-static bool is_in_toolkit(const char *path) {
-  return strstr(path, "/bin/../") || !strncmp(path, "/usr/include/", 13) ||
-         !strncmp(path, "/usr/lib/", 9) || !strncmp(path, "/usr/local/cuda", 15);
-}
-
 size_t ptx_source_lines(const ptx_function *function, uint32_t index, ptx_source_line *lines,
                         size_t room) {
   size_t count = 0;
@@ -73,8 +67,8 @@ size_t ptx_source_lines(const ptx_function *function, uint32_t index, ptx_source
     PTX_EACH (file, function->symbol->unit->files) {
       if (file->number != location->file || !location->line)
         continue;
-      lines[count++] = (ptx_source_line){file->path, location->line, location->column,
-                                         is_in_toolkit(file->path)};
+      lines[count++] =
+          (ptx_source_line){file->path, location->line, location->column, file->in_toolkit};
       break;
     }
   }
