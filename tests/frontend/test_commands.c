@@ -60,7 +60,7 @@ START_TEST(each_entry_gets_its_verdict_and_its_line) {
 END_TEST
 
 START_TEST(eval_prints_what_the_ptx_computes) {
-  const ran r = on_emulator("eval", "triple", scratch_file("in.txt", "1 2 5\n"), "pair=" PAIR,
+  const ran r = on_emulator("eval", "triple", scratch_file("in.txt", "1\n2\n5\n"), "pair=" PAIR,
                             "subject=" ENTRIES);
   assert_exit(r, 0);
   ck_assert_str_eq(r.out, "3\n6\n15\n");

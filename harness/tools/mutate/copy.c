@@ -137,7 +137,7 @@ static void add_ptx(wc_text *image, wc_cache_key *key) {
   char *const end = image->data + image->length;
   for (char *at = image->data; (at = memmem(at, (size_t)(end - at), start, sizeof start - 1));) {
     const size_t length = strlen(at);
-    const char *debug = strstr(at, "\t.section\t.debug_"); /* these come last */
+    const char *debug = strstr(at, ".section\t.debug_"); /* these come last */
     add_texts(at, debug ? (size_t)(debug - at) : length, key);
     at += length;
   }
