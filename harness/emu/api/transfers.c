@@ -3,6 +3,7 @@
 
 #include "emu/api/streams.h"
 #include "emu/check/bounds.h"
+#include "emu/common/findings.h"
 
 /* One side of a transfer. */
 typedef struct {
@@ -53,6 +54,14 @@ static bool waits(enum cudaMemoryType to, enum cudaMemoryType from, bool synchro
                          from == cudaMemoryTypeManaged);
 }
 
+/* CUDA leaves such a copy undefined, and an H100 garbles a long one. */
+static void check_overlap(const transfer *move) {
+  const uintptr_t to = (uintptr_t)move->to.start, from = (uintptr_t)move->from.start;
+  if (to != from && (to < from ? from - to : to - from) < move->extent.width)
+    emu_report_here(WC_FAULT_RACE, emu_call.site, "queues the copy",
+                    "the source and the destination of a copy overlap");
+}
+
 /* Pageable memory is `staged`: it is read at the call. */
 static cudaError_t queue_rows(const transfer *move, cudaStream_t handle, bool staged) {
   struct cudaExtent extent = move->extent;
@@ -87,6 +96,8 @@ static cudaError_t run(const transfer *move, cudaStream_t handle, bool synchrono
   const enum cudaMemoryType to = emu_memory_type(move->to.start);
   const enum cudaMemoryType from =
       move->fills ? cudaMemoryTypeDevice : emu_memory_type(move->from.start);
+  if (!move->fills && to != cudaMemoryTypeUnregistered)
+    check_overlap(move);
   if (stream->capture)
     return synchronous ? emu_check_not_captured(stream) : queue_rows(move, handle, false);
   if (synchronous && from == cudaMemoryTypeUnregistered)

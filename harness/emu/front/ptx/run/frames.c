@@ -121,6 +121,15 @@ static _Noreturn void refuse_call(const ptx_group *group, const ptx_symbol *call
   emu_report_unsupported(ptx_site(group), what);
 }
 
+/* A GPU makes room for one call of each function, so only recursion can overflow
+ * cudaLimitStackSize. Saved registers take stack there too, which makes this a lower bound. */
+static size_t recursion_bytes(const ptx_frame *caller, const ptx_function *function) {
+  const ptx_frame *earlier = function->local_bytes ? caller : NULL;
+  while (earlier && earlier->function != function)
+    earlier = earlier->caller;
+  return caller->recursion_bytes + (earlier ? function->local_bytes : 0);
+}
+
 static void call_symbol(const ptx_group *group, const ptx_symbol *callee) {
   const ptx_call *call = &group->at->call;
   ptx_function *function = callee->function;
@@ -143,11 +152,17 @@ static void call_symbol(const ptx_group *group, const ptx_symbol *callee) {
     ptx_crash(group, "overflows its stack", "stack overflow: calls nest more than 4,096 deep");
     return;
   }
+  const size_t stack_bytes = recursion_bytes(group->frame, function);
+  if (stack_bytes > emu_device.stack_bytes) {
+    ptx_crash(group, "overflows its stack", "stack overflow: recursion exceeds cudaLimitStackSize");
+    return;
+  }
   ptx_frame *frame = group->frame->first_callee;
   while (frame && (frame->call != group->at || frame->function != function))
     frame = frame->next;
   if (!frame)
     frame = new_frame(group->frame->warp, function, group);
+  frame->recursion_bytes = stack_bytes;
   enter(frame, group->lanes);
   copy_parameters(frame, function->parameters.at, group->frame, call->arguments,
                   call->argument_count, group->lanes);

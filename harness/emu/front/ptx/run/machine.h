@@ -21,6 +21,7 @@ typedef struct ptx_frame {
   const ptx_instruction *call;                    /* in the caller */
   uint32_t lanes;                                 /* that are in it, or in one of its callees */
   uint32_t depth;                                 /* 1 for the kernel */
+  size_t recursion_bytes; /* the local variables of the recursive calls that lead here */
   /* Each lane has `stride` bytes: its call parameters, and from `locals_at` its local variables. */
   uint8_t *memory;
   uint32_t stride, locals_at;
