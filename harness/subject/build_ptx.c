@@ -1,13 +1,13 @@
 /* Builds a subject for the emulator's ptx front end.
  *
- * nvcc compiles it for one virtual architecture, so its fat binary holds PTX and no machine code.
- * The emulator's library takes the place of the CUDA runtime, and finds the PTX there. */
+ * nvcc compiles it for one architecture. The emulator's library takes the place of the CUDA
+ * runtime, and finds the PTX in the fat binary. It reads the machine code only for the registers
+ * that each kernel takes. */
 #include "base/files.h"
 #include "emu/front/source/translate/translate.h"
 #include "subject/diagnosis.h"
 #include "subject/nvcc.h"
 #include "subject/nvcc_flags.h"
-#include "subject/ptx_limits.h"
 #include "subject/unresolved.h"
 
 #include <errno.h>
@@ -65,6 +65,12 @@ bool wc_ptx_compiler(wc_error *description) {
   return found;
 }
 
+/* Relocatable machine code would have to be linked, which fails for a kernel that launches another,
+ * even if it never runs. So such a build keeps only its PTX. */
+static bool is_relocatable(const wc_build_job *job) {
+  return wc_has_flag(&job->nvcc_flags, "-rdc");
+}
+
 static wc_build_status open_build(wc_nvcc_build *build, wc_build_job *job) {
   const wc_build_status status = wc_nvcc_open(build, job);
   if (status != WC_BUILD_OK)
@@ -72,7 +78,9 @@ static wc_build_status open_build(wc_nvcc_build *build, wc_build_job *job) {
   if (!check_release(&build->nvcc, job->error))
     return WC_BUILD_NOT_RUN;
   char *architecture = wc_emulated_architecture(&job->nvcc_flags);
-  char *target = wc_format("-gencode=arch=compute_%s,code=compute_%s", architecture, architecture);
+  char *target =
+      wc_format("-gencode=arch=compute_%s,code=[compute_%s%s%s]", architecture, architecture,
+                is_relocatable(job) ? "" : ",sm_", is_relocatable(job) ? "" : architecture);
   WC_ADD_WORDS(&build->own, target, "--no-compress", "-cudart=shared", "-cudadevrt=none");
   if (!wc_has_flag(&job->nvcc_flags, "-O")) /* which is for the host's code only */
     wc_strings_add(&build->own, "-O1");
@@ -133,17 +141,9 @@ static wc_build_status link_subject(wc_nvcc_build *build, const wc_strings *host
   return status;
 }
 
-/* nvcc has had ptxas check the syntax. Assembling takes seconds for a large kernel, so it is left
- * for the PTX that may break a limit. */
-static wc_build_status assemble_if_in_doubt(wc_nvcc_build *build, const char *path) {
+/* Only ptxas checks the limits on shared and constant memory. */
+static wc_build_status assemble(wc_nvcc_build *build, const char *path) {
   wc_build_job *job = build->job;
-  wc_text text = {0};
-  if (!wc_read_file(path, WC_BUILD_FILE_BYTES, &text, job->error))
-    return WC_BUILD_NOT_RUN;
-  const bool in_doubt = wc_ptxas_may_refuse(wc_text_str(&text));
-  wc_text_free(&text);
-  if (!in_doubt)
-    return WC_BUILD_OK;
   char *architecture = wc_emulated_architecture(&job->nvcc_flags);
   char *target = wc_format("-arch=sm_%s", architecture);
   wc_strings argv = {0};
@@ -166,9 +166,10 @@ static wc_build_status compile(wc_nvcc_build *build) {
   wc_build_status status = wc_nvcc_add_host_flags(job, "compile-flags", &compile_flags, &step)
                                ? wc_nvcc_run(build, &step)
                                : WC_BUILD_NOT_RUN;
-  wc_job_files(job, "*.ptx", &texts);
+  if (is_relocatable(job))
+    wc_job_files(job, "*.ptx", &texts);
   for (size_t i = 0; status == WC_BUILD_OK && i < texts.count; i++)
-    status = assemble_if_in_doubt(build, texts.items[i]);
+    status = assemble(build, texts.items[i]);
   if (status == WC_BUILD_OK)
     status = link_subject(build, &link_flags);
   wc_strings_free(&texts);

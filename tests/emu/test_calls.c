@@ -37,13 +37,10 @@ static void on_finding(const wc_finding *finding) {
 static void load(wc_frontend frontend) {
   char *path = NULL;
   wc_error error;
-  wc_build_options options = {.frontend = frontend};
-  if (frontend == WC_FRONTEND_PTX) /* the cubin has the counts of registers */
-    wc_strings_add(&options.nvcc_flags, "-arch=sm_90");
+  const wc_build_options options = {.frontend = frontend};
   setenv("WARPCHECK_LIB", build_path("lib/warpcheck"), 1);
   ck_assert_msg(wc_build("tests/emu/calls/probes.cu", &options, &path, &error) == WC_BUILD_OK,
                 "%.3000s", error.text);
-  wc_strings_free(&options.nvcc_flags);
   emulator = dlopen(build_path("lib/warpcheck/" WC_EMU_LIBRARY), RTLD_NOW | RTLD_GLOBAL);
   probes = dlopen(path, RTLD_NOW);
   free(path);

@@ -81,9 +81,8 @@ static void load(ptx_binary *binary) {
       texts[binary->text_count++] = (ptx_text){"PTX", text.data, strnlen(text.data, text.bytes)};
   }
   if (!binary->text_count)
-    emu_refuse(compressed
-                   ? "a way to read compressed PTX: give nvcc --no-compress"
-                   : "a way to run code that has no PTX for an H100: give nvcc -arch=compute_90");
+    emu_refuse(compressed ? "a way to read compressed PTX: give nvcc --no-compress"
+                          : "a way to run code that has no PTX: give nvcc -arch=compute_90");
   ptx_error error;
   binary->module = ptx_module_load(texts, binary->text_count, &error);
   free(texts);

@@ -23,18 +23,24 @@ typedef struct {
   uint64_t flags;
 } image_header;
 
+/* Any older architecture is closer to an H100's than any newer one. */
+static uint32_t distance(uint32_t architecture) {
+  return architecture <= ARCHITECTURE ? ARCHITECTURE - architecture : architecture;
+}
+
 ptx_image ptx_fatbin_image(const void *fatbin, ptx_image_kind kind) {
   const fatbin_header *header = fatbin;
   ptx_image found = {0};
   if (header->magic != FATBIN_MAGIC)
     return found;
-  uint32_t least = kind == PTX_IMAGE_CUBIN ? ARCHITECTURE : 0;
+  uint32_t best = 0;
   const char *at = (const char *)fatbin + header->header_bytes, *end = at + header->bytes;
   for (image_header image; at < end; at += image.header_bytes + image.bytes) {
     memcpy(&image, at, sizeof image);
-    if (image.kind != kind || image.architecture < least || image.architecture > ARCHITECTURE)
+    if (image.kind != kind || (kind == PTX_IMAGE_CUBIN && image.architecture != ARCHITECTURE) ||
+        (found.data && distance(image.architecture) > distance(best)))
       continue;
-    least = image.architecture;
+    best = image.architecture;
     found = (ptx_image){.data = at + image.header_bytes,
                         .bytes = image.bytes,
                         .compressed = image.flags & (COMPRESSED_BY_LZ4 | COMPRESSED_BY_ZSTD),

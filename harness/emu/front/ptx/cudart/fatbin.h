@@ -16,7 +16,7 @@ typedef struct {
   uint32_t major, minor; /* of the PTX language */
 } ptx_image;
 
-/* The newest image of that kind that an H100 can run. */
+/* The cubin for an H100, or the PTX whose architecture is closest to an H100's. */
 ptx_image ptx_fatbin_image(const void *fatbin, ptx_image_kind kind);
 
 /* How many registers a thread of the kernel takes; 0 if the cubin does not say. */
