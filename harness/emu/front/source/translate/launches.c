@@ -90,8 +90,9 @@ bool wc_rewrite_launch(wc_tokens *tokens, uint32_t chevrons) {
 }
 
 void wc_rewrite_kernel(wc_tokens *tokens, uint32_t marker, uint32_t body) {
-  /* The runtime knows a kernel by its address, so it must stay one function. */
-  wc_text_printf(wc_token_after(tokens, marker), "__attribute__((noinline, noipa))");
+  /* The runtime knows a kernel by its address, so it must stay one function, and exist even if
+   * its only launch is optimised away. */
+  wc_text_printf(wc_token_after(tokens, marker), "__attribute__((noinline, noipa, used))");
   wc_text *opening = wc_token_after(tokens, body);
   wc_text_printf(opening,
                  " static ::wc_emu_kernel wc_kernel = {&&wc_inside, ::wc_emu::thread_limit(");
