@@ -97,7 +97,6 @@ START_TEST(a_stored_case_that_is_cut_short_or_newer_is_refused) {
   const char *whole = content_of(case_file_of(STORED, "set_second_node")),
              *out = scratch_path("out");
   warpcheck("merge", STORED, "--out", out);
-  const char *earlier = file_in(out, "report.json");
   const size_t length = strlen(whole) - 1; /* without its line break */
   for (size_t cut = length - 1; cut < length; cut -= 97) {
     const ran r = warpcheck("replay", scratch_bytes("cut.case", whole, cut), "--out", out);
@@ -108,7 +107,8 @@ START_TEST(a_stored_case_that_is_cut_short_or_newer_is_refused) {
   const ran r = warpcheck("replay", scratch_file("newer.case", newer), "--out", out);
   assert_exit(r, 2);
   assert_contains(r.err, "it has format 2, and this warpcheck reads up to 1");
-  ck_assert(strcmp(file_in(out, "report.json"), earlier) == 0);
+  ck_assert_int_eq(number_at(read_report(out), "exit"), 2);
+  assert_contains(file_in(out, "report.json"), "it has format 2");
 }
 END_TEST
 
