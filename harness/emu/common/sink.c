@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-emu_settings emu_config;
+/* These serve the static constructors that run ahead of emu_open. */
+emu_settings emu_config = {.work = &(wc_work){0}};
 
 static void deliver(emu_transfer from) {
   const wc_finding *finding = from.data;
