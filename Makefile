@@ -15,6 +15,7 @@ include mk/tests.mk
 include mk/intrinsics.mk
 include mk/ptx_arith.mk
 include mk/campaigns.mk
+include mk/jitter.mk
 include mk/coverage.mk
 include mk/prove.mk
 include mk/sanitized.mk

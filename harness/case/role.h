@@ -23,6 +23,7 @@ typedef enum {
   WC_ROLE_LOAD,
   WC_ROLE_FRESH,
   WC_ROLE_MULTIPROCESSORS,
+  WC_ROLE_JITTER,
   WC_ROLE_SIZE_QUERY,
   WC_ROLE_EXTRA_CHECK,
   WC_ROLE_PATTERN,
@@ -43,7 +44,7 @@ typedef struct {
 extern const wc_role_info wc_roles[WC_ROLE_COUNT];
 
 /* The roles of the context. Where several would explain a failure, the first in this list does. */
-enum { WC_CONTEXT_ROLES = 18 };
+enum { WC_CONTEXT_ROLES = 19 };
 extern const wc_role wc_context_roles[WC_CONTEXT_ROLES];
 
 /* The place of a role in that list, or WC_CONTEXT_ROLES if it is not there. */

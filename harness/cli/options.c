@@ -38,6 +38,7 @@ enum {
   X(TRAITS, "traits", "STRING", ALL & ~WC_BUILD, "added to the subject's own") \
   X(OUT, "out", "PATH", (ALL & ~WC_LIST) | WC_NEW | WC_MERGE, "folder for the files that are written; build's library") \
   X(SANITIZE, "sanitize", NULL, WC_RUN | WC_REPLAY, "also run a sample under compute-sanitizer") \
+  X(JITTER, "jitter", "auto|off|always", WC_RUN | WC_REPLAY, "on a GPU, delay threads to show races; auto: in 1 case of 4") \
   X(STRICT, "strict", NULL, CHECKS | WC_FUZZ | WC_MUTATE, "also report idioms that are harmless on today's GPUs") \
   X(CORPUS, "corpus", "DIR", WC_FUZZ, "keeps the inputs that reach new code, for the next run") \
   X(REGRESSIONS, "regressions", "DIR", CAMPAIGNS, "first replay the .case files in this folder") \
@@ -117,6 +118,15 @@ static bool backend(const char *text, wc_config *config, wc_error *error) {
 static bool frontend(const char *text, wc_config *config, wc_error *error) {
   return wc_frontend_from_name(text, &config->frontend) ||
          wc_refuse(error, "\"%s\" is none of auto, source and ptx", text);
+}
+
+static bool jitter(const char *text, wc_config *config, wc_error *error) {
+  static const char *const names[] = {
+      [WC_JITTER_AUTO] = "auto", [WC_JITTER_OFF] = "off", [WC_JITTER_ALWAYS] = "always"};
+  for (config->jitter = 0; config->jitter < WC_COUNT(names); config->jitter++)
+    if (strcmp(text, names[config->jitter]) == 0)
+      return true;
+  return wc_refuse(error, "\"%s\" is none of auto, off and always", text);
 }
 
 static bool are_words(const char *text, wc_error *error) {
@@ -209,6 +219,8 @@ static bool apply(option_id id, const char *text, wc_arguments *arguments, wc_er
     return arguments->baseline = text, *text || wc_refuse(error, "the path is empty");
   case OPTION_SANITIZE:
     return config->sanitize = true;
+  case OPTION_JITTER:
+    return jitter(text, config, error);
   case OPTION_STRICT:
     return config->strict = true;
   case OPTION_WARMUP:

@@ -68,6 +68,8 @@ typedef struct {
   bool fill_shared;      /* GPU: false leaves shared memory as it is, which costs nothing */
   bool busy;             /* GPU: run beside a background load */
   wc_absent_lanes absent_lanes; /* emulator */
+  uint64_t jitter; /* GPU: unless it is 0, it decides when that module's threads sleep */
+  void *jittered_module;
 } wc_conditions;
 
 typedef struct wc_graph wc_graph;

@@ -35,6 +35,7 @@ typedef struct {
   double timeout;         /* for one case; 0 is the default */
   double shrink_seconds;  /* for one failure; 0 is no shrinking */
   bool strict, sanitize;
+  wc_jitter jitter;
   uint32_t warmups, repetitions; /* of a timing */
 
   /* The report. */

@@ -7,9 +7,19 @@
 #include "campaign/sanitize.h"
 #include "case/case_file.h"
 #include "subject/build_pair.h"
+#include "trial/draw/jitter.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static bool has_jitter(const wc_saved_case *saved) {
+  for (size_t i = 0; i < saved->call_count; i++) {
+    const char *seed = wc_case_setting(&saved->calls[i].c, WC_JITTER_DRAW);
+    if (seed && strcmp(seed, "0") != 0)
+      return true;
+  }
+  return false;
+}
 
 /* The case's own flags come first, so that the config's can override them. */
 static void adopt_options(wc_session *session, const wc_saved_case *saved) {
@@ -18,6 +28,7 @@ static void adopt_options(wc_session *session, const wc_saved_case *saved) {
   wc_strings_add_all(&flags, &session->load.build.preprocessor);
   wc_strings_free(&session->load.build.preprocessor);
   session->load.build.preprocessor = flags;
+  session->load.jitter = session->plan.jitter != WC_JITTER_OFF && has_jitter(saved);
   session->plan.strict |= saved->strict;
   wc_text_printf(&session->traits, "%s %s", saved->traits,
                  session->load.traits ? session->load.traits : "");
@@ -120,6 +131,8 @@ static wc_exit replay(wc_session *session, const wc_saved_case *saved) {
   if (!code && saved->backend[0] &&
       strcmp(saved->backend, wc_backend_name(session->plan.backend)) != 0)
     wc_session_note(session, "It failed on the other backend, which may see what this one cannot.");
+  else if (!code && has_jitter(saved) && !session->plan.entries.items[0].jittered_library)
+    wc_session_note(session, "It failed with jitter, which this replay did not have.");
   else if (!code && saved->frontend[0] &&
            strcmp(saved->frontend, wc_frontend_name(session->plan.entries.items[0].frontend)) != 0)
     wc_session_note(session, "It failed on the other front end, which has other schedules.");

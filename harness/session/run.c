@@ -113,6 +113,7 @@ wc_exit wc_session_run(wc_session *session) {
   if (session->load.build.frontend == WC_FRONTEND_AUTO && plan->backend == WC_BACKEND_EMU &&
       wc_folders_hold_source_schedule(&session->config->regressions))
     session->load.prefers_source = "a saved case needs one of its schedules";
+  session->load.jitter = plan->jitter != WC_JITTER_OFF;
   code = wc_session_load(session, &session->config->paths);
   if (check_settings(plan))
     return wc_session_finish(session, WC_EXIT_USAGE);

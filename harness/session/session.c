@@ -70,6 +70,7 @@ static wc_plan plan_of(const wc_config *config) {
                   .shrink_seconds = config->shrink_seconds,
                   .jobs = config->jobs,
                   .device_count = config->device_count,
+                  .jitter = config->jitter,
                   .strict = config->strict,
                   .warmups = config->warmups,
                   .repetitions = config->repetitions};

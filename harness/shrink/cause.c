@@ -37,6 +37,8 @@ static const struct {
     [WC_ROLE_LOAD] = {"a busy GPU", NULL, WC_FAULT_RACE, 0},
     [WC_ROLE_MULTIPROCESSORS] = {"another number of multiprocessors than 4", NULL,
                                  WC_FAULT_WRONG_RESULT, 0},
+    [WC_ROLE_JITTER] = {"jitter, which delays threads at memory accesses and barriers", NULL,
+                        WC_FAULT_RACE, KIND(WRONG_RESULT)},
     [WC_ROLE_SIZE_QUERY] = {"a scratch query for n above 2^31", "the trait max-n=2147483647",
                             WC_FAULT_SIZE_OVERFLOW, KIND(CUDA_ERROR) | KIND(CRASH)},
 };
@@ -67,6 +69,9 @@ static bool is_explained(const wc_explanation *explanation, const wc_draw *draw)
 static bool is_needed(const wc_failure *failure, const wc_draw *draw) {
   if (draw->value == draw->least || !roles[draw->role].need ||
       is_explained(&failure->explanation, draw))
+    return false;
+  /* The jittered library has state of its own, which only earlier cases with jitter can change. */
+  if (draw->role == WC_ROLE_JITTER && failure->before_count)
     return false;
   if (!wc_roles[draw->role].explains_flaky)
     return failure->context_is_least && failure->seen == failure->tries;
@@ -145,6 +150,9 @@ void wc_list_needs(const wc_failure *failure, wc_strings *needs) {
       remedy = align;
     if (is_needed(failure, draw))
       add_need(needs, roles[role].need, draw, remedy);
+    else if (role == WC_ROLE_JITTER && draw->value)
+      add_need(needs, "jitter, perhaps: it ran with it, and shrinking has not settled that", draw,
+               NULL);
   }
   for (uint32_t i = 0; i < WC_SPECIAL_FLOATS; i++) {
     const wc_special_float *special = &wc_special_floats[i];

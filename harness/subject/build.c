@@ -3,13 +3,13 @@
 #include "base/process.h"
 #include "subject/build_job.h"
 
-wc_build_status wc_build(const char *source, const wc_build_options *options, char **library,
-                         wc_error *error) {
+static wc_build_status build(const char *source, const wc_build_options *options, char **library,
+                             char **jittered, wc_error *error) {
   *library = NULL;
   wc_build_job job;
   wc_build_status status = wc_build_job_open(&job, source, options, error);
   if (status == WC_BUILD_OK && options->backend == WC_BACKEND_GPU)
-    status = wc_build_gpu(&job, library);
+    status = wc_build_gpu(&job, library, jittered);
   else if (status == WC_BUILD_OK)
     status = (options->frontend == WC_FRONTEND_PTX ? wc_build_ptx : wc_build_source)(&job, library);
   wc_build_job_close(&job);
@@ -18,6 +18,17 @@ wc_build_status wc_build(const char *source, const wc_build_options *options, ch
     return WC_BUILD_NOT_RUN;
   }
   return status;
+}
+
+wc_build_status wc_build(const char *source, const wc_build_options *options, char **library,
+                         wc_error *error) {
+  return build(source, options, library, NULL, error);
+}
+
+wc_build_status wc_build_with_jitter(const char *source, const wc_build_options *options,
+                                     char **library, char **jittered, wc_error *error) {
+  *jittered = NULL;
+  return build(source, options, library, jittered, error);
 }
 
 wc_build_status wc_preprocess(const char *source, const wc_build_options *options, wc_text *text,

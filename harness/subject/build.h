@@ -11,7 +11,7 @@
 #define WC_GPU_SHIM "gpu-shim.o"
 #define WC_GPU_WRAPPED                                                                             \
   "cudaMalloc", "cudaFree", "cudaMallocAsync", "cudaFreeAsync", "cudaMallocAsync_ptsz",            \
-      "cudaFreeAsync_ptsz"
+      "cudaFreeAsync_ptsz", "__cudaRegisterFunction"
 
 /* Changes to the source front end's build, for instrumenting a subject. Zeroed, it changes nothing.
  * The flags follow the emulator's own, so they win. All of it is part of the cache key. */
@@ -41,6 +41,11 @@ typedef enum {
  * Otherwise `error` starts with one line that names the cause; the compiler's words may follow. */
 wc_build_status wc_build(const char *source, const wc_build_options *options, char **library,
                          wc_error *error);
+
+/* The same for a GPU, with a second library whose kernels have jitter. If only that one cannot be
+ * made, there is a warning and `*jittered` is NULL. */
+wc_build_status wc_build_with_jitter(const char *source, const wc_build_options *options,
+                                     char **library, char **jittered, wc_error *error);
 
 /* Whether there is an nvcc for the ptx front end. The text names its release, or else the lack. */
 bool wc_ptx_compiler(wc_error *description);

@@ -46,7 +46,7 @@ void wc_add_words(wc_strings *list, const char *const words[]);
 bool wc_build_job_sort_flags(wc_build_job *job, const wc_build_options *options);
 
 /* The builds that wc_build() and wc_preprocess() choose from. */
-wc_build_status wc_build_gpu(wc_build_job *job, char **library);
+wc_build_status wc_build_gpu(wc_build_job *job, char **library, char **jittered /* or NULL */);
 wc_build_status wc_build_source(wc_build_job *job, char **library);
 wc_build_status wc_build_ptx(wc_build_job *job, char **library);
 wc_build_status wc_preprocess_source(wc_build_job *job, wc_text *text);

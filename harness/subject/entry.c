@@ -148,6 +148,7 @@ wc_entry *wc_entries_add(wc_entries *entries, const wc_entry *entry) {
 static void free_entry(wc_entry *entry) {
   free(entry->subject);
   free(entry->library);
+  free(entry->jittered_library);
   free(entry->skip_reason);
 }
 
@@ -157,7 +158,7 @@ void wc_entries_keep(wc_entries *entries, size_t *places, size_t count) {
     wc_entry *entry = &entries->items[places[i]], *place = wc_entries_find(&kept, entry->name);
     if (!place) {
       place = wc_entries_add(&kept, entry);
-      entry->subject = entry->library = entry->skip_reason = NULL;
+      entry->subject = entry->library = entry->jittered_library = entry->skip_reason = NULL;
     }
     places[i] = (size_t)(place - kept.items);
   }

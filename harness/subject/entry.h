@@ -21,7 +21,8 @@ typedef struct {
   wc_frontend frontend;
   char *subject; /* as the user named it */
   char *library;
-  char *skip_reason; /* why it cannot run, or NULL */
+  char *jittered_library; /* the same code with delays in its kernels, or NULL */
+  char *skip_reason;      /* why it cannot run, or NULL */
 } wc_entry;
 
 typedef struct {

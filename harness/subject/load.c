@@ -23,7 +23,7 @@
 enum { LOAD_SECONDS = 60, LONGEST_TRAITS = 4096, UNSUPPORTED_CODE = 93 };
 
 typedef struct {
-  const char *subject, *library;
+  const char *subject, *library, *jittered_library;
   const wc_load_options *options;
   wc_frontend frontend;
   wc_strings trait_symbols;
@@ -217,6 +217,7 @@ static bool keep_matches(loading *state, const char *skip_reason, wc_entries *en
     entry.frontend = state->frontend;
     entry.subject = wc_strdup(state->subject);
     entry.library = state->library ? wc_strdup(state->library) : NULL;
+    entry.jittered_library = state->jittered_library ? wc_strdup(state->jittered_library) : NULL;
     entry.skip_reason = skip_reason ? wc_strdup(skip_reason) : NULL;
     wc_entries_add(entries, &entry);
   }
@@ -342,7 +343,7 @@ bool wc_load_subject(const char *path, const wc_load_options *options, wc_entrie
   *choice = (wc_frontend_choice){0};
   if (strcmp(path, WC_BUILTIN) == 0)
     return load_builtin(options, entries, choice, error);
-  char *library = realpath(path, NULL);
+  char *library = realpath(path, NULL), *jittered = NULL;
   if (!library)
     return wc_refuse(error, "cannot read %s: %s", path, strerror(errno));
   wc_error skip_reason = {""};
@@ -356,17 +357,22 @@ bool wc_load_subject(const char *path, const wc_load_options *options, wc_entrie
     library = NULL;
     if (!wc_ends_with(path, ".cu"))
       return wc_refuse(error, "%s: a subject is a .cu file or a .so library", path);
-    const wc_build_status status = wc_choose_and_build(
-        path, &options->build, options->prefers_source, choice, &library, error);
+    const wc_build_status status =
+        options->jitter && options->build.backend == WC_BACKEND_GPU
+            ? wc_build_with_jitter(path, &options->build, &library, &jittered, error)
+            : wc_choose_and_build(path, &options->build, options->prefers_source, choice, &library,
+                                  error);
     ok = status != WC_BUILD_FAILED;
     if (status == WC_BUILD_NOT_RUN)
       wc_error_set(&skip_reason, "%.*s", (int)strcspn(error->text, "\n"), error->text);
   }
   ok = ok && load((loading){.subject = path,
                             .library = library,
+                            .jittered_library = jittered,
                             .options = options,
                             .frontend = choice->frontend},
                   skip_reason.text[0] ? skip_reason.text : NULL, entries, error);
+  free(jittered);
   free(library);
   return ok;
 }

@@ -15,6 +15,7 @@ typedef struct {
   const char *traits;         /* added to every entry's, or NULL */
   const char *prefers_source; /* the reason to, as wc_choose_and_build takes it, or NULL */
   const char *needed;         /* like `only`, but it just spares compiling other built-in kernels */
+  bool jitter;                /* a source for a GPU is also built with jitter */
 } wc_load_options;
 
 /* Appends the subject's entries that match. One that cannot run here has a `skip_reason`. False is

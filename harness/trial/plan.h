@@ -9,6 +9,9 @@
 
 typedef enum { WC_TIER_QUICK, WC_TIER_STANDARD, WC_TIER_HUGE } wc_tier;
 
+/* Which cases of a source subject on a GPU get delays: a share, none or all. */
+typedef enum { WC_JITTER_AUTO, WC_JITTER_OFF, WC_JITTER_ALWAYS } wc_jitter;
+
 enum { WC_MAX_JOBS = 256, WC_MAX_DEVICES = 64 };
 
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
   uint32_t device_count;
   int32_t devices[WC_MAX_DEVICES];
   int32_t emulated_devices;
+  wc_jitter jitter;
   bool strict, plain_memory;
   uint32_t warmups, repetitions; /* of a timing */
   wc_case settings;              /* set for every case */

@@ -18,6 +18,7 @@ typedef struct {
   struct wc_modules *modules; /* where `code` came from, or NULL if it cannot be loaded again */
   const wc_case *overrides;
   const struct wc_choices *choices; /* if not NULL, they decide what `overrides` does not */
+  struct wc_modules *jittered;      /* this slot's own copies of the jittered libraries, or NULL */
   wc_mode mode;
   wc_shared_state *shared_state;
   uint32_t threads; /* how many may judge chunks at once */

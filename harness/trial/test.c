@@ -12,5 +12,5 @@ const char *wc_entry_suffix(const wc_test *t) {
 const wc_traits *wc_entry_traits(const wc_test *t) { return &t->setup->entry->traits; }
 
 wc_function wc_entry_function(const wc_test *t, size_t index) {
-  return index < WC_MAX_FUNCTIONS ? t->setup->code->functions[index] : NULL;
+  return index < WC_MAX_FUNCTIONS ? t->code->functions[index] : NULL;
 }

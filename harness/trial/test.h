@@ -19,8 +19,10 @@ struct wc_test {
   const wc_setup *setup;
   wc_slot *slot;
   wc_outcome *outcome;
-  uint64_t index;   /* of the case in its campaign */
-  uint64_t attempt; /* how many cases were drawn for that index and skipped */
+  uint64_t index;              /* of the case in its campaign */
+  uint64_t attempt;            /* how many cases were drawn for that index and skipped */
+  const wc_loaded_entry *code; /* the setup's, or with jitter its twin */
+  uint64_t jitter;
   jmp_buf end;
   bool subject_ran; /* from then on an error of the device is the subject's fault */
   bool in_chunk;    /* this is the handle of one chunk, which has no `call` */

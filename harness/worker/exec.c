@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
   char symbol[2 * WC_ENTRY_NAME_SIZE], library[PATH_MAX]; /* "" for an entry that cannot run */
   char pair_library[PATH_MAX];                            /* "" for a built-in pair */
+  char jittered_library[PATH_MAX];                        /* "" if there is none */
   wc_traits traits;
 } stored_entry;
 
@@ -51,6 +52,9 @@ static bool write_entry(int file, const wc_entry *entry) {
     char *symbol = wc_entry_symbol(entry, 0);
     snprintf(stored.symbol, sizeof stored.symbol, "%s", symbol);
     snprintf(stored.library, sizeof stored.library, "%s", entry->library);
+    if (entry->jittered_library)
+      snprintf(stored.jittered_library, sizeof stored.jittered_library, "%s",
+               entry->jittered_library);
     free(symbol);
     const wc_pair_file *pair = wc_pair_file_of(entry->pair);
     snprintf(stored.pair_library, sizeof stored.pair_library, "%s", pair ? pair->library : "");
@@ -68,6 +72,7 @@ static bool read_entry(int file, const wc_pair *const *pairs, wc_entry *entry) {
     return false;
   entry->traits = stored.traits;
   entry->library = wc_strdup(stored.library);
+  entry->jittered_library = stored.jittered_library[0] ? wc_strdup(stored.jittered_library) : NULL;
   return true;
 }
 

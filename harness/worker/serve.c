@@ -139,10 +139,11 @@ static wc_setup set_up(worker *self, size_t entry, wc_mode mode, const wc_case *
                     .output = self->output};
 }
 
-static void run_job(const server *self, wc_slot *slot, const wc_job *job,
+static void run_job(const server *self, wc_slot *slot, wc_modules *jittered, const wc_job *job,
                     const wc_case *overrides) {
   wc_shared_state *shared_state = self->channel->shared_state;
-  const wc_setup setup = set_up(self->worker, job->entry, job->mode, overrides);
+  wc_setup setup = set_up(self->worker, job->entry, job->mode, overrides);
+  setup.jittered = jittered;
   while (shared_state->done < job->count && !shared_state->stop) {
     if (!wc_execute(&setup, slot, job->first + shared_state->done * job->stride))
       ask_for_restart(shared_state);
@@ -162,6 +163,8 @@ _Noreturn static void *serve_channel(void *argument) {
   if (backend->join)
     require(self->worker, backend->join(), "open the device");
   require(self->worker, wc_slot_open(&slot, backend), "make a stream");
+  wc_modules jittered;
+  wc_modules_open_jittered(&jittered, &self->worker->plan->entries, backend);
   wc_job job;
   wc_case overrides;
   bool damaged = false;
@@ -171,8 +174,9 @@ _Noreturn static void *serve_channel(void *argument) {
       own_shared_state->renew = false;
       require(self->worker, backend->wait_all(), "finish the work of earlier cases");
       wc_modules_renew(&self->worker->modules);
+      wc_modules_renew(&jittered);
     }
-    run_job(self, &slot, &job, &overrides);
+    run_job(self, &slot, &jittered, &job, &overrides);
     if (save_counts)
       save_counts();
     damaged |= does_damage(&own_shared_state->outcome);

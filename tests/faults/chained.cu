@@ -82,10 +82,11 @@ template <Fault F, Style S, class T> __device__ void publish(Board<T> board, u32
 
 template <Fault F, Style S, class T> __device__ T await(Board<T> board, u32 tile) {
   const Patience patience(&board.header->gave_up);
+  constexpr bool MAY_HANG = F == FLAG_RESET || F == BLOCK_ATOMIC;
   u32 flag;
   do
     flag = board.flags[tile];
-  while (flag == 0 && (F != FLAG_RESET || patience.lasts()));
+  while (flag == 0 && (!MAY_HANG || patience.lasts()));
   if (F == FLAG_RESET)
     board.flags[tile] = 0; // ready for the next call, but other tiles still need it
   if (S == VOLATILE_PAYLOAD)

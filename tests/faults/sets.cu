@@ -49,8 +49,10 @@ struct Gap {
 template <Fault F> __device__ Gap find_gap(List list, uint64_t key, unsigned bottom) {
   volatile Node *nodes = list.nodes;
   Gap gap = {HEAD, NOWHERE, false};
+  u32 steps = 0; // Without the fence a stale link could close a circle, and hang a GPU.
   for (unsigned level = LEVELS; level-- > bottom;)
-    while ((gap.after = nodes[gap.before].next[level]) != NOWHERE && nodes[gap.after].key < key)
+    while ((gap.after = nodes[gap.before].next[level]) != NOWHERE && nodes[gap.after].key < key &&
+           (F != NO_FENCE || steps++ < list.capacity))
       gap.before = gap.after;
   // The end of a level is the head again, whose key the fault takes for infinity.
   gap.found = (F == RESERVED_KEY || gap.after != NOWHERE) && nodes[gap.after].key == key;

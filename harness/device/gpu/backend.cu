@@ -33,18 +33,43 @@ bool limits_changed() {
   return read_limits(now) != cudaSuccess || now != first_limits;
 }
 
+cudaEvent_t event_of(void *mark) { return static_cast<cudaEvent_t>(mark); }
+
+wc_cuda_error record_mark(wc_stream stream, void **mark) {
+  cudaEvent_t event = nullptr;
+  WC_TRY(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+  *mark = event;
+  return cudaEventRecord(event, stream);
+}
+
+// An error in these is sticky, and shows when the call is waited for.
+const wc_stream_marks marks = {
+    record_mark, [](void *mark) { return cudaEventQuery(event_of(mark)) != cudaErrorNotReady; },
+    [](void *mark) {
+      cudaEventSynchronize(event_of(mark));
+      cudaEventDestroy(event_of(mark));
+    }};
+
+wc_cuda_error after_wait(cudaError_t error) {
+  if (!error)
+    wc_heap_reclaim();
+  return error;
+}
+
 wc_cuda_error open(const wc_backend_config *chosen) {
   config = *chosen;
-  heap = wc_heap_open(&wc_backend_table, config.report);
-  // With the default of 8, one slot's slow producer holds up the streams of others.
-  if (config.threaded)
-    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  heap = wc_heap_open(&wc_backend_table, &marks, config.report);
+  // Blocking launches, or too few connections, run streams one after another, which hides work on a
+  // wrong one. With the default of 8, one slot's slow producer holds up the streams of others.
+  unsetenv("CUDA_LAUNCH_BLOCKING");
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", config.threaded ? "32" : "8", 1);
   // Loading a kernel at its first launch waits for the device and wipes shared memory, so a case
   // would fail in a campaign and pass in a replay.
   setenv("CUDA_MODULE_LOADING", "EAGER", 0);
   WC_TRY(cudaSetDevice(config.device));
   WC_TRY(read_limits(first_limits));
   WC_TRY(open_memory(config.device, config.plain_memory));
+  WC_TRY(open_jitter());
   return open_disturbances(config.device);
 }
 
@@ -68,6 +93,12 @@ wc_cuda_error last_error(void *module) {
   if (module != known_module)
     shim = shim_of(known_module = module);
   return shim ? shim->last_error() : cudaSuccess;
+}
+
+wc_cuda_error prepare(wc_stream stream, const wc_conditions *conditions) {
+  if (conditions->jitter)
+    WC_TRY(set_jitter(stream, *shim_of(conditions->jittered_module), conditions->jitter));
+  return disturb(stream, conditions);
 }
 
 wc_cuda_error capture_begin(wc_stream stream) {
@@ -135,8 +166,8 @@ wc_backend make_table() {
   table.move = move;
   table.copy = copy;
   table.stall = stall;
-  table.wait = [](wc_stream stream) -> Error { return cudaStreamSynchronize(stream); };
-  table.wait_all = []() -> Error { return cudaDeviceSynchronize(); };
+  table.wait = [](wc_stream stream) { return after_wait(cudaStreamSynchronize(stream)); };
+  table.wait_all = [] { return after_wait(cudaDeviceSynchronize()); };
   table.prepare = prepare;
   table.capture_begin = capture_begin;
   table.capture_end = capture_end;

@@ -54,7 +54,7 @@ wc_cuda_error stall(wc_stream stream) {
   return cudaGetLastError();
 }
 
-wc_cuda_error prepare(wc_stream stream, const wc_conditions *conditions) {
+wc_cuda_error disturb(wc_stream stream, const wc_conditions *conditions) {
   if (conditions->fill_shared)
     fill_shared<<<multiprocessors, kThreads, shared_bytes, stream>>>(
         conditions->shared_poison * 0x01010101U, shared_bytes / 4);

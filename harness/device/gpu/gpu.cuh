@@ -7,6 +7,7 @@
 
 extern "C" {
 #include "device/backend.h"
+#include "device/gpu/shim.h"
 }
 
 #define WC_TRY(call)                                                                               \
@@ -22,6 +23,18 @@ constexpr unsigned kBlockThreads = 256;
 // For a kernel whose threads stride over the items.
 inline unsigned blocks_for(size_t items) {
   return static_cast<unsigned>(std::min<size_t>(items / kBlockThreads + 1, 1024));
+}
+
+// The driver's calls are looked up at run time, so that the library loads where there is no driver.
+template <class Function> wc_cuda_error look_up(const char *name, Function &function) {
+  void *address = nullptr;
+#if CUDART_VERSION >= 12050
+  WC_TRY(cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableDefault));
+#else
+  WC_TRY(cudaGetDriverEntryPoint(name, &address, cudaEnableDefault));
+#endif
+  function = reinterpret_cast<Function>(address);
+  return address ? cudaSuccess : cudaErrorInsufficientDriver;
 }
 
 // memory.cu
@@ -46,7 +59,11 @@ wc_cuda_error random_access(wc_stream stream, const wc_region *region, size_t co
 // disturb.cu
 wc_cuda_error open_disturbances(int device);
 wc_cuda_error stall(wc_stream stream);
-wc_cuda_error prepare(wc_stream stream, const wc_conditions *conditions);
+wc_cuda_error disturb(wc_stream stream, const wc_conditions *conditions);
+
+// jitter.cu
+wc_cuda_error open_jitter();
+wc_cuda_error set_jitter(wc_stream stream, const wc_shim &shim, uint64_t seed);
 
 // A non-blocking stream that is made on first use and ends with its owner.
 class LazyStream {

@@ -1,5 +1,4 @@
-// Regions with unmapped pages on both sides, from the driver's virtual memory calls. These are
-// looked up at run time, so that the library also loads where there is no driver.
+// Regions with unmapped pages on both sides, from the driver's virtual memory calls.
 #include "gpu.cuh"
 
 #include <cuda.h>
@@ -21,17 +20,6 @@ struct Driver {
 CUmemAllocationProp properties;
 size_t page;
 bool plain_memory;
-
-template <class Function> wc_cuda_error look_up(const char *name, Function &function) {
-  void *address = nullptr;
-#if CUDART_VERSION >= 12050
-  WC_TRY(cudaGetDriverEntryPointByVersion(name, &address, 12000, cudaEnableDefault));
-#else
-  WC_TRY(cudaGetDriverEntryPoint(name, &address, cudaEnableDefault));
-#endif
-  function = reinterpret_cast<Function>(address);
-  return address ? cudaSuccess : cudaErrorInsufficientDriver;
-}
 
 // The driver's codes and the runtime's agree on every error that these calls give.
 wc_cuda_error back(CUdeviceptr address, size_t bytes) {

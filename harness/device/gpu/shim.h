@@ -12,8 +12,14 @@ typedef struct {
   void (*report)(const wc_finding *finding);
   /* For bytes > 0: 256-byte aligned, guarded, poisoned and counted. */
   wc_cuda_error (*allocate)(void **pointer, size_t bytes);
-  /* No pending work may use it. False if `allocate` never gave it. */
+  /* No pending work may use it. False if `allocate` never gave it. Earlier shims call it. */
   bool (*release)(void *pointer);
+  /* The same as `allocate`, for cudaMallocAsync. */
+  wc_cuda_error (*allocate_from_pool)(void **pointer, size_t bytes);
+  /* cudaFree, which synchronises unless the memory is from the pool, and cudaFreeAsync, which never
+   * does. Each is false, and has done nothing, if the memory is not this heap's. */
+  bool (*free_now)(void *pointer, wc_cuda_error (*synchronize)(void), wc_cuda_error *error);
+  bool (*free_in_order)(void *pointer, wc_stream stream, wc_cuda_error *error);
 } wc_gpu_heap;
 
 typedef struct {
@@ -21,6 +27,9 @@ typedef struct {
   wc_cuda_error (*last_error)(void);
   /* Set by the backend. Gives NULL when allocations are to go to CUDA itself. */
   const wc_gpu_heap *(*heap)(void);
+  /* Libraries that were built before jitter end here. */
+  size_t (*module_count)(void);
+  void *(*kernel_of_module)(size_t index); /* a CUfunction, or NULL if the module cannot load */
 } wc_shim;
 
 #endif

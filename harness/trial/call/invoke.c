@@ -30,7 +30,7 @@ void wc_subject_check(wc_test *t, wc_cuda_error error, const char *what) {
 
 static wc_cuda_error enter(const wc_frame *frame, const wc_call_spec *spec, void *tmp,
                            size_t *bytes) {
-  const wc_loaded_entry *code = frame->test->setup->code;
+  const wc_loaded_entry *code = frame->test->code;
   wc_launch launch = {.function = code->functions[spec->function],
                       .tmp = tmp,
                       .stream = frame->stream,
@@ -146,7 +146,7 @@ static void *accompany(void *argument) {
   companion *self = argument;
   const wc_backend *backend = self->frame->slot->backend;
   self->result = backend->join();
-  backend->last_error(self->frame->test->setup->code->module); /* a thread's first call is slow */
+  backend->last_error(self->frame->test->code->module); /* a thread's first call is slow */
   meet(self->absent);
   if (!self->result)
     self->result = wc_invoke(self->frame, self->spec, self->frame->scratch.n);

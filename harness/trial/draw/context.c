@@ -65,6 +65,8 @@ static void draw_conditions(wc_test *t, wc_conditions *conditions) {
                         .reported = (uint8_t)wc_probe_number(overrides, WC_PROBE_REPORTED_SHUFFLE)};
   conditions->shared_poison = bytes[poison];
   conditions->fill_shared = poison != AS_LEFT;
+  conditions->jitter = t->jitter;
+  conditions->jittered_module = t->jitter ? t->code->module : NULL;
   conditions->busy = wc_resolve_flag(t, "load", WC_ROLE_LOAD, gpu && costly(t, 32));
 }
 

@@ -65,6 +65,7 @@ static void judge_chunks(wc_chunks *all, wc_slot *slot) {
     wc_outcome outcome = {.verdict = WC_PASSED};
     wc_judge_state state = {.chunks = all, .chunk = index};
     wc_test chunk = {.setup = t->setup,
+                     .code = t->code,
                      .slot = slot,
                      .outcome = &outcome,
                      .subject_ran = t->subject_ran,

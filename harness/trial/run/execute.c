@@ -7,6 +7,7 @@
 #include "trial/draw/declare.h"
 #include "trial/draw/draw.h"
 #include "trial/draw/instance.h"
+#include "trial/draw/jitter.h"
 #include "trial/frame/frame.h"
 #include "trial/judge/judge.h"
 #include "trial/judge/survey.h"
@@ -57,6 +58,21 @@ static void get_instance(wc_test *t, trial *self, wc_instance wanted) {
   self->setup.code = &self->copy;
 }
 
+static void choose_code(wc_test *t) {
+  const wc_setup *setup = t->setup;
+  t->code = setup->code;
+  if (!(t->jitter = wc_draw_jitter(t)))
+    return;
+  wc_error error;
+  wc_shared_state_enter(setup->shared_state, WC_PHASE_STARTING);
+  t->code =
+      wc_modules_get(setup->jittered, (size_t)(setup->entry - setup->plan->entries.items), &error);
+  if (!t->code)
+    wc_end(t, WC_UNABLE, "cannot load the subject with jitter; try --jitter off: %.400s",
+           error.text);
+  wc_shared_state_enter(setup->shared_state, WC_PHASE_PAIR);
+}
+
 static void open_test(wc_test *t) {
   trial *self = (trial *)t->setup;
   wc_draw_open(t);
@@ -67,6 +83,7 @@ static void open_test(wc_test *t) {
   if (self->setup.modules && !self->has_instance)
     get_instance(t, self, instance);
   self->has_instance = true;
+  choose_code(t);
 }
 
 static void run_pair(wc_test *t) {

@@ -21,6 +21,17 @@ void wc_modules_open(wc_modules *modules, const wc_entries *entries, const wc_ba
                           .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
+void wc_modules_open_jittered(wc_modules *modules, const wc_entries *entries,
+                              const wc_backend *backend) {
+  wc_modules_open(modules, entries, backend);
+  modules->jittered = modules->copying = true;
+}
+
+static const char *library_of(const wc_modules *modules, size_t index) {
+  const wc_entry *entry = &modules->entries->items[index];
+  return modules->jittered ? entry->jittered_library : entry->library;
+}
+
 /* The descriptor stays open, so that no later copy has the same path. */
 static bool copy_library(const char *library, char *path, size_t room, wc_error *error) {
   wc_text content = {0};
@@ -50,7 +61,7 @@ static void *load(wc_modules *modules, const char *library, bool copying, wc_err
 
 static void *open_library(wc_modules *modules, const char *library, wc_error *error) {
   for (size_t i = 0; i < modules->entries->count; i++)
-    if (modules->codes[i].module && strcmp(modules->entries->items[i].library, library) == 0)
+    if (modules->codes[i].module && strcmp(library_of(modules, i), library) == 0)
       return modules->codes[i].module;
   return load(modules, library, modules->copying, error);
 }
@@ -67,7 +78,7 @@ const wc_loaded_entry *wc_modules_get(wc_modules *modules, size_t index, wc_erro
   const wc_entry *entry = &modules->entries->items[index];
   wc_loaded_entry *code = &modules->codes[index];
   pthread_mutex_lock(&modules->lock);
-  if (!code->module && (code->module = open_library(modules, entry->library, error)))
+  if (!code->module && (code->module = open_library(modules, library_of(modules, index), error)))
     find_functions(entry, code);
   const bool loaded = code->module != NULL;
   pthread_mutex_unlock(&modules->lock);

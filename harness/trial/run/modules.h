@@ -12,13 +12,19 @@ typedef struct wc_modules {
   wc_loaded_entry *codes; /* for each entry */
   pthread_mutex_t lock;
   uint32_t copies;
-  bool copying; /* libraries are loaded from copies, since the originals have been loaded */
-  bool foreign; /* one of them was not built by warpcheck */
+  bool jittered; /* it loads the entries' jittered libraries */
+  bool copying;  /* libraries are loaded from copies, since the originals have been loaded */
+  bool foreign;  /* one of them was not built by warpcheck */
   _Atomic uint64_t begun, ended; /* cases that this process has run */
   _Atomic int64_t kept_bytes;    /* of device memory, by the copies that have served one case */
 } wc_modules;
 
 void wc_modules_open(wc_modules *modules, const wc_entries *entries, const wc_backend *backend);
+
+/* The same for the jittered libraries. Their kernels read the case's seed from a variable, so each
+ * slot needs copies of its own. */
+void wc_modules_open_jittered(wc_modules *modules, const wc_entries *entries,
+                              const wc_backend *backend);
 
 /* Loads the entry's library on first use. NULL, with the cause, if that fails. */
 const wc_loaded_entry *wc_modules_get(wc_modules *modules, size_t index, wc_error *error);
