@@ -32,6 +32,7 @@ typedef struct {
   _Atomic bool restart; /* the worker is ending, and a new one is to go on with its jobs */
   /* If not 0, the case is one that a campaign can do without, and is worth only so many seconds. */
   _Atomic double patience;
+  bool replacing;      /* such a case was given up, and an ordinary one takes its place */
   double longest_call; /* of the latest case, in seconds */
   wc_work work;        /* in the present phase */
   wc_pace *paces;      /* one for each entry; NULL outside a campaign */
@@ -55,7 +56,8 @@ static inline void wc_shared_state_skip(wc_shared_state *shared_state, const cha
   shared_state->outcome = (wc_outcome){.verdict = WC_SKIPPED};
   snprintf(shared_state->outcome.message, sizeof shared_state->outcome.message, "%s", why);
   wc_tally_skip(&shared_state->tally, &shared_state->record);
-  shared_state->done++;
+  shared_state->replacing = shared_state->patience > 0;
+  shared_state->done += !shared_state->replacing;
 }
 
 /* Cases first, first + stride, ... of one entry. It stops at the first that does not pass. */

@@ -197,7 +197,7 @@ void wc_worker_send(wc_worker *worker, uint32_t slot, const wc_job *job, const w
   shared_state->tally = (wc_tally){0};
   shared_state->record.size = shared_state->record.draw_count = shared_state->record.array_count =
       0;
-  shared_state->stop = channel->finished = false;
+  shared_state->stop = shared_state->replacing = channel->finished = false;
   channel->busy = true;
   channel->job = *job;
   channel->overrides = overrides;

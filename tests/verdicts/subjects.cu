@@ -133,4 +133,6 @@ ENTRY(row_spins_in_registers, if (n > 2000) spin_in_registers<<<1, 1, 0, stream>
 ENTRY(row_naps, usleep(200000))
 ENTRY(row_computes_on_host, compute_for(n > 2048 ? 5 : (n == 2048 ? 0.4 : 0)))
 ENTRY(row_has_many_blocks, if (n > 2000) do_nothing<<<1 << 30, 32, 0, stream>>>())
+ENTRY(row_has_many_blocks_for_many_multiprocessors,
+      if (multiprocessors() > 4) do_nothing<<<1 << 30, 32, 0, stream>>>())
 ENTRY(row_has_one_busy_thread, if (n > 2000) read_often<<<1, 1, 0, stream>>>(in, n, 4 << 20))

@@ -160,6 +160,15 @@ START_TEST(a_call_whose_threads_keep_ending_is_too_slow) {
 }
 END_TEST
 
+/* The shard's one case is the first that reaches, on 132 multiprocessors. */
+START_TEST(an_ordinary_case_replaces_one_that_reaches_too_slowly) {
+  static const char entry[] = "row_has_many_blocks_for_many_multiprocessors";
+  run(entry, "--cases=401", "--shard=400/401", "--timeout=0.5");
+  ck_assert_int_eq(number_at(result(entry), "too_slow"), 1);
+  ck_assert_int_eq(number_at(result(entry), "cases"), 1);
+}
+END_TEST
+
 START_TEST(a_thread_with_steps_left_is_no_hang) {
   const ran r = run("row_has_one_busy_thread", "--cases=1", "n=2001", "--timeout=0.15");
   ck_assert_msg(r.code == 0 || strstr(r.out, "too slow"), "%s", r.out);
@@ -211,6 +220,7 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, a_call_that_never_ends_is_a_hang, 0, WC_COUNT(endless));
   tcase_add_test(tests, a_shrunk_hang_states_the_users_timeout);
   tcase_add_test(tests, a_call_whose_threads_keep_ending_is_too_slow);
+  tcase_add_test(tests, an_ordinary_case_replaces_one_that_reaches_too_slowly);
   tcase_add_test(tests, a_thread_with_steps_left_is_no_hang);
   tcase_add_test(tests, a_call_that_smaller_ones_show_to_be_slow_is_no_hang);
   tcase_add_test(tests, waiting_for_a_core_is_no_hang);

@@ -5,6 +5,7 @@
 #include "trial/draw/state.h"
 
 enum {
+  RICH_CASES = 2048,          /* after these, costly conditions come ten times as seldom */
   LARGEST_COMPARED = 1 << 25, /* in a case that reaches */
   LARGE_GPU_SIZE = 1 << 22,
   LARGE_EMU_SIZE = 1 << 13
@@ -14,7 +15,7 @@ enum {
 static bool costly(wc_test *t, uint64_t one_in) {
   const uint64_t size = t->setup->shared_state->record.size;
   const bool large = size > (wc_on_gpu(t) ? LARGE_GPU_SIZE : LARGE_EMU_SIZE);
-  return wc_one_in(t, one_in * wc_rarity(t)) && !large;
+  return wc_one_in(t, t->index < RICH_CASES ? one_in : 10 * one_in) && !large;
 }
 
 static uint32_t resolve_count(wc_test *t, const char *name, wc_role role, uint32_t most,

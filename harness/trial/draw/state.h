@@ -27,12 +27,6 @@ typedef struct wc_draw_state {
   bool step_is_new;     /* the step has made no call yet */
 } wc_draw_state;
 
-/* Costly conditions come this many times as seldom, once a campaign has tried them well. */
-static inline uint64_t wc_rarity(const wc_test *t) {
-  enum { RICH_CASES = 2048 };
-  return t->index < RICH_CASES ? 1 : 10;
-}
-
 /* Makes `value` the simplest form of the latest draw. */
 static inline void wc_shrink_toward(wc_test *t, uint64_t value) {
   wc_record *record = &t->setup->shared_state->record;

@@ -182,6 +182,7 @@ bool wc_execute(const wc_setup *setup, wc_slot *slot, uint64_t index) {
   const int64_t balance = slot->backend->heap_balance();
   const double start = wc_thread_seconds();
   trial self = {.setup = *setup, .slot = slot, .index = index};
+  self.attempt = shared_state->replacing;
   shared_state->longest_call = 0;
   for (; self.attempt < attempts; self.attempt++) {
     const int64_t growth = run_once(&self);
@@ -194,6 +195,7 @@ bool wc_execute(const wc_setup *setup, wc_slot *slot, uint64_t index) {
       break;
     wc_tally_skip(&shared_state->tally, &shared_state->record);
   }
+  shared_state->replacing = false;
   if (self.copy.module)
     put_away_copy(&self, slot->backend->heap_balance() - balance);
   if (setup->modules)
