@@ -7,9 +7,8 @@
 // ---- Loads that the optimiser adds. With n = 32 only the first warp uses the value, and it is in
 // order with the store. With n = 33 a thread of the second warp uses it too, which is a race.
 
-KERNEL speculated(int *words, int n) {
+__device__ __forceinline__ void speculate(int *words, int n, int t) {
   __shared__ int value;
-  const int t = threadIdx.x;
   if (t == 0)
     value = words[0] + 1;
   __syncwarp();
@@ -20,19 +19,9 @@ KERNEL speculated(int *words, int n) {
   words[t] = own;
 }
 
-// The same with the warps exchanged, so that the plainest schedule loads before the store.
-KERNEL speculated_early(int *words, int n) {
-  __shared__ int value;
-  const int t = 63 - threadIdx.x;
-  if (t == 0)
-    value = words[0] + 1;
-  __syncwarp();
-  int own = 1;
-  if (t < n)
-    own = value;
-  __syncthreads();
-  words[t] = own;
-}
+KERNEL speculated(int *words, int n) { speculate(words, n, threadIdx.x); }
+// With the warps exchanged, the plainest schedule makes the load before the store.
+KERNEL speculated_early(int *words, int n) { speculate(words, n, 63 - threadIdx.x); }
 
 KERNEL hoisted(int *words, int n) {
   __shared__ int value;

@@ -1,4 +1,4 @@
-/* A function's header, declarations, scopes, labels and source locations. */
+/* A function's header, declarations, scopes and labels. */
 #include "emu/front/ptx/load/body.h"
 
 #include <stdlib.h>
@@ -97,49 +97,6 @@ static void parse_header(ptx_body *body) {
   parse_tuning(body->parser, info);
 }
 
-static ptx_location parse_place(ptx_parser *parser) {
-  ptx_location place = {.file = ptx_parse_count(parser, UINT32_MAX)};
-  place.line = ptx_parse_count(parser, UINT32_MAX);
-  place.column = ptx_parse_count(parser, UINT32_MAX);
-  return place;
-}
-
-static uint32_t add_location(ptx_body *body, ptx_location place) {
-  PTX_APPEND_KEPT(body->parser, body->function->locations, place);
-  return body->function->locations.count - 1;
-}
-
-/* `inlined_at` repeats the latest `.loc` of the call, which has the rest of the chain. */
-static uint32_t find_caller(ptx_body *body, ptx_location place) {
-  enum { SEARCHED = 1 << 14 };
-  const uint32_t count = body->function->locations.count;
-  for (uint32_t i = count - 1; i > 0 && count - i < SEARCHED; i--) {
-    const ptx_location *earlier = &body->function->locations.at[i];
-    if (earlier->line == place.line && earlier->column == place.column &&
-        earlier->file == place.file)
-      return i;
-  }
-  return add_location(body, place);
-}
-
-static void parse_location(ptx_body *body) {
-  ptx_parser *parser = body->parser;
-  ptx_location place = parse_place(parser);
-  while (ptx_accept(parser, ','))
-    if (ptx_accept_word(parser, "inlined_at"))
-      place.inlined_at = find_caller(body, parse_place(parser));
-    else if (ptx_accept_word(parser, "function_name")) {
-      ptx_advance(parser);
-      ptx_parse_offset(parser);
-    } else
-      ptx_refuse_token(parser, "function_name or inlined_at");
-  if (!place.line) {
-    place = body->function->locations.at[body->location];
-    place.guessed = true;
-  }
-  body->location = add_location(body, place);
-}
-
 static void parse_pragma(ptx_body *body) {
   static const char mask[] = "used_bytes_mask ";
   const ptx_name text = ptx_expect(body->parser, PTX_STRING);
@@ -206,7 +163,7 @@ static void parse_scope(ptx_body *body) {
     else if (parser->token.kind == PTX_WORD || parser->token.kind == '@')
       parse_instruction_or_label(body);
     else if (ptx_accept_directive(parser, "loc"))
-      parse_location(body);
+      ptx_parse_location(body);
     else if (ptx_accept_directive(parser, "pragma"))
       parse_pragma(body);
     else if (ptx_parse_specifiers(parser, &declaration)) {
@@ -306,7 +263,7 @@ static void decode(ptx_parser *parser, void *argument) {
   body->function = function;
   function->parameters.count = function->results.count = function->local_bytes = 0;
   ptx_seek(parser, function->symbol->unit, function->header);
-  add_location(body, (ptx_location){0});
+  ptx_add_location(body, (ptx_location){0});
   parse_header(body);
   parse_scope(body);
   ptx_emit_synthetic(body, (ptx_instruction){.op = PTX_OP_RETURN});

@@ -101,6 +101,11 @@ typedef struct {
   ptx_statement statement;
 } ptx_body;
 
+/* locations.c */
+uint32_t ptx_add_location(ptx_body *body, ptx_location place);
+/* From just after `.loc`. */
+void ptx_parse_location(ptx_body *body);
+
 /* statement.c */
 void ptx_parse_guard(ptx_body *body);
 /* From just after the opcode up to the semicolon. */
