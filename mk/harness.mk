@@ -1,6 +1,6 @@
 # The program is cli/ on top of libwarpcheck.so, which holds the other layers and is private to the
 # installed tree. All but main() is also an archive, which the tests and the fuzz targets link.
-HARNESS_DIRS := base case device subject trial trial/* worker shrink campaign report report/merge \
+HARNESS_DIRS := base case device subject trial trial/* model model/c worker shrink campaign report report/merge \
                 session tools/* cli pairs emu/front/source/translate
 HARNESS_SOURCES := $(wildcard ref/*.c $(HARNESS_DIRS:%=harness/%/*.c))
 HARNESS_OBJECTS := $(HARNESS_SOURCES:%.c=$(BUILD)/obj/%.o)

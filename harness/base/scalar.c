@@ -168,3 +168,16 @@ wc_number_status wc_count_parse(const char *text, uint64_t *count) {
   *count = power ? UINT64_C(1) << value.u64 : value.u64;
   return WC_NUMBER_OK;
 }
+
+long double wc_scalar_value(wc_type type, wc_scalar value) {
+  if (type == WC_I64)
+    return value.i64;
+  return type == WC_U64 ? (long double)value.u64 : wc_to_real(type, value);
+}
+
+wc_scalar wc_scalar_of(wc_type type, long double number) {
+  if (wc_type_is_float(type))
+    return wc_from_real(type, (double)number);
+  const uint64_t bits = number < 0 ? (uint64_t)(int64_t)number : (uint64_t)number;
+  return wc_element(type, &bits, 0);
+}

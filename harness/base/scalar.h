@@ -14,6 +14,10 @@ bool wc_type_from_name(const char *name, wc_type *type);
 /* The shortest decimal that reads back exactly; "inf", "-nan", or "nan(0x1f)" with a payload. */
 wc_number_text wc_scalar_format(wc_type type, wc_scalar value);
 
+/* A value as a number, exactly, and the nearest value to a number that is in the type's range. */
+long double wc_scalar_value(wc_type type, wc_scalar value);
+wc_scalar wc_scalar_of(wc_type type, long double number);
+
 /* With thousands separators: "73,411". */
 wc_number_text wc_count_format(uint64_t count);
 

@@ -22,6 +22,7 @@ typedef struct {
   char *tool;       /* the tool of compute-sanitizer that shows the failure, or "" */
   const char *kind; /* the kind of fault, as wc_fault_name gives it; NULL if the file has none */
   wc_strings pairs; /* the user's files */
+  wc_strings directives; /* the command line's "NAME=VALUE" that models took */
   wc_strings preprocessor;
   bool strict, shrunk;
   uint32_t runs;     /* how many runs a replay may need to see the failure */

@@ -112,6 +112,16 @@ static bool read_pair_files(json_t *array, wc_strings *paths) {
   return !array || json_is_array(array);
 }
 
+static bool read_directives(json_t *array, wc_strings *words) {
+  for (size_t i = 0; i < json_array_size(array); i++) {
+    const char *word = json_string_value(json_array_get(array, i));
+    if (!word || !strchr(word, '='))
+      return false;
+    wc_strings_add(words, word);
+  }
+  return !array || json_is_array(array);
+}
+
 static bool read_file(json_t *file, wc_saved_case *saved, wc_error *error) {
   const json_int_t format = json_integer_value(json_object_get(file, "format"));
   if (format > WC_CASE_FORMAT)
@@ -150,6 +160,8 @@ static bool read_file(json_t *file, wc_saved_case *saved, wc_error *error) {
         error, "\"runs\" is not 1 to 100,000, or \"preprocessor\" holds other than -I and -D");
   if (!read_pair_files(json_object_get(file, "pairs"), &saved->pairs))
     return wc_refuse(error, "\"pairs\" must list the paths of .c files");
+  if (!read_directives(json_object_get(file, "directives"), &saved->directives))
+    return wc_refuse(error, "\"directives\" must list words of the form NAME=VALUE");
   if (before && (!json_is_array(before) || json_array_size(before) > WC_MAX_BEFORE))
     return wc_refuse(error, "\"before\" must list at most %d cases", WC_MAX_BEFORE);
   for (size_t i = 0; i < json_array_size(before); i++)
@@ -188,6 +200,7 @@ void wc_saved_case_free(wc_saved_case *saved) {
   free(saved->traits);
   free(saved->tool);
   wc_strings_free(&saved->pairs);
+  wc_strings_free(&saved->directives);
   wc_strings_free(&saved->preprocessor);
   for (size_t i = 0; i < saved->call_count; i++) {
     free(saved->calls[i].entry);

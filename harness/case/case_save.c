@@ -58,6 +58,8 @@ bool wc_case_file_save(const char *folder, const wc_saved_case *saved, char **na
     json_object_set_new(file, "frontend", json_string(saved->frontend));
   if (saved->pairs.count)
     json_object_set_new(file, "pairs", wc_json_texts(&saved->pairs));
+  if (saved->directives.count)
+    json_object_set_new(file, "directives", wc_json_texts(&saved->directives));
   json_object_update_new(file, call_json(last));
   json_t *before = json_array();
   for (const wc_saved_call *call = saved->calls; call < last; call++)

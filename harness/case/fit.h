@@ -2,7 +2,7 @@
 #ifndef WC_CASE_FIT_H
 #define WC_CASE_FIT_H
 
-#include "case/pattern.h"
+#include "case/limits.h"
 
 /* A whole number, small enough that the array's magnitudes add up to at most the domain's total.
  * If even n ones would exceed that, all but one element of each stretch of the array are zero. */
@@ -92,7 +92,9 @@ WC_INLINE wc_scalar wc_fitted_value(const wc_recipe *recipe, uint64_t i, uint64_
     if ((!domain->total || adds_nothing) && !wc_domain_bans(domain, type, special))
       bits = special;
   }
-  if (wc_type_is_float(type))
+  if (recipe->limits.apply)
+    bits = wc_fit_limits(recipe, bits);
+  else if (wc_type_is_float(type))
     bits = wc_fit_float(domain, type, bits);
   else
     bits = (domain->below ? bits % domain->below : bits) | domain->set_bits;

@@ -43,7 +43,7 @@ make_typed(const wc_recipe *recipe, wc_type type, uint64_t first, uint64_t count
   const wc_domain *domain = &recipe->domain;
   if (recipe->pattern != WC_PATTERN_UNIFORM || recipe->special_odds || domain->total ||
       domain->largest > 0 || domain->smallest > 0 || domain->below || domain->mark ||
-      domain->no_subnormal) {
+      domain->no_subnormal || recipe->limits.apply) {
     make(*recipe, type, first, count, out);
     return;
   }

@@ -41,6 +41,26 @@ typedef enum { WC_PATTERNS(WC_PATTERN_ENUMERATOR) WC_PATTERN_COUNT } wc_pattern;
 /* Where the marked elements lie. */
 typedef enum { WC_MARKS_SCATTERED, WC_MARKS_FIRST, WC_MARKS_LAST } wc_marks;
 
+/* How values lie within their limits. */
+typedef enum {
+  WC_SPREAD_NATURAL, /* The pattern's own values stay if they are allowed. */
+  WC_SPREAD_WHOLE,   /* They are scattered over the whole range. */
+  WC_SPREAD_NARROW   /* Floats crowd around one value, so that their differences cancel. */
+} wc_spread;
+
+enum { WC_MAX_LISTED = 16 };
+
+/* The range or the list of an array's values. Zeroed, it limits nothing. */
+typedef struct {
+  bool apply;
+  bool binding; /* values that a case gives must obey them too */
+  wc_spread spread;
+  wc_scalar low, high;
+  uint64_t step;  /* of integers */
+  uint32_t count; /* if not 0, only the values in `list` are allowed */
+  wc_scalar list[WC_MAX_LISTED];
+} wc_limits;
+
 typedef struct wc_recipe {
   wc_type type;
   wc_pattern pattern;
@@ -48,6 +68,7 @@ typedef struct wc_recipe {
   uint64_t n, seed;
   uint64_t special_odds; /* an element is replaced by an extreme value with these odds in 2^64 */
   wc_domain domain;
+  wc_limits limits;
   /* Derived by wc_recipe_finish. */
   uint64_t magnitude_mask, stride_mask, salt;
   double unit;

@@ -81,12 +81,14 @@ static wc_exit new_command(wc_session *session, const wc_arguments *arguments) {
     return wc_new_pair(session, words[1]);
   if (arguments->operands.count == 2 && strcmp(words[0], "subject") == 0)
     return wc_new_subject(session, words[1]);
-  return wc_warn("new takes `subject ENTRY` or `pair NAME`"), WC_EXIT_USAGE;
+  if (arguments->operands.count == 3 && strcmp(words[0], "model") == 0)
+    return wc_new_model(session, words[1], words[2]);
+  return wc_warn("new takes `model FILE.cu KERNEL`, `subject ENTRY` or `pair NAME`"), WC_EXIT_USAGE;
 }
 
 static wc_exit build_command(wc_session *session, const wc_arguments *arguments) {
-  if (arguments->operands.count != 1 || !arguments->config.out)
-    return wc_warn("build takes one .cu file, and --out LIBRARY.so"), WC_EXIT_USAGE;
+  if (arguments->operands.count != 1 + arguments->config.paths.count || !arguments->config.out)
+    return wc_warn("build takes one .cu file, any models, and --out LIBRARY.so"), WC_EXIT_USAGE;
   return wc_session_compile(session, arguments->operands.items[0], arguments->config.out);
 }
 
@@ -109,10 +111,10 @@ const wc_command wc_commands[] = {
     {"cover", "[SUBJECT...] [NAME=VALUE...]", "run on the emulator, and list the lines not reached",
      WC_COVER, cover_command},
     {"merge", "DIR...", "join the reports of a campaign's shards", WC_MERGE, merge_command},
-    {"new", "subject ENTRY | pair NAME", "write a working skeleton to start from", WC_NEW,
-     new_command},
-    {"build", "FILE.cu --out LIBRARY.so", "compile a subject here, to check it on a GPU elsewhere",
-     WC_BUILD, build_command},
+    {"new", "model FILE.cu KERNEL | subject ENTRY | pair NAME",
+     "write a working skeleton to start from", WC_NEW, new_command},
+    {"build", "FILE.cu [MODEL.c...] --out LIBRARY.so",
+     "compile a subject here, to check it on a GPU elsewhere", WC_BUILD, build_command},
     {"mutate", "FILE.cu...", "plant small faults, and count how many a campaign finds", WC_MUTATE,
      mutate_command},
     {0},

@@ -36,6 +36,8 @@ enum {
   X(DEVICE, "device", "LIST", CHECKS & ~WC_COVER, "GPUs to use: 0,1 or all (default: 0)") \
   X(SHARD, "shard", "I/N", WC_RUN, "only the cases with i mod N = I; needs --seed") \
   X(TRAITS, "traits", "STRING", ALL & ~WC_BUILD, "added to the subject's own") \
+  X(CALL, "call", "EXPRESSION", ALL, "runs the kernel, in place of the model's own call") \
+  X(AGAINST, "against", "EXPRESSION", ALL, "runs a second kernel, which serves as the model") \
   X(OUT, "out", "PATH", (ALL & ~WC_LIST) | WC_NEW | WC_MERGE, "folder for the files that are written; build's library") \
   X(SANITIZE, "sanitize", NULL, WC_RUN | WC_REPLAY, "also run a sample under compute-sanitizer") \
   X(JITTER, "jitter", "auto|off|always", WC_RUN | WC_REPLAY, "on a GPU, delay threads to show races; auto: in 1 case of 4") \
@@ -208,6 +210,10 @@ static bool apply(option_id id, const char *text, wc_arguments *arguments, wc_er
   case OPTION_TRAITS:
     config->traits = add_up(&arguments->traits, " ", text);
     return wc_traits_add(&traits, config->traits, error);
+  case OPTION_CALL:
+    return config->call = text, true;
+  case OPTION_AGAINST:
+    return config->against = text, true;
   case OPTION_OUT:
     return config->out = text, *text || wc_refuse(error, "the path is empty");
   case OPTION_CORPUS:
@@ -250,7 +256,8 @@ static bool apply(option_id id, const char *text, wc_arguments *arguments, wc_er
 }
 
 static bool is_assignment(const char *word) {
-  const size_t name = strspn(word, "abcdefghijklmnopqrstuvwxyz0123456789_-.:");
+  const size_t name =
+      strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:");
   return name > 0 && word[name] == '=' && access(word, F_OK) != 0;
 }
 
@@ -297,7 +304,9 @@ static void take_operand(wc_command_bit command, const char *word, wc_arguments 
     return;
   }
   const bool is_case_file = command == WC_REPLAY && arguments->operands.count == 0;
-  if ((command & TAKE_SUBJECTS) && !is_case_file)
+  const bool is_model =
+      command == WC_BUILD && arguments->operands.count && wc_ends_with(word, ".c");
+  if (((command & TAKE_SUBJECTS) && !is_case_file) || is_model)
     wc_strings_add(&arguments->config.paths, word);
   wc_strings_add(&arguments->operands, word);
 }

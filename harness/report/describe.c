@@ -2,6 +2,7 @@
 
 #include "base/mix.h"
 #include "base/scalar.h"
+#include "model/finish.h"
 #include "report/source.h"
 #include "shrink/cause.h"
 #include "subject/lines.h"
@@ -116,7 +117,8 @@ static char *describe_case(const wc_entry *entry, const wc_failure *failure) {
   if (record->call_log[0] && wc_function_count(entry->pair) > 1) /* else it only adds to one call */
     return wc_format("this history");
   for (const wc_draw *draw = record->draws; draw < record->draws + record->draw_count; draw++) {
-    const bool telling = draw->value != draw->least || draw->kind == WC_DRAW_SCALAR || !text.length;
+    const bool telling = draw->value != draw->least || draw->kind == WC_DRAW_SCALAR ||
+                         !text.length || wc_model_of(entry->pair);
     const bool unfrozen = draw->role == WC_ROLE_PATTERN && wc_case_setting(&failure->c, draw->name);
     if (!unfrozen && !(draw->role == WC_ROLE_OWN && telling))
       continue;

@@ -2,6 +2,7 @@
 #include "session/steps.h"
 
 #include "base/files.h"
+#include "session/models.h"
 #include "subject/build_pair.h"
 
 #include <elf.h>
@@ -26,6 +27,19 @@ static bool may_be_replaced(const char *path) {
   return whole && memcmp(magic, ELFMAG, SELFMAG) == 0;
 }
 
+static wc_exit add_calls(wc_session *session, const char *source) {
+  wc_strings subjects = {0};
+  wc_error error;
+  wc_strings_add(&subjects, source);
+  wc_exit code = wc_session_load_pairs(session, &session->config->paths, &subjects);
+  if (!code && !wc_session_prepare_calls(session, &subjects, 0, &error)) {
+    wc_warn("%s", error.text);
+    code = WC_EXIT_USAGE;
+  }
+  wc_strings_free(&subjects);
+  return code;
+}
+
 wc_exit wc_session_compile(wc_session *session, const char *source, const char *library) {
   if (wc_is_pair_source(source))
     return wc_warn("%s is a pair, which `run` takes as it is; build takes a .cu file", source),
@@ -38,6 +52,9 @@ wc_exit wc_session_compile(wc_session *session, const char *source, const char *
   else if (wc_session_choose_backend(session))
     return WC_EXIT_NOT_PROVEN;
 
+  const wc_exit code = add_calls(session, source);
+  if (code)
+    return code;
   char *cached = NULL;
   wc_error error;
   wc_text content = {0};

@@ -15,6 +15,7 @@ typedef struct {
   const char *traits;          /* added to every entry's own, or NULL */
   wc_strings preprocessor;     /* "-Idir" and "-DNAME=VALUE", one item each */
   const char *nvcc_flags;      /* words that are split at blanks and may be quoted, or NULL */
+  const char *call, *against;  /* in place of a model's directives of these names, or NULL */
 
   /* Where to run it. */
   wc_backend_choice backend;

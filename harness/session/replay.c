@@ -29,6 +29,7 @@ static void adopt_options(wc_session *session, const wc_saved_case *saved) {
   wc_strings_free(&session->load.build.preprocessor);
   session->load.build.preprocessor = flags;
   session->load.jitter = session->plan.jitter != WC_JITTER_OFF && has_jitter(saved);
+  wc_strings_add_all(&session->saved_settings, &saved->directives);
   session->plan.strict |= saved->strict;
   wc_text_printf(&session->traits, "%s %s", saved->traits,
                  session->load.traits ? session->load.traits : "");

@@ -75,6 +75,13 @@ static void replay_words(const wc_session *session, const char *folder, const wc
     wc_strings_add(words, "--frontend"); /* the environment may name the other one */
     wc_strings_add(words, "ptx");
   }
+  const char *const code[][2] = {{"--call", session->config->call},
+                                 {"--against", session->config->against}};
+  for (size_t i = 0; i < WC_COUNT(code); i++)
+    if (code[i][1]) { /* a case file holds no code */
+      wc_strings_add(words, code[i][0]);
+      wc_strings_add(words, code[i][1]);
+    }
   if (result->failure->device) {
     wc_strings_add(words, "--device");
     wc_strings_add(words, wc_count_format((uint64_t)result->failure->device).text);

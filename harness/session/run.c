@@ -62,12 +62,16 @@ static wc_exit check_settings(const wc_plan *plan) {
   return code;
 }
 
+static wc_exit take_settings(wc_session *session) {
+  wc_error error;
+  for (size_t i = 0; i < session->settings.count; i++)
+    if (!wc_assign(&session->plan.settings, session->settings.items[i], &error))
+      return wc_warn("%s", error.text), WC_EXIT_USAGE;
+  return check_settings(&session->plan);
+}
+
 static wc_exit prepare(wc_session *session) {
   wc_plan *plan = &session->plan;
-  wc_error error;
-  for (size_t i = 0; i < session->config->settings.count; i++)
-    if (!wc_assign(&plan->settings, session->config->settings.items[i], &error))
-      return wc_warn("%s", error.text), WC_EXIT_USAGE;
   wc_exit code = wc_session_prepare_out(session);
   if (!code)
     code = wc_session_choose_backend(session);
@@ -115,7 +119,7 @@ wc_exit wc_session_run(wc_session *session) {
     session->load.prefers_source = "a saved case needs one of its schedules";
   session->load.jitter = plan->jitter != WC_JITTER_OFF;
   code = wc_session_load(session, &session->config->paths);
-  if (check_settings(plan))
+  if (take_settings(session))
     return wc_session_finish(session, WC_EXIT_USAGE);
   if (plan->cases == 0)
     plan->cases = plan->seconds > 0 ? UINT64_MAX : wc_default_cases(plan);

@@ -122,6 +122,9 @@ void wc_session_close(wc_session *session) {
   wc_strings_free(&build->emu.compile_flags);
   wc_strings_free(&build->emu.link_flags);
   wc_text_free(&session->traits);
+  wc_text_free(&session->calls);
+  wc_strings_free(&session->saved_settings);
+  wc_strings_free(&session->settings);
   wc_strings_free(&session->frontends);
   free(session);
 }

@@ -52,6 +52,9 @@ struct wc_session {
   wc_plan plan;
   wc_load_options load;
   wc_text traits; /* holds load.traits, if a case file has added to the config's */
+  wc_text calls;  /* holds load.build.epilogue: the models' calls of the latest subject */
+  wc_strings saved_settings; /* a case file's overrides of its models' directives */
+  wc_strings settings; /* once loaded: the config's, less those that are only such overrides */
 
   char device[256];          /* "NVIDIA H100 (sm_90)", "CPU emulator" or "none" */
   char fallback_reason[512]; /* why WC_USE_AUTO took the emulator, or "" */
@@ -90,7 +93,8 @@ wc_exit wc_session_conclude(wc_session *session, wc_exit code);
 /* Loads the plan's entries, and runs none. */
 wc_exit wc_session_list(wc_session *session);
 
-/* Compiles a .cu file, and copies the result to the path `library`. */
+/* Compiles a .cu file with the calls of the models among the config's paths, and copies the result
+ * to the path `library`. */
 wc_exit wc_session_compile(wc_session *session, const char *source, const char *library);
 
 #endif

@@ -22,6 +22,11 @@ void wc_session_announce_frontend(wc_session *session, const char *subject,
 
 /* ---- The entries (entries.c) ---- */
 
+/* Puts the pairs and models among `operands` before the config's pairs, and adds the other paths to
+ * `subjects`. */
+wc_exit wc_session_load_pairs(wc_session *session, const wc_strings *operands,
+                              wc_strings *subjects);
+
 /* Builds the pair files and subjects, and sets the plan's entries; with no path, to the built-in
  * kernels'. It goes on past a bad subject. */
 wc_exit wc_session_load(wc_session *session, const wc_strings *paths);

@@ -34,8 +34,10 @@ bool wc_failure_save(const char *folder, const wc_plan *plan, const wc_failure *
   if (entries[failure->entry].frontend != WC_FRONTEND_AUTO)
     saved.frontend = wc_strdup(wc_frontend_name(entries[failure->entry].frontend));
   /* All pair files are named, since a subject loads only if each of its entry points has a pair. */
-  for (const wc_pair_file *file; (file = wc_pair_file_at(saved.pairs.count));)
+  for (const wc_pair_file *file; (file = wc_pair_file_at(saved.pairs.count));) {
     wc_strings_add(&saved.pairs, file->source);
+    wc_strings_add_all(&saved.directives, &file->settings);
+  }
   for (size_t i = 0; i < failure->before_count; i++)
     saved.calls[saved.call_count++] =
         (wc_saved_call){entries[failure->before[i].entry].name, failure->before[i].c};
@@ -46,5 +48,6 @@ bool wc_failure_save(const char *folder, const wc_plan *plan, const wc_failure *
   free(saved.traits);
   free(saved.tool);
   wc_strings_free(&saved.pairs);
+  wc_strings_free(&saved.directives);
   return written;
 }

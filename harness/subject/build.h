@@ -29,6 +29,9 @@ typedef struct {
   wc_strings nvcc_flags;   /* the source front end refuses those that it cannot follow */
   int32_t architecture;    /* 90 for sm_90; used unless it is 0 or nvcc_flags name one */
   wc_emu_variant emu;
+  /* Code that is compiled after the source's text, or NULL. With it, symbols that nothing defines
+   * matter only if they are reached. */
+  const char *epilogue;
 } wc_build_options;
 
 typedef enum {

@@ -7,6 +7,7 @@
 #include "subject/jitter_ptx.h"
 #include "subject/nvcc.h"
 #include "subject/nvcc_flags.h"
+#include "subject/unresolved.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -15,6 +16,8 @@
 static void add_flags(const wc_build_job *job, wc_strings *flags) {
   static const char *const wrapped[] = {WC_GPU_WRAPPED};
   WC_ADD_WORDS(flags, "-g", "-Xlinker", "--no-undefined");
+  if (job->epilogue)
+    WC_ADD_WORDS(flags, "-Xlinker", "--warn-unresolved-symbols", "-Xlinker", "--no-demangle");
   if (!wc_has_flag(&job->nvcc_flags, "-O"))
     wc_strings_add(flags, "-O3");
   if (!wc_has_flag(&job->nvcc_flags, "-cudart"))
@@ -59,6 +62,20 @@ static wc_build_status run_nvcc(wc_nvcc_build *build, bool dry) {
   return status;
 }
 
+/* If the linker names symbols that nothing defines, nvcc runs again with a file that stands in. */
+static wc_build_status run_until_resolved(wc_nvcc_build *build) {
+  wc_strings unresolved = {0};
+  wc_build_status status = run_nvcc(build, false);
+  wc_list_unresolved(wc_text_str(&build->job->output), &unresolved);
+  if (status == WC_BUILD_OK && unresolved.count) {
+    const char *path = wc_build_job_add_path(build->job, &build->own, "wc_unresolved.cpp");
+    status = wc_write_unresolved_for_gpu(build->job, &unresolved, path) ? run_nvcc(build, false)
+                                                                        : WC_BUILD_NOT_RUN;
+  }
+  wc_strings_free(&unresolved);
+  return status;
+}
+
 /* The user did not ask for the lines of --resource-usage, and they would bury an error. */
 static void drop_resource_usage(wc_text *output) {
   wc_text kept = {0};
@@ -70,7 +87,7 @@ static void drop_resource_usage(wc_text *output) {
 }
 
 static wc_build_status compile(wc_nvcc_build *build) {
-  const wc_build_status status = run_nvcc(build, false);
+  const wc_build_status status = run_until_resolved(build);
   if (status == WC_BUILD_OK)
     ((gpu_build *)build)->resource_usage = wc_strdup(wc_text_str(&build->job->output));
   else

@@ -66,6 +66,7 @@ wc_build_status wc_build_job_open(wc_build_job *job, const char *source,
                         .source = wc_absolute_path(source),
                         .architecture = options->architecture,
                         .emu = &options->emu,
+                        .epilogue = options->epilogue,
                         .lock = -1,
                         .error = error};
   if (!check_source(source, error) || !wc_build_job_sort_flags(job, options))
@@ -96,6 +97,21 @@ const char *wc_build_job_add_path(const wc_build_job *job, wc_strings *argv, con
   wc_strings_add(argv, path);
   free(path);
   return argv->items[argv->count - 1];
+}
+
+bool wc_build_job_add_input(const wc_build_job *job, wc_strings *argv) {
+  if (!job->epilogue)
+    return wc_strings_add(argv, job->source), true;
+  WC_ADD_WORDS(argv, "-include", job->source);
+  return wc_write_file(wc_build_job_add_path(job, argv, "epilogue.c"), job->epilogue,
+                       strlen(job->epilogue), job->error);
+}
+
+void wc_build_job_hide_folder(const wc_build_job *job, wc_text *text) {
+  const size_t length = strlen(job->folder);
+  for (char *at = text->data, *end = at ? at + text->length : NULL;
+       at && (at = memmem(at, (size_t)(end - at), job->folder, length));)
+    memset(at, '_', length);
 }
 
 static wc_process_result run_in_folder(wc_build_job *job, const wc_strings *argv) {

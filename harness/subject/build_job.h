@@ -9,6 +9,7 @@ typedef struct {
   char *source;     /* its absolute path, which no tool can take for an option */
   int32_t architecture;
   const wc_emu_variant *emu;
+  const char *epilogue;
   wc_strings preprocessor; /* every -I (made absolute), -D and -U, one argument each */
   char *standard;          /* "-std=c++20" if the user named one, else NULL */
   wc_strings nvcc_flags;   /* the other flags */
@@ -25,6 +26,11 @@ void wc_build_job_close(wc_build_job *job);
 
 /* Adds the path of `name` in the job's folder, and returns that copy. */
 const char *wc_build_job_add_path(const wc_build_job *job, wc_strings *argv, const char *name);
+
+/* Adds what a host compiler is to preprocess: the source, and then the epilogue if there is one. */
+bool wc_build_job_add_input(const wc_build_job *job, wc_strings *argv);
+/* Overwrites each mention of the job's folder, whose name would change a key in the cache. */
+void wc_build_job_hide_folder(const wc_build_job *job, wc_text *text);
 
 /* Runs a tool whose temporary files go to the job's folder. FAILED means that the tool rejected its
  * input, and leaves the error for the caller to set; NOT_RUN sets it. */

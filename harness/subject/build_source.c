@@ -7,6 +7,7 @@
 #include "subject/cache.h"
 #include "subject/diagnosis_emu.h"
 #include "subject/source_flags.h"
+#include "subject/unresolved.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,6 +76,8 @@ static bool make_plan(wc_build_job *job, plan *steps) {
   }
   wc_strings_add_all(&steps->compile, &job->emu->compile_flags);
   wc_strings_add_all(&steps->link, &job->emu->link_flags);
+  if (job->epilogue)
+    wc_strings_add(&steps->link, WC_LIST_UNRESOLVED);
   wc_key_add(&steps->key, version, strlen(version));
   wc_key_add(&steps->key, &job->emu->links_notes, sizeof job->emu->links_notes);
   wc_key_add_arguments(&steps->key, &steps->compiler);
@@ -97,10 +100,12 @@ static wc_build_status run_step(wc_build_job *job, const plan *steps, wc_emu_ste
     wc_strings_add_all(&argv, &steps->link);
   } else {
     wc_strings_add_all(&argv, step == WC_STEP_COMPILE ? &steps->compile : &steps->preprocess);
-    wc_strings_add(&argv, input);
+    if (step == WC_STEP_COMPILE)
+      wc_strings_add(&argv, input);
   }
+  const bool ready = step != WC_STEP_PREPROCESS || wc_build_job_add_input(job, &argv);
   WC_ADD_WORDS(&argv, "-o", output);
-  const wc_build_status status = wc_build_job_run(job, &argv);
+  const wc_build_status status = ready ? wc_build_job_run(job, &argv) : WC_BUILD_NOT_RUN;
   wc_strings_free(&argv);
   return status == WC_BUILD_FAILED ? wc_diagnose_emu(job, step) : status;
 }
@@ -109,6 +114,7 @@ static wc_build_status rewrite(wc_build_job *job, const char *path, wc_text *rew
   wc_text text = {0};
   wc_build_status status = WC_BUILD_NOT_RUN;
   if (wc_read_file(path, WC_BUILD_FILE_BYTES, &text, job->error)) {
+    wc_build_job_hide_folder(job, &text);
     const wc_rewrite_status result =
         wc_emu_rewrite(wc_text_str(&text), text.length, rewritten, job->error);
     if (result != WC_REWRITE_UNSUPPORTED)
@@ -120,7 +126,28 @@ static wc_build_status rewrite(wc_build_job *job, const char *path, wc_text *rew
   return status;
 }
 
-static wc_build_status compile(wc_build_job *job, const plan *steps, const wc_text *text,
+/* If the linker names symbols that nothing defines, it runs again with a file that stands in. */
+static wc_build_status link_object(wc_build_job *job, plan *steps, const char *object,
+                                   const char *built) {
+  wc_strings unresolved = {0};
+  wc_build_status status = run_step(job, steps, WC_STEP_LINK, object, built);
+  wc_list_unresolved(wc_text_str(&job->output), &unresolved);
+  if (status == WC_BUILD_OK && unresolved.count) {
+    wc_strings_add(&steps->link, "-fPIC");
+    status = wc_write_unresolved(job, &unresolved,
+                                 wc_build_job_add_path(job, &steps->link, "wc_unresolved.cpp"))
+                 ? WC_BUILD_OK
+                 : WC_BUILD_NOT_RUN;
+    char *runtime = wc_library_path(WC_EMU_LIBRARY); /* which that file calls */
+    wc_strings_add(&steps->link, runtime);
+    free(runtime);
+    status = status == WC_BUILD_OK ? run_step(job, steps, WC_STEP_LINK, object, built) : status;
+  }
+  wc_strings_free(&unresolved);
+  return status;
+}
+
+static wc_build_status compile(wc_build_job *job, plan *steps, const wc_text *text,
                                char **library) {
   wc_strings paths = {0};
   const char *source = wc_build_job_add_path(job, &paths, "rewritten.ii");
@@ -130,7 +157,7 @@ static wc_build_status compile(wc_build_job *job, const plan *steps, const wc_te
   if (wc_write_file(source, text->data, text->length, job->error))
     status = run_step(job, steps, WC_STEP_COMPILE, source, object);
   if (status == WC_BUILD_OK)
-    status = run_step(job, steps, WC_STEP_LINK, object, built);
+    status = link_object(job, steps, object, built);
   if (status == WC_BUILD_OK && !(*library = wc_cache_store(steps->key, built, job->error)))
     status = WC_BUILD_NOT_RUN;
   wc_strings_free(&paths);
@@ -149,7 +176,7 @@ wc_build_status wc_preprocess_source(wc_build_job *job, wc_text *text) {
   char *preprocessed = wc_format("%s/preprocessed.ii", job->folder);
   wc_build_status status = WC_BUILD_NOT_RUN;
   if (make_plan(job, &steps))
-    status = run_step(job, &steps, WC_STEP_PREPROCESS, job->source, preprocessed);
+    status = run_step(job, &steps, WC_STEP_PREPROCESS, NULL, preprocessed);
   if (status == WC_BUILD_OK && !wc_read_file(preprocessed, WC_BUILD_FILE_BYTES, text, job->error))
     status = WC_BUILD_NOT_RUN;
   free(preprocessed);
@@ -163,7 +190,7 @@ wc_build_status wc_build_source(wc_build_job *job, char **library) {
   char *preprocessed = wc_format("%s/preprocessed.ii", job->folder);
   wc_build_status status = WC_BUILD_NOT_RUN;
   if (make_plan(job, &steps))
-    status = run_step(job, &steps, WC_STEP_PREPROCESS, job->source, preprocessed);
+    status = run_step(job, &steps, WC_STEP_PREPROCESS, NULL, preprocessed);
   if (status == WC_BUILD_OK)
     status = rewrite(job, preprocessed, &text);
   if (status == WC_BUILD_OK) {

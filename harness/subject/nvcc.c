@@ -99,7 +99,8 @@ static bool write_inputs(wc_nvcc_build *build) {
   if (!wc_job_uses_clang(job))
     wc_strings_add(&flags, "-fno-gnu-unique");
   /* The assertion puts the host compiler's version into the preprocessed text, and so the key. */
-  char *text = wc_format("#include \"%s\"\nstatic_assert(true, __VERSION__);\n", job->source);
+  char *text = wc_format("#include \"%s\"\nstatic_assert(true, __VERSION__);\n%s", job->source,
+                         job->epilogue ? job->epilogue : "");
   char *path = wc_format("%s/" STAND_IN ".cu", job->folder);
   const bool written = wc_write_file(path, text, strlen(text), job->error) &&
                        wc_nvcc_add_host_flags(job, "host-flags", &flags, &build->own);

@@ -70,3 +70,23 @@ bool wc_write_unresolved(wc_build_job *job, const wc_strings *symbols, const cha
   wc_text_free(&text);
   return written;
 }
+
+bool wc_write_unresolved_for_gpu(wc_build_job *job, const wc_strings *symbols, const char *path) {
+  wc_text text = {0};
+  wc_text_printf(&text, "#include <stdio.h>\n#include <stdlib.h>\n"
+                        "static const char *const wc_names[] = {\n");
+  const bool named = add_readable_names(job, symbols, &text);
+  wc_text_printf(&text,
+                 "};\nstatic void wc_stop(int i) {\n"
+                 "  fprintf(stderr, \"warpcheck: the subject calls %%s and does not define it; \"\n"
+                 "          \"name its library in --nvcc-flags\\n\", wc_names[i]);\n"
+                 "  abort();\n}\n");
+  for (size_t i = 0; i < symbols->count; i++)
+    wc_text_printf(&text,
+                   "__attribute__((visibility(\"hidden\"))) void wc_%zu() asm(\"%s\");\n"
+                   "void wc_%zu() { wc_stop(%zu); }\n",
+                   i, symbols->items[i], i, i);
+  const bool written = named && wc_write_file(path, text.data, text.length, job->error);
+  wc_text_free(&text);
+  return written;
+}

@@ -14,4 +14,7 @@ void wc_list_unresolved(const char *output, wc_strings *symbols);
 /* Writes a C++ file that defines them, and tells the emulator so when it is loaded. */
 bool wc_write_unresolved(wc_build_job *job, const wc_strings *symbols, const char *path);
 
+/* The same for a GPU, where each is a function that prints its name and aborts. */
+bool wc_write_unresolved_for_gpu(wc_build_job *job, const wc_strings *symbols, const char *path);
+
 #endif

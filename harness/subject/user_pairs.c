@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -15,7 +16,7 @@
 enum { LOAD_SECONDS = 20 };
 
 typedef struct {
-  wc_pair pair;
+  const wc_pair *pair;
   const wc_pair_file *file;
 } user_pair;
 
@@ -49,7 +50,7 @@ static const wc_pair *offered(const char *name) {
 wc_test_function *wc_pair_test(const wc_pair *pair) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   const wc_pair_file *file = wc_pair_file_of(pair);
-  if (!file)
+  if (!file || pair->test)
     return pair->test;
   pthread_mutex_lock(&lock);
   const wc_pair *real = offered(pair->name);
@@ -81,8 +82,7 @@ static bool describe(const char *library, wc_pair_copies *copies, wc_error *erro
   if (!dlopen(library, RTLD_NOW))
     return explain_loader(dlerror(), error);
   if (offer_count == first)
-    return wc_refuse(error, "it has no WC_PAIR(NAME, .test = ...); a model in a file of its own is "
-                            "#included by the pair, not named on the command line");
+    return wc_refuse(error, "it has no WC_PAIR(NAME, .test = ...)");
   if (offer_count > WC_MAX_USER_PAIRS)
     return wc_refuse(error, "a run has at most %d pairs", WC_MAX_USER_PAIRS);
   for (size_t i = first; i < offer_count; i++) {
@@ -123,24 +123,51 @@ static void ask_child(const request *asked) {
   wc_text_free(&output);
 }
 
-static bool adopt(const wc_pair_copies *copies, const char *source, const char *library,
-                  wc_error *error) {
-  if (copies->count > WC_MAX_USER_PAIRS - pair_count)
-    return wc_refuse(error, "a run has at most %d pairs", WC_MAX_USER_PAIRS);
-  for (size_t i = 0; i < copies->count; i++)
+static wc_pair_file *forget_source(const char *source) {
+  wc_pair_file *file = files;
+  while (file < files + file_count && strcmp(file->source, source) != 0)
+    file++;
+  size_t kept = 0;
+  for (size_t i = 0; i < pair_count; i++)
+    if (pairs[i].file != file || !pairs[i].pair->test)
+      pairs[kept++] = pairs[i];
+  const bool forgotten = kept < pair_count;
+  pair_count = kept;
+  return forgotten ? file : &files[file_count];
+}
+
+bool wc_user_pairs_adopt(const wc_pair_file *file, const wc_pair *const *adopted, size_t count,
+                         wc_error *error) {
+  wc_pair_file *place = forget_source(file->source);
+  if (count > WC_MAX_USER_PAIRS - pair_count || place == files + WC_MAX_USER_PAIRS)
+    return wc_refuse(error, "a run has at most %d pairs and models", WC_MAX_USER_PAIRS);
+  for (size_t i = 0; i < count; i++)
     for (size_t k = 0; k < pair_count; k++)
-      if (strcmp(copies->pairs[i].name, pairs[k].pair.name) == 0)
-        return wc_refuse(error, "%s has a pair called %s too", pairs[k].file->source,
-                         pairs[k].pair.name);
-  files[file_count] = (wc_pair_file){wc_strdup(source), wc_strdup(library)};
-  for (size_t i = 0; i < copies->count; i++) {
-    user_pair *added = &pairs[pair_count++];
-    *added = (user_pair){copies->pairs[i], &files[file_count]};
-    added->pair.test = NULL; /* its address meant something only in the child */
-    added->pair.bench = added->pair.bench ? added->pair.bench : USUAL_BENCH;
-  }
-  file_count++;
+      if (strcmp(adopted[i]->name, pairs[k].pair->name) == 0)
+        return wc_refuse(error, "%s has a %s called %s too", pairs[k].file->source,
+                         pairs[k].pair->test ? "model" : "pair", pairs[k].pair->name);
+  free(place->source);
+  free(place->library);
+  wc_strings_free(&place->settings);
+  *place = (wc_pair_file){wc_strdup(file->source), wc_strdup(file->library), {0}};
+  wc_strings_add_all(&place->settings, &file->settings);
+  file_count += place == files + file_count;
+  for (size_t i = 0; i < count; i++)
+    pairs[pair_count++] = (user_pair){adopted[i], place};
   return true;
+}
+
+static bool adopt(wc_pair_copies *copies, const char *source, const char *library,
+                  wc_error *error) {
+  const wc_pair *adopted[WC_MAX_FILE_PAIRS];
+  for (size_t i = 0; i < copies->count; i++) {
+    wc_pair *pair = &copies->pairs[i];
+    pair->test = NULL; /* its address meant something only in the child */
+    pair->bench = pair->bench ? pair->bench : USUAL_BENCH;
+    adopted[i] = pair;
+  }
+  return wc_user_pairs_adopt(&(wc_pair_file){(char *)source, (char *)library, {0}}, adopted,
+                             copies->count, error);
 }
 
 /* The child writes its description to shared memory at the same address, so its pointers are valid
@@ -154,9 +181,10 @@ static bool add(const char *source, const char *library, bool here, wc_error *er
     answer(&(request){library, out});
   else
     ask_child(&(request){library, out});
+  const bool adopted = out->whole && adopt(&out->copies, source, library, error);
   if (mprotect(out, sizeof *out, PROT_READ) != 0)
     wc_die("cannot protect memory: %s", strerror(errno));
-  if (out->whole && adopt(&out->copies, source, library, error))
+  if (adopted)
     return true;
   wc_error_set(error, "the pair %s: %.4000s", source, out->whole ? error->text : out->error.text);
   munmap(out, sizeof *out);
@@ -178,13 +206,13 @@ const wc_pair *const *wc_user_pairs_before(const wc_pair *const *others) {
     count++;
   all = wc_resize(all, pair_count + count + 1, sizeof(wc_pair *));
   for (size_t i = 0; i <= pair_count + count; i++)
-    all[i] = i < pair_count ? &pairs[i].pair : others[i - pair_count];
+    all[i] = i < pair_count ? pairs[i].pair : others[i - pair_count];
   return all;
 }
 
 const wc_pair_file *wc_pair_file_of(const wc_pair *pair) {
   for (size_t i = 0; i < pair_count; i++)
-    if (pair == &pairs[i].pair)
+    if (pair == pairs[i].pair)
       return pairs[i].file;
   return NULL;
 }

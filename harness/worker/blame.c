@@ -1,5 +1,6 @@
 #include "worker/blame.h"
 
+#include "model/finish.h"
 #include "subject/user_pairs.h"
 
 #include <signal.h>
@@ -34,6 +35,10 @@ static void blame_by_phase(wc_shared_state *shared_state, const wc_pair *pair, w
     who = "a worker, while starting,";
   }
   snprintf(outcome->message, sizeof outcome->message, "%s %s", who, what);
+  if (outcome->verdict == WC_PAIR_ERROR && wc_model_of(pair))
+    snprintf(outcome->message, sizeof outcome->message, "%.200s: the model, not the kernel, %s%s",
+             wc_model_of(pair)->place, what,
+             kind == WC_FAULT_HANG ? "; if it is only slow, limit its sizes, as in n=1..4096" : "");
   if (outcome->verdict == WC_PAIR_ERROR)
     add_draws(outcome, &shared_state->record);
 }

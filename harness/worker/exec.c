@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/process.h"
+#include "model/c/c_model.h"
 #include "subject/user_pairs.h"
 
 #include <errno.h>
@@ -27,6 +28,7 @@ typedef struct {
   char pair_library[PATH_MAX];                            /* "" for a built-in pair */
   char jittered_library[PATH_MAX];                        /* "" if there is none */
   wc_traits traits;
+  bool is_model; /* in C; it follows in the file */
 } stored_entry;
 
 static wc_shared_state *map_shared_state(int file) {
@@ -47,7 +49,8 @@ int wc_startup_file_new(wc_shared_state **shared_state) {
 }
 
 static bool write_entry(int file, const wc_entry *entry) {
-  stored_entry stored = {.traits = entry->traits};
+  const wc_c_model *model = wc_c_model_of(entry->pair);
+  stored_entry stored = {.traits = entry->traits, .is_model = model != NULL};
   if (!entry->skip_reason) {
     char *symbol = wc_entry_symbol(entry, 0);
     snprintf(stored.symbol, sizeof stored.symbol, "%s", symbol);
@@ -57,15 +60,17 @@ static bool write_entry(int file, const wc_entry *entry) {
                entry->jittered_library);
     free(symbol);
     const wc_pair_file *pair = wc_pair_file_of(entry->pair);
-    snprintf(stored.pair_library, sizeof stored.pair_library, "%s", pair ? pair->library : "");
+    snprintf(stored.pair_library, sizeof stored.pair_library, "%s",
+             pair && !model ? pair->library : "");
   }
-  return wc_write_all(file, &stored, sizeof stored);
+  return wc_write_all(file, &stored, sizeof stored) && (!model || wc_c_model_send(file, model));
 }
 
 static bool read_entry(int file, const wc_pair *const *pairs, wc_entry *entry) {
   stored_entry stored;
   wc_error error;
   if (!wc_read_all(file, &stored, sizeof stored) ||
+      (stored.is_model && !wc_c_model_receive(file)) ||
       (stored.pair_library[0] && !wc_user_pairs_add_here(stored.pair_library, &error)) ||
       (stored.symbol[0] &&
        !wc_entry_of_symbol(wc_user_pairs_before(pairs), stored.symbol, entry, &error)))

@@ -106,7 +106,7 @@ static void measure_round(measurement *m) {
 void wc_measure_points(wc_session *session, const wc_bench_options *options) {
   const wc_plan *plan = &session->plan;
   measurement m = {.session = session, .options = options};
-  wc_points points = {.entries = &plan->entries, .assignments = &session->config->settings};
+  wc_points points = {.entries = &plan->entries, .assignments = &session->settings};
   session->timings = json_array();
   for (uint32_t i = 0; i < plan->device_count; i++) {
     m.workers[i] = wc_worker_new(plan, plan->devices[i], 1, false);

@@ -16,7 +16,7 @@ typedef struct {
 
 static bool is_draw(const evaluation *e, const char *assignment) {
   if (wc_assigns_to(assignment, "subject") || wc_assigns_to(assignment, "pair") ||
-      wc_is_file_setting(assignment))
+      wc_assigns_to(assignment, "model") || wc_is_file_setting(assignment))
     return false;
   for (const wc_eval_input *input = e->entry->pair->eval; input->name; input++)
     if (wc_assigns_to(assignment, input->name))
@@ -83,8 +83,8 @@ static wc_exit load_entries(wc_session *session) {
   wc_strings paths = {0};
   const char *subject = wc_assigned(&session->config->settings, "subject");
   for (char **word = session->config->settings.items; word && *word; word++)
-    if (wc_assigns_to(*word, "pair"))
-      wc_strings_add(&paths, *word + strlen("pair="));
+    if (wc_assigns_to(*word, "pair") || wc_assigns_to(*word, "model"))
+      wc_strings_add(&paths, strchr(*word, '=') + 1);
   if (subject)
     wc_strings_add(&paths, subject);
   const wc_exit code = wc_session_load(session, &paths);
@@ -103,7 +103,7 @@ wc_exit wc_eval(wc_session *session, const char *entry, const char *path) {
     return wc_session_finish(session, code);
   wc_entries_keep(entries, &index, 1);
 
-  evaluation e = {&session->config->settings, path, entries->items, {0}, {0}};
+  evaluation e = {&session->settings, path, entries->items, {0}, {0}};
   wc_error error;
   if (read_case(&e, &error)) {
     wc_session_announce_backend(session);

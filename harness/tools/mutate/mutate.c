@@ -1,6 +1,7 @@
 #include "tools/mutate/mutate.h"
 
 #include "base/memory.h"
+#include "model/finish.h"
 #include "session/steps.h"
 #include "subject/build_pair.h"
 #include "tools/mutate/score.h"
@@ -81,6 +82,9 @@ static void list(const wc_mutant_ledger *ledger, const wc_mutation_options *opti
 static wc_exit load_entries(wc_session *session, wc_mutation_context *mutation) {
   const wc_exit code = wc_session_load(session, &session->config->paths);
   const wc_entries *entries = &session->plan.entries;
+  for (size_t i = 0; !code && mutation->subject_count > 1 && i < entries->count; i++)
+    if (wc_model_of(entries->items[i].pair)) /* the builds have one subject's calls */
+      return wc_warn("with a model, mutate takes one subject at a time"), WC_EXIT_USAGE;
   for (size_t i = 0; !code && i < entries->count; i++) {
     const wc_entry *entry = &entries->items[i];
     if (entry->skip_reason)

@@ -2,10 +2,10 @@
 
 #include "base/files.h"
 #include "base/lexer.h"
+#include "base/line_marker.h"
 #include "base/memory.h"
 #include "subject/lines.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -36,40 +36,6 @@ static wc_source *find_or_read(wc_sources *sources, char *path, wc_error *error)
   return source;
 }
 
-/* The preprocessor's `# 12 "file" 1 3`, where 1 enters a file and 3 is the system's. */
-typedef struct {
-  uint32_t line;
-  wc_text file;
-  bool enters, system;
-} marker;
-
-/* The preprocessor escapes with a backslash before a character or before three octal digits. */
-static void add_unquoted(wc_text *text, wc_lexeme quoted) {
-  const char *end = quoted.text + quoted.length - 1;
-  for (const char *at = quoted.text + 1; at < end; at++) {
-    char c = *at;
-    if (c == '\\' && isdigit((unsigned char)at[1]) && end - at > 3) {
-      c = (char)((at[1] - '0') * 64 + (at[2] - '0') * 8 + (at[3] - '0'));
-      at += 3;
-    } else if (c == '\\')
-      c = *++at;
-    wc_text_add(text, &c, 1);
-  }
-}
-
-static bool read_marker(const char *at, const char *end, marker *found) {
-  if (at[0] != '#' || at[1] != ' ' || !isdigit((unsigned char)at[2]))
-    return false;
-  wc_lexer lexer = wc_lexer_of(at + 1, (size_t)(end - at - 1));
-  *found = (marker){.line = (uint32_t)strtoul(wc_lex(&lexer).text, NULL, 10)};
-  add_unquoted(&found->file, wc_lex(&lexer));
-  for (wc_lexeme flag; (flag = wc_lex(&lexer)).kind != WC_LEXEME_END;) {
-    found->enters |= wc_lexeme_is(flag, "1");
-    found->system |= wc_lexeme_is(flag, "3");
-  }
-  return true;
-}
-
 static bool mark_lines(wc_sources *sources, size_t subject, const char *text, wc_error *error) {
   wc_source *source = NULL;
   wc_strings foreign = {0};
@@ -78,8 +44,8 @@ static bool mark_lines(wc_sources *sources, size_t subject, const char *text, wc
   bool ok = true;
   for (const char *end; ok && *text; text = *end ? end + 1 : end) {
     end = strchrnul(text, '\n');
-    marker mark;
-    if (!read_marker(text, end, &mark)) {
+    wc_line_marker mark;
+    if (!wc_read_line_marker(text, end, &mark)) {
       if (source && line <= source->line_count && text + strspn(text, " \t") < end)
         source->compiled[line] = true;
       line++;

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "session/steps.h"
 #include "subject/pair_copy.h"
+#include "tools/new/model.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,6 +31,8 @@ typedef struct {
   const char *entry, *name, *variant, *suffix, *c_type;
   size_t count;
   char *skeletons[MOST_FILES], *files[MOST_FILES];
+  const char *text;    /* of the one file, if it has no skeleton */
+  const char *subject; /* which the next command names too, or NULL */
 } request;
 
 static bool is(const char *start, size_t length, const char *word) {
@@ -63,6 +66,8 @@ static void add_line(const request *r, const char *line, wc_text *text) {
 }
 
 static bool fill(const request *r, const char *skeleton, wc_text *text, wc_error *error) {
+  if (!skeleton)
+    return wc_text_printf(text, "%s", r->text), true;
   char *path = wc_library_path(skeleton);
   wc_text source = {0};
   const bool read = wc_read_file(path, LARGEST_SKELETON, &source, error);
@@ -91,14 +96,21 @@ static bool write_new(const char *path, const wc_text *text, wc_error *error) {
   return false;
 }
 
-static void note_next_step(const wc_session *session, const wc_strings *paths) {
+static void add_operand(wc_text *command, const char *path) {
+  wc_text_printf(command, " %s", path[0] == '-' ? "./" : "");
+  wc_text_add_quoted(command, path);
+}
+
+static void note_next_step(const wc_session *session, const char *subject,
+                           const wc_strings *paths) {
   wc_text command = {0};
   wc_text_add_quoted(&command, program_invocation_name);
   wc_text_printf(&command, " run");
+  if (subject)
+    add_operand(&command, subject);
   for (size_t i = 0; i < paths->count; i++) {
     wc_session_note(session, "wrote %s", paths->items[i]);
-    wc_text_printf(&command, " %s", paths->items[i][0] == '-' ? "./" : "");
-    wc_text_add_quoted(&command, paths->items[i]);
+    add_operand(&command, paths->items[i]);
   }
   wc_session_note(session, "next: %s", command.data);
   wc_text_free(&command);
@@ -128,7 +140,7 @@ static wc_exit write_files(const wc_session *session, const request *r) {
   if (code)
     wc_warn("%s", error.text);
   else
-    note_next_step(session, &written);
+    note_next_step(session, r->subject, &written);
   wc_strings_free(&written);
   for (size_t i = 0; i < r->count; i++) {
     free(r->skeletons[i]);
@@ -200,4 +212,16 @@ wc_exit wc_new_pair(const wc_session *session, const char *name) {
     return wc_warn("%s", error.text), WC_EXIT_USAGE;
   const request r = pair_request(name);
   return write_files(session, &r);
+}
+
+wc_exit wc_new_model(const wc_session *session, const char *subject, const char *kernel) {
+  wc_text text = {0};
+  wc_error error;
+  if (!wc_write_model_skeleton(subject, kernel, &text, &error))
+    return wc_warn("%s", error.text), WC_EXIT_USAGE;
+  const request r = {
+      .count = 1, .files = {wc_format("%s_ref.c", kernel)}, .text = text.data, .subject = subject};
+  const wc_exit code = write_files(session, &r);
+  wc_text_free(&text);
+  return code;
 }

@@ -9,5 +9,7 @@
 wc_exit wc_new_subject(const wc_session *session, const char *name);
 /* Writes NAME_pair.c and NAME.cu. */
 wc_exit wc_new_pair(const wc_session *session, const char *name);
+/* Writes KERNEL_ref.c. */
+wc_exit wc_new_model(const wc_session *session, const char *subject, const char *kernel);
 
 #endif

@@ -72,6 +72,15 @@ wc_array *wc_shaped_input(wc_test *t, const char *name, wc_type type, wc_shape s
   return add_buffer(t, array);
 }
 
+wc_array *wc_limited_input(wc_test *t, const char *name, wc_type type, wc_shape shape,
+                           const wc_limits *limits) {
+  wc_array *array = new_array(t, name, type, shape);
+  array->input = true;
+  array->recipe.limits = *limits;
+  wc_draw_values(t, array, NULL);
+  return add_buffer(t, array);
+}
+
 wc_array *wc_input(wc_test *t, const char *name, wc_type type, uint64_t n,
                    const wc_domain *domain) {
   return wc_shaped_input(t, name, type, wc_shape_of_length(n), domain);

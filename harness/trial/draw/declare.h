@@ -10,6 +10,10 @@ wc_array *wc_shaped_input(wc_test *t, const char *name, wc_type type, wc_shape s
                           const wc_domain *domain);
 wc_array *wc_shaped_output(wc_test *t, const char *name, wc_type type, wc_shape shape);
 
+/* An input whose values keep within `limits`. */
+wc_array *wc_limited_input(wc_test *t, const char *name, wc_type type, wc_shape shape,
+                           const wc_limits *limits);
+
 /* Raises the size of the case to the length of the next call's longest input. */
 void wc_size_by_inputs(wc_test *t);
 

@@ -2,6 +2,7 @@
 
 #include "base/mix.h"
 #include "base/scalar.h"
+#include "case/range.h"
 #include "trial/draw/state.h"
 
 #include <inttypes.h>
@@ -107,6 +108,23 @@ static void check_number(wc_test *t, const char *name, const char *text, wc_numb
     wc_reject(t, "%s=%s: \"%s\" %s", name, text, text, wc_number_problem(status));
 }
 
+/* The member of a setting's list or range that takes the place of `value`. */
+static uint64_t member_for(wc_test *t, const char *name, const char *text, uint64_t least,
+                           uint64_t most, uint64_t value) {
+  wc_range range;
+  wc_error error;
+  if (!wc_range_parse(text, (wc_interval){least, most, 1}, (wc_variables){0}, &range, &error))
+    wc_reject(t, "%s=%s: %.400s", name, text, error.text);
+  if (range.count == 0)
+    wc_reject(t, "%s=%s is an empty range", name, text);
+  wc_range_clip(&range, least, most);
+  if (range.count == 0) /* the limits may depend on other draws */
+    wc_skip(t, "%s=%s is outside %" PRIu64 " to %" PRIu64, name, text, least, most);
+  if (t->setup->mode.source != WC_SOURCE_RANDOM || wc_range_contains(&range, value))
+    return (uint64_t)wc_range_floor(&range, value);
+  return wc_range_pick(&range, value, t->draw->first_attempt ? t->index : UINT64_MAX, wc_random(t));
+}
+
 uint64_t wc_resolve_number(wc_test *t, const char *name, wc_draw_kind kind, wc_role role,
                            uint64_t least, uint64_t most, uint64_t drawn) {
   const wc_draw_name full = full_name(t, name, role);
@@ -120,7 +138,7 @@ uint64_t wc_resolve_number(wc_test *t, const char *name, wc_draw_kind kind, wc_r
   if (t->setup->choices)
     value = wc_choose_number(t, kind, role, least, most);
   const char *text = override_of(t, name);
-  if (text) {
+  if (text && !wc_is_range_text(text)) {
     check_number(t, name, text, wc_count_parse(text, &value));
     if ((value < least || value > most) && t->setup->mode.source != WC_SOURCE_CLAMPED)
       wc_reject(t,
@@ -128,6 +146,10 @@ uint64_t wc_resolve_number(wc_test *t, const char *name, wc_draw_kind kind, wc_r
                 "traits allow",
                 name, text, least, most);
   }
+  if (t->setup->mode.source == WC_SOURCE_CLAMPED) /* shrinking keeps within the campaign's range */
+    text = wc_case_setting(&t->setup->plan->settings, wc_without_step(name));
+  if (text && wc_is_range_text(text))
+    value = member_for(t, name, text, least, most, value);
   value = wc_min(wc_max(value, least), most);
   record(t, name, kind, role, value)->least = least;
   return value;

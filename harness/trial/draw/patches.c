@@ -30,6 +30,11 @@ static bool is_marked(const wc_recipe *recipe, wc_scalar value) {
 static wc_scalar fitted(const wc_recipe *recipe, uint64_t bits) {
   const wc_domain *domain = &recipe->domain;
   bits &= wc_all_bits(recipe->type);
+  if (recipe->limits.apply) {
+    wc_recipe natural = *recipe;
+    natural.limits.spread = WC_SPREAD_NATURAL;
+    return (wc_scalar){wc_fit_limits(&natural, bits)};
+  }
   if (wc_type_is_float(recipe->type))
     return (wc_scalar){wc_fit_float(domain, recipe->type, bits)};
   return (wc_scalar){bits | domain->set_bits};

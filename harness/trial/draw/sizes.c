@@ -94,14 +94,8 @@ static uint64_t reaching_size(wc_test *t, uint64_t least, uint64_t most) {
   return wc_max(least, wc_min(reach->extent ? wc_random_between(t, 1, 3) : reach->size, most));
 }
 
-uint64_t wc_size(wc_test *t, const char *name, uint64_t least, uint64_t most) {
+uint64_t wc_propose_size(wc_test *t, uint64_t least, uint64_t most) {
   const wc_plan *plan = t->setup->plan;
-  const wc_traits *traits = &t->setup->entry->traits;
-  least = wc_max(least, traits->min_n);
-  most = wc_min(most, traits->max_n);
-  if (least > most)
-    wc_end(t, WC_SKIPPED, "the traits leave no size for %s", name);
-
   uint64_t size = 0;
   const bool fixed = t->draw->first_attempt && t->draw->calls == 0 &&
                      wc_fixed_size(plan->backend, plan->tier, t->index, &size) &&
@@ -110,11 +104,31 @@ uint64_t wc_size(wc_test *t, const char *name, uint64_t least, uint64_t most) {
     size = random_size(t, wc_min(random_limit(t), most));
   if (size < least)
     size = least + size - (fixed && size > 0);
-  t->draw->fixed_size_case |= fixed;
-  if (wc_case_reach(t)) {
-    size = reaching_size(t, least, most);
-    t->draw->fixed_size_case = true;
-  }
+  t->draw->fixed_size_case |= fixed || wc_case_reach(t);
+  return wc_case_reach(t) ? reaching_size(t, least, most) : size;
+}
+
+bool wc_propose_balanced(wc_test *t, size_t count, uint64_t *sizes) {
+  const wc_plan *plan = t->setup->plan;
+  uint64_t fixed = 0;
+  if (count < 2 || wc_case_reach(t) || wc_one_in(t, 2) ||
+      (t->draw->first_attempt && wc_fixed_size(plan->backend, plan->tier, t->index, &fixed)))
+    return false;
+  uint64_t room = random_limit(t) * (count == 2 ? 4 : 16);
+  const uint64_t longest = UINT64_C(4) << (wc_bit_width(room) - 1) / count;
+  const size_t first = wc_random(t) % count;
+  for (size_t i = 0; i < count; i++)
+    room /= sizes[(first + i) % count] = wc_max(1, random_size(t, wc_min(room, longest)));
+  return true;
+}
+
+uint64_t wc_size(wc_test *t, const char *name, uint64_t least, uint64_t most) {
+  const wc_traits *traits = &t->setup->entry->traits;
+  least = wc_max(least, traits->min_n);
+  most = wc_min(most, traits->max_n);
+  if (least > most)
+    wc_end(t, WC_SKIPPED, "the traits leave no size for %s", name);
+  uint64_t size = wc_propose_size(t, least, most);
   size = wc_resolve_number(t, name, WC_DRAW_SIZE, WC_ROLE_OWN, least, most, size);
   wc_note_size(t, name, wc_max(t->setup->shared_state->record.size, size), most);
   return size;
@@ -137,7 +151,7 @@ static uint64_t reaching_extent(wc_test *t, uint64_t each) {
 /* The number of rows for rows of `each` elements. A case with a fixed size gets one to three. One
  * early case has short rows and very many, which on a GPU exceeds the 65,535 blocks of a grid's y
  * and z. If this case's fixed size was too large for a row, the rows together reach it. */
-static uint64_t random_extent(wc_test *t, uint64_t each, uint64_t most) {
+uint64_t wc_propose_extent(wc_test *t, uint64_t each, uint64_t most) {
   const wc_plan *plan = t->setup->plan;
   const uint64_t cost = wc_max(each, wc_on_gpu(t) ? LEAST_GPU_ROW : LEAST_EMU_ROW);
   const uint64_t top = UINT64_C(1) << top_power(plan->backend, WC_TIER_QUICK);
@@ -164,7 +178,7 @@ uint64_t wc_extent(wc_test *t, const char *name, uint64_t least, uint64_t most, 
     most = wc_min(most, wc_max(least, wc_max(rows, 3)));
   }
   const uint64_t extent = wc_resolve_number(t, name, WC_DRAW_SIZE, WC_ROLE_OWN, least, most,
-                                            random_extent(t, each, most));
+                                            wc_propose_extent(t, each, most));
   const uint64_t earlier = t->draw->calls ? t->setup->shared_state->record.size : 0;
   wc_note_size(t, name, wc_max(earlier, extent * each), most * each);
   return extent;

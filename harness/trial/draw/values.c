@@ -54,6 +54,11 @@ static void draw_recipe(wc_test *t, const char *name, wc_recipe *recipe) {
                        t->draw->fixed_size_case ? 0 : wc_random_label(t, specials));
   if (share)
     recipe->special_odds = UINT64_MAX / (share == 1 ? recipe->n / 4 + 2 : 4);
+  static const char spreads[] = "natural:4 whole:3 narrow:1";
+  if (recipe->limits.apply)
+    recipe->limits.spread =
+        (wc_spread)wc_resolve_label(t, wc_field(t, name, "spread").text, WC_ROLE_RECIPE, spreads,
+                                    t->draw->fixed_size_case ? 0 : wc_random_label(t, spreads));
   static const char marks[] = "scattered:4 first:1 last:1";
   static const wc_marks positions[] = {WC_MARKS_SCATTERED, WC_MARKS_FIRST, WC_MARKS_LAST};
   if (recipe->domain.mark != WC_MARK_NONE)
@@ -66,7 +71,8 @@ static void draw_recipe(wc_test *t, const char *name, wc_recipe *recipe) {
 static void check_value(wc_test *t, const char *name, const wc_recipe *recipe, wc_scalar value) {
   const wc_domain *domain = &recipe->domain;
   if (wc_domain_bans(domain, recipe->type, value.bits) ||
-      (domain->below && value.bits >= domain->below)) {
+      (domain->below && value.bits >= domain->below) ||
+      (recipe->limits.binding && !wc_limits_allow(&recipe->limits, recipe->type, value.bits))) {
     const wc_number_text text = wc_scalar_format(recipe->type, value);
     wc_reject(t, "%s holds %s, which the call or the subject's traits rule out", name, text.text);
   }
@@ -82,6 +88,8 @@ static const void *given_values(wc_test *t, const wc_array *array, const wc_data
     check_value(t, array->name, &array->recipe, wc_element(array->type, given->values, i));
   if (given->n >= array->n)
     return given->values;
+  if (array->recipe.limits.binding) /* the padding */
+    check_value(t, array->name, &array->recipe, (wc_scalar){0});
   const size_t size = wc_type_size(array->type);
   return memcpy(wc_alloc(t, array->n, size), given->values, given->n * size);
 }
@@ -148,7 +156,9 @@ static bool patch(wc_test *t, const wc_recipe *recipe, void *values) {
 void wc_draw_values(wc_test *t, wc_array *array, const wc_domain *domain) {
   const wc_data *given = given_data(t, array->name);
   array->generated = true;
+  const wc_limits limits = array->recipe.limits;
   array->recipe = plain_recipe(t, array->type, array->n, domain);
+  array->recipe.limits = limits;
   if (!given)
     draw_recipe(t, array->name, &array->recipe);
   wc_recipe_finish(&array->recipe);

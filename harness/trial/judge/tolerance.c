@@ -1,5 +1,7 @@
 /* Comparisons that allow some difference. Each states when a value is right, never when it is
  * wrong, and handles NaNs before any arithmetic: a comparison with a NaN is false either way. */
+#include "trial/judge/tolerance.h"
+
 #include "base/scalar.h"
 #include "case/bits.h"
 #include "trial/draw/array.h"
@@ -40,6 +42,11 @@ static bool is_within(wc_type type, double expected, double bound, double got) {
   return fabs(got - expected) <= bound;
 }
 
+bool wc_is_close(wc_type type, double expected, double bound, double got) {
+  return is_within(type, expected, bound, got) ||
+         got == wc_to_real(type, wc_from_real(type, expected));
+}
+
 /* An element's bound is the sum of these. */
 typedef struct {
   double absolute, relative, ulps;
@@ -69,8 +76,7 @@ static void expect_reals(wc_test *t, const wc_array *array, uint64_t first, uint
   for (uint64_t i = 0; i < count; i++) {
     const wc_scalar got = wc_element(type, values, i), nearest = wc_from_real(type, expected[i]);
     const double bound = bound_at(t, array, allowed, i, expected[i]);
-    const double real = wc_to_real(type, got);
-    if (!is_within(type, expected[i], bound, real) && real != wc_to_real(type, nearest))
+    if (!wc_is_close(type, expected[i], bound, wc_to_real(type, got)))
       wc_differs(t, array, first + i, nearest, got, bound);
   }
 }

@@ -1,0 +1,18 @@
+/* From a .c operand to its models. As with a pair, the supervisor never runs their code. */
+#ifndef WC_MODEL_C_LOAD_H
+#define WC_MODEL_C_LOAD_H
+
+#include "model/c/c_model.h"
+#include "subject/build.h"
+
+/* What the command line puts in the place of the models' own directives. */
+typedef struct {
+  const char *call, *against; /* or NULL */
+  const wc_strings *settings; /* each model applies the "NAME=VALUE" that it takes */
+} wc_model_overrides;
+
+/* Makes the file's models users' pairs. If it defines a pair instead, this only sets `*is_pair`. */
+wc_build_status wc_load_models(const char *path, const wc_build_options *build,
+                               const wc_model_overrides *overrides, bool *is_pair, wc_error *error);
+
+#endif
