@@ -2,7 +2,12 @@
 // With one_pair.c. Under -rdc its helper is compiled separately.
 #include <cuda_runtime.h>
 
-constexpr unsigned THREADS = 1024, HELD = HELD_VALUES;
+#ifdef __CUDACC_RDC__
+constexpr unsigned HELD = 10;
+#else
+constexpr unsigned HELD = 58; // which makes 64 registers
+#endif
+constexpr unsigned THREADS = 1024;
 
 __device__ __noinline__ unsigned total(volatile unsigned *slot) {
   unsigned held[HELD], sum = 0;

@@ -41,8 +41,7 @@ START_TEST(a_race_that_needs_jitter_says_so_and_replays) {
 }
 END_TEST
 
-static const char *const crowded_flags[] = {"--nvcc-flags=-DHELD_VALUES=58",
-                                            "--nvcc-flags=-DHELD_VALUES=10 -rdc=true"};
+static const char *const crowded_flags[] = {"--nvcc-flags=-rdc=false", "--nvcc-flags=-rdc=true"};
 
 START_TEST(jitter_leaves_a_full_block_its_registers) {
   const ran r =

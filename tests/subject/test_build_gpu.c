@@ -5,11 +5,12 @@
 
 static const wc_build_options plain = {.backend = WC_BACKEND_GPU, .architecture = 80};
 
-/* A shim whose one function shows, by being linked, that the subject's calls were wrapped. */
+/* A shim whose functions show, by being linked, that the subject's calls were wrapped. */
 static void set_up(void) {
   use_private_folders();
   setenv("WARPCHECK_LIB", scratch_folder("my $lib"), 1);
-  const char *shim = scratch_file("shim.c", "int __real_cudaMalloc(void);\n"
+  const char *shim = scratch_file("shim.c", "void __wrap___cudaRegisterFunction(void) {}\n"
+                                            "int __real_cudaMalloc(void);\n"
                                             "int __wrap_cudaMalloc(void) {\n"
                                             "  return __real_cudaMalloc();\n"
                                             "}\n");
