@@ -151,6 +151,8 @@ static void sit(const exam *e, size_t task) {
   }
   add_taken(&argv, wc_format("--backend=%s", e->backend));
   wc_strings_add(&argv, e->on_ptx ? "--frontend=ptx" : "--frontend=source");
+  if (e->on_ptx) /* a planted hang would otherwise end by itself, as it does on a GPU */
+    wc_strings_add(&argv, "-DWAIT_FOREVER");
   add_taken(&argv, wc_format("--only=@(%s)", only.data));
   add_taken(&argv, wc_format("--seed=%zu", e->first_seed + task / e->count));
   add_taken(&argv, wc_format("--out=%s/%zu", e->scratch, task));

@@ -41,7 +41,7 @@ public:
 private:
   static constexpr long long LIMIT = 7000000000; // about 4 s
 
-#ifdef __WARPCHECK_EMU__
+#if defined(__WARPCHECK_EMU__) || defined(WAIT_FOREVER)
   __device__ static long long cycles() { return 0; } // the emulator must end it
 #else
   __device__ static long long cycles() { return clock64(); }
