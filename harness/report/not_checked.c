@@ -68,8 +68,7 @@ static void add_frontend(json_t *not_checked, const json_t *report, const json_t
   const json_t *owner = wc_text_is(report, "frontend", "mixed") ? result : NULL;
   if (wc_text_is(result, "frontend", "ptx")) {
     NOT_CHECKED("architecture", owner,
-                "Machine code, and so each kernel's use of registers: the emulator ran the PTX of "
-                "one architecture.");
+                "Machine code: the emulator ran the PTX of one architecture.");
     return;
   }
   for (size_t i = 0; i < WC_COUNT(unseen_by_source); i++)

@@ -6,6 +6,7 @@
 #include "session/builtin.h"
 #include "session/models.h"
 #include "subject/build_pair.h"
+#include "subject/load_builtin.h"
 #include "subject/user_pairs.h"
 
 #include <stdlib.h>
@@ -96,15 +97,22 @@ static void advise(wc_session *session, const char *path, bool loaded) {
   free(advice);
 }
 
+static bool load_one(wc_session *session, const char *path, wc_frontend_choice *choice,
+                     wc_error *error) {
+  wc_entries *entries = &session->plan.entries;
+  return strcmp(path, WC_BUILTIN) == 0
+             ? wc_load_builtin(&session->load, entries, choice, error)
+             : wc_load_subject(path, &session->load, entries, choice, error);
+}
+
 static wc_exit load_subjects(wc_session *session, const wc_strings *paths) {
   wc_exit code = WC_EXIT_PASS;
   for (size_t i = 0; i < paths->count || i == 0; i++) {
     wc_error error;
     wc_frontend_choice choice = {0};
     const char *path = paths->count ? paths->items[i] : WC_BUILTIN;
-    const bool loaded =
-        wc_session_prepare_calls(session, paths, i, &error) &&
-        wc_load_subject(path, &session->load, &session->plan.entries, &choice, &error);
+    const bool loaded = wc_session_prepare_calls(session, paths, i, &error) &&
+                        load_one(session, path, &choice, &error);
     wc_session_announce_frontend(session, path, &choice);
     if (!loaded) {
       wc_warn("%s", error.text);

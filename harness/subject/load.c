@@ -4,14 +4,12 @@
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/suggest.h"
-#include "subject/builtin_ptx.h"
+#include "subject/nvcc_flags.h"
 #include "subject/symbols.h"
 #include "subject/traits.h"
 
-#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -186,19 +184,12 @@ static int by_name(const void *a, const void *b) {
   return strcmp(((const wc_entry *)a)->name, ((const wc_entry *)b)->name);
 }
 
-static bool matches(const char *globs, const char *name) {
-  char *any = wc_format("@(%s)", globs);
-  const bool found = fnmatch(any, name, FNM_EXTMATCH) == 0;
-  free(any);
-  return found;
-}
-
 static bool is_wanted(const wc_load_options *options, const wc_entry *entry) {
-  if (!options->only || !entry->pair || matches(options->only, entry->name))
+  if (!options->only || !entry->pair || wc_matches_any(options->only, entry->name))
     return true;
   for (const wc_pair *const *pair = options->pairs; options->with_peers && *pair; pair++)
     if ((*pair)->peer && strcmp((*pair)->peer, entry->pair->name) == 0 &&
-        matches(options->only, (*pair)->name))
+        wc_matches_any(options->only, (*pair)->name))
       return true;
   return false;
 }
@@ -252,97 +243,24 @@ static bool load(loading state, const char *skip_reason, wc_entries *entries, wc
   return ok || wc_refuse(error, "%s: %s", state.subject, error->text);
 }
 
-/* Stands for built-in kernels whose names are not known. Takes over `skip_reason`. */
-static void add_placeholder(wc_entries *entries, wc_frontend frontend, char *skip_reason) {
-  wc_entries_add(entries, &(wc_entry){.name = "*",
-                                      .traits = wc_default_traits(),
-                                      .frontend = frontend,
-                                      .subject = wc_strdup(WC_BUILTIN),
-                                      .skip_reason = skip_reason});
+bool wc_load_library(const char *subject, const char *library, wc_frontend frontend,
+                     const wc_load_options *options, wc_entries *entries, wc_error *error) {
+  return load(
+      (loading){.subject = subject, .library = library, .options = options, .frontend = frontend},
+      NULL, entries, error);
 }
 
-static bool load_builtin_source(const char *source, const wc_load_options *options,
-                                wc_entries *entries, wc_error *error) {
-  loading state = {.subject = WC_BUILTIN, .options = options, .frontend = WC_FRONTEND_PTX};
-  wc_strings names = {0};
-  const bool known =
-      (options->only || options->needed) && wc_builtin_names(source, &options->build, &names);
-  for (size_t i = 0; i < names.count; i++)
-    add_symbol(&state, names.items[i], error);
-  bool needed = !options->needed;
-  for (size_t i = 0; !needed && i < state.found.count; i++)
-    needed = matches(options->needed, state.found.items[i].name);
-  const bool wanted = !known || (needed && any_wanted(&state));
-  wc_strings_free(&names);
-  wc_strings_free(&state.trait_symbols);
-  wc_entries_free(&state.found);
-  if (!wanted)
-    return true;
-  char *library = NULL;
-  const wc_build_status status = wc_build(source, &options->build, &library, error);
-  if (status == WC_BUILD_NOT_RUN)
-    add_placeholder(entries, WC_FRONTEND_PTX,
-                    wc_format("%.*s", (int)strcspn(error->text, "\n"), error->text));
-  state = (loading){
-      .subject = WC_BUILTIN, .library = library, .options = options, .frontend = WC_FRONTEND_PTX};
-  const bool ok = library ? load(state, NULL, entries, error) : status == WC_BUILD_NOT_RUN;
-  free(library);
-  return ok;
-}
-
-static bool load_builtin_ptx(const wc_load_options *options, wc_entries *entries,
-                             wc_frontend_choice *choice, wc_error *error) {
-  wc_strings sources = {0};
-  choice->frontend = WC_FRONTEND_PTX;
-  if (!wc_ptx_compiler(error))
-    return add_placeholder(entries, WC_FRONTEND_PTX, wc_strdup(error->text)), true;
-  snprintf(choice->reason, sizeof choice->reason, "%.100s, with the shipped tiles", error->text);
-  wc_builtin_sources(&sources);
-  if (sources.count == 0)
-    add_placeholder(entries, WC_FRONTEND_PTX, wc_strdup("their sources are missing; run `make`"));
-  bool ok = true;
-  for (size_t i = 0; ok && i < sources.count; i++)
-    ok = load_builtin_source(sources.items[i], options, entries, error);
-  wc_strings_free(&sources);
-  return ok;
-}
-
-static int is_library_file(const struct dirent *file) { return wc_ends_with(file->d_name, ".so"); }
-
-static bool load_builtin(const wc_load_options *options, wc_entries *entries,
-                         wc_frontend_choice *choice, wc_error *error) {
-  const bool gpu = options->build.backend == WC_BACKEND_GPU;
-  if (!gpu && options->build.frontend == WC_FRONTEND_PTX)
-    return load_builtin_ptx(options, entries, choice, error);
-  if (!gpu)
-    *choice = (wc_frontend_choice){WC_FRONTEND_SOURCE, "with small tiles"};
-  char *folder = wc_library_path(gpu ? "kernels-gpu" : "kernels-emu");
-  struct dirent **files = NULL;
-  const int count = scandir(folder, &files, is_library_file, alphasort);
-  bool ok = true;
-  if (count <= 0)
-    add_placeholder(entries, choice->frontend,
-                    wc_format("%s holds no kernels; run `make%s`", folder, gpu ? " gpu" : ""));
-  for (int i = 0; i < count; i++) {
-    char *library = wc_format("%s/%s", folder, files[i]->d_name);
-    ok = ok && load((loading){.subject = WC_BUILTIN,
-                              .library = library,
-                              .options = options,
-                              .frontend = choice->frontend},
-                    NULL, entries, error);
-    free(library);
-    free(files[i]);
-  }
-  free(files);
-  free(folder);
-  return ok;
+bool wc_symbol_is_wanted(const wc_load_options *options, const char *symbol) {
+  wc_entry entry;
+  wc_error ignored; /* it is no entry point */
+  return wc_entry_of_symbol(options->pairs, symbol, &entry, &ignored) &&
+         is_wanted(options, &entry) &&
+         (!options->needed || wc_matches_any(options->needed, entry.name));
 }
 
 bool wc_load_subject(const char *path, const wc_load_options *options, wc_entries *entries,
                      wc_frontend_choice *choice, wc_error *error) {
   *choice = (wc_frontend_choice){0};
-  if (strcmp(path, WC_BUILTIN) == 0)
-    return load_builtin(options, entries, choice, error);
   char *library = realpath(path, NULL), *jittered = NULL;
   if (!library)
     return wc_refuse(error, "cannot read %s: %s", path, strerror(errno));

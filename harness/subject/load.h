@@ -23,4 +23,11 @@ typedef struct {
 bool wc_load_subject(const char *path, const wc_load_options *options, wc_entries *entries,
                      wc_frontend_choice *choice, wc_error *error);
 
+/* The same for a library that has been built. */
+bool wc_load_library(const char *subject, const char *library, wc_frontend frontend,
+                     const wc_load_options *options, wc_entries *entries, wc_error *error);
+
+/* Whether it names an entry point that the options select and need. */
+bool wc_symbol_is_wanted(const wc_load_options *options, const char *symbol);
+
 #endif

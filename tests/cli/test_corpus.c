@@ -2,7 +2,7 @@
  * fuzzers' corpus into some other case that still passes. */
 #include "case/case_file.h"
 #include "pairs/pairs.h"
-#include "subject/load.h"
+#include "subject/load_builtin.h"
 #include "tests/support/support.h"
 #include "worker/pool.h"
 
@@ -15,8 +15,8 @@ static wc_worker worker;
 static void start(void) {
   const wc_load_options load = {.pairs = wc_builtin_pairs, .build.backend = WC_BACKEND_EMU};
   wc_error error;
-  ck_assert_msg(wc_load_subject(WC_BUILTIN, &load, &plan.entries, &(wc_frontend_choice){0}, &error),
-                "%s", error.text);
+  ck_assert_msg(wc_load_builtin(&load, &plan.entries, &(wc_frontend_choice){0}, &error), "%s",
+                error.text);
   worker = wc_worker_new(&plan, 0, 1, true);
 }
 

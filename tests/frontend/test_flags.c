@@ -1,6 +1,5 @@
-/* What warpcheck makes of nvcc's flags and of PTX, before any compiler runs. */
+/* What warpcheck makes of nvcc's flags, before any compiler runs. */
 #include "subject/nvcc_flags.h"
-#include "subject/ptx_limits.h"
 #include "subject/source_flags.h"
 #include "tests/support/support.h"
 
@@ -71,27 +70,6 @@ START_TEST(the_source_front_end_follows_a_flag_or_names_it) {
 }
 END_TEST
 
-#define KERNEL(name, body) ".visible .entry " name "()\n{\n" body "\tret;\n\n}\n"
-#define SHARED(name, bytes) "\t.shared .align 4 .b8 " name "[" bytes "];\n"
-
-static const struct {
-  const char *ptx;
-  bool in_doubt;
-} modules[] = {
-    {KERNEL("f", SHARED("a", "32768")) KERNEL("g", SHARED("b", "32768")), false},
-    {KERNEL("f", SHARED("a", "32768") SHARED("b", "32768")), true},
-    {SHARED("a", "32768") KERNEL("f", SHARED("b", "32768")), true},
-    {KERNEL("f", SHARED("a", "32768")) ".func g()\n{\n" SHARED("b", "32768") "}\n", true},
-    {".extern .shared .align 16 .b8 dynamic[];\n.const .align 4 .b8 c[60000] = {1};\n", false},
-    {".const .align 4 .b8 a[40000];\n.visible .const .align 4 .b8 b[40000];\n", true},
-    {".extern .func  (.param .b32 func_retval0) vprintf\n(\n", false},
-    {".extern .func  (.param .b32 func_retval0) _Z3onev\n()\n", true}};
-
-START_TEST(ptxas_runs_only_where_it_may_refuse) {
-  ck_assert_int_eq(wc_ptxas_may_refuse(modules[_i].ptx), modules[_i].in_doubt);
-}
-END_TEST
-
 Suite *test_suite(void) {
   TCase *tests = NULL;
   Suite *suite = new_suite("nvcc's flags", &tests);
@@ -99,6 +77,5 @@ Suite *test_suite(void) {
                       WC_COUNT(architectures));
   tcase_add_loop_test(tests, the_source_front_end_follows_a_flag_or_names_it, 0,
                       WC_COUNT(source_flags));
-  tcase_add_loop_test(tests, ptxas_runs_only_where_it_may_refuse, 0, WC_COUNT(modules));
   return suite;
 }
