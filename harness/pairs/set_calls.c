@@ -90,6 +90,7 @@ static void recover(wc_set *set, const wc_set_batch *batch) {
   for (uint64_t i = 0; i < count; i++)
     listed.keys[i] = out[i];
   wc_set_judge_failed(set, batch, &listed);
+  wc_expect_unchanged(t, args.out, count, args.room - count);
 }
 
 typedef struct {
