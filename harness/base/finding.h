@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
   bool unsupported; /* no fault: the subject needs what `message` names, and the backend lacks it */
+  bool strict_only; /* it breaks a rule of CUDA, but is harmless on the GPUs of today */
   wc_fault_kind kind;
   char message[256]; /* one line, with no address in it, so that it is the same on every run */
   uint32_t site_count;

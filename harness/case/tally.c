@@ -2,6 +2,8 @@
 
 #include "base/mix.h"
 
+#include <string.h>
+
 _Static_assert(WC_PATTERN_COUNT <= 64, "a case's patterns are the bits of one word");
 
 uint32_t wc_size_class(uint64_t size) {
@@ -44,7 +46,22 @@ void wc_tally_single(wc_tally *tally, const wc_record *record) {
   tally->nonempty = 1;
 }
 
+void wc_tally_strict_place(wc_tally *tally, uint64_t offset, const char *file, uint32_t line) {
+  wc_strict_place place = {.offset = offset, .line = line};
+  const size_t length = strlen(file), kept = wc_min(length, sizeof place.file - 1);
+  memcpy(place.file, file + length - kept, kept);
+  for (uint32_t i = 0; i < tally->strict_count; i++)
+    if (memcmp(&tally->strict_places[i], &place, sizeof place) == 0)
+      return;
+  if (tally->strict_count < WC_MAX_STRICT_PLACES)
+    tally->strict_places[tally->strict_count++] = place;
+}
+
 void wc_tally_add(wc_tally *tally, const wc_tally *more) {
+  for (const wc_strict_place *place = more->strict_places;
+       place < more->strict_places + more->strict_count; place++)
+    wc_tally_strict_place(tally, place->offset, place->file, place->line);
+  tally->approximate |= more->approximate;
   tally->checked += more->checked;
   tally->skipped += more->skipped;
   tally->nonempty += more->nonempty;

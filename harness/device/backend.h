@@ -42,6 +42,9 @@ typedef struct {
   /* Gets each finding, perhaps in a signal handler. A worker ends there. */
   void (*report)(const wc_finding *finding);
   wc_work *work; /* emulator: where it counts its work; may be NULL */
+  /* Optional, and for the emulator alone; emu/emu.h describes them. */
+  void (*waived)(const wc_finding *finding);
+  void (*approximated)(void);
 } wc_backend_config;
 
 /* Device memory, at least 256-byte aligned at both ends, with unmapped pages on either side. */

@@ -17,6 +17,12 @@ typedef struct {
    * `unsupported` finding: the process then exits as not proven. */
   void (*sink)(const wc_finding *finding);
   wc_work *work; /* where the work of kernels is counted; may be NULL */
+  /* Optional. Without `strict`, it gets the findings that only strict checks would send to the
+   * sink: one for each place, in each schedule. */
+  void (*waived)(const wc_finding *finding);
+  /* Optional. Called when a kernel has synchronised too much to be followed exactly, and an access
+   * was taken as ordered that may not be. */
+  void (*approximated)(void);
 } emu_settings;
 
 /* False if the settings name no device. */

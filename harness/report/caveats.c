@@ -4,11 +4,38 @@
 #include "base/mix.h"
 #include "report/escape.h"
 #include "report/tree.h"
+#include "subject/lines.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-void wc_set_caveats(json_t *result, const wc_tally *tally) {
+/* Compilers copy code, so several offsets may be one line. */
+static void set_strict_places(json_t *result, const wc_tally *tally, const char *library) {
+  wc_tally lines = {0};
+  for (const wc_strict_place *known = tally->strict_places;
+       known < tally->strict_places + tally->strict_count; known++) {
+    wc_place place = {.site.line = known->line, .offset = known->offset};
+    memcpy(place.site.file, known->file, sizeof known->file);
+    char *file = NULL;
+    uint32_t line = 0;
+    const bool found = wc_place_line(library, &place, &file, &line);
+    wc_tally_strict_place(&lines, 0, found ? file : "", found ? line : 0);
+    free(file);
+  }
+  json_t *places = lines.strict_count ? json_array() : NULL;
+  for (uint32_t i = 0; i < lines.strict_count; i++)
+    json_array_append_new(places,
+                          json_pack("{so so}", "file", wc_json_text(lines.strict_places[i].file),
+                                    "line", wc_json_count(lines.strict_places[i].line)));
+  if (places)
+    json_object_set_new(result, "strict_only", places);
+}
+
+void wc_set_caveats(json_t *result, const wc_tally *tally, const char *library) {
+  set_strict_places(result, tally, library);
+  if (tally->approximate)
+    json_object_set_new(result, "approximate_order", json_true());
   json_t *outputs = json_array();
   for (uint32_t i = 0; i < tally->outputs.count; i++) {
     const wc_output_note *note = &tally->outputs.items[i];
@@ -31,6 +58,10 @@ void wc_tally_add_caveats(wc_tally *tally, const json_t *result) {
     snprintf(note.name, sizeof note.name, "%s", wc_text_at(item, "output"));
     wc_output_notes_add(&tally->outputs, &note);
   }
+  WC_EACH (place, json_object_get(result, "strict_only"))
+    wc_tally_strict_place(tally, 0, wc_text_at(place, "file"),
+                          (uint32_t)wc_count_at(place, "line"));
+  tally->approximate |= json_is_true(json_object_get(result, "approximate_order"));
   tally->too_slow += wc_count_at(result, "too_slow");
   tally->largest_guarded = wc_max(tally->largest_guarded, wc_count_at(result, "guarded_n"));
 }
@@ -49,6 +80,14 @@ void wc_tell_caveats(const json_t *result, wc_strings *lines) {
                               wc_text_at(item, "output")));
   if (wc_count_at(result, "skipped") > wc_count_at(result, "cases"))
     wc_strings_add(lines, "over half of the cases were skipped");
+  const size_t places = json_array_size(json_object_get(result, "strict_only"));
+  if (places)
+    add_line(lines, wc_format("--strict would report %s%zu place%s",
+                              places == WC_MAX_STRICT_PLACES ? "at least " : "", places,
+                              places == 1 ? "" : "s"));
+  if (json_is_true(json_object_get(result, "approximate_order")))
+    wc_strings_add(lines,
+                   "some cases synchronised too much to follow exactly, which can hide a race");
   const wc_number_text slow = wc_count_text_at(result, "too_slow");
   if (wc_count_at(result, "too_slow"))
     add_line(lines, wc_format("skipped as too slow: %s", slow.text));

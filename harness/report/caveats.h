@@ -1,4 +1,5 @@
-/* What a pass leaves open about its own cases: outputs that nobody compared, and skips. */
+/* What a pass leaves open about its own cases: outputs that nobody compared, skips, and what the
+ * emulator let through. */
 #ifndef WC_REPORT_CAVEATS_H
 #define WC_REPORT_CAVEATS_H
 
@@ -7,8 +8,9 @@
 
 #include <jansson.h>
 
-/* Sets "not_compared", "too_slow" and "guarded_n" in a result, where they apply. */
-void wc_set_caveats(json_t *result, const wc_tally *tally);
+/* Sets the keys of a result that apply. `library` is the subject's, or NULL if the tally has no
+ * offsets into it. */
+void wc_set_caveats(json_t *result, const wc_tally *tally, const char *library);
 /* Adds those of a result to a tally. */
 void wc_tally_add_caveats(wc_tally *tally, const json_t *result);
 /* Adds a line for each caveat of a result that passed. */

@@ -102,7 +102,7 @@ json_t *wc_result_json(const wc_plan *plan, size_t index, const wc_result *resul
     json_object_set_new(object, "failure", failure_json(plan, result));
   if (status == WC_STATUS_NOT_RUN)
     json_object_set_new(object, "reason", wc_json_text(wc_result_reason(result)));
-  wc_set_caveats(object, &result->tally);
+  wc_set_caveats(object, &result->tally, entry->library);
   if (result->cut_short && status != WC_STATUS_FAIL)
     json_object_set_new(object, "cut_short", json_true());
   json_object_set_new(object, "tried", wc_tried_json(&result->tally));

@@ -53,6 +53,20 @@ static bool is_campaign_on_other_device(const wc_shared_state *shared_state) {
   return shared_state->patience > 0 && wc_record_find(&shared_state->record, "multiprocessors");
 }
 
+static uint64_t offset_in_library(const void *pc) {
+  Dl_info module;
+  return pc && dladdr(pc, &module) ? (uintptr_t)pc - (uintptr_t)module.dli_fbase : 0;
+}
+
+/* Only the emulator calls these two, and it has one slot. */
+static void count_waived(const wc_finding *finding) {
+  const wc_site *site = &finding->sites[0];
+  wc_tally_strict_place(&first_shared_state->tally, offset_in_library(site->pc), site->file,
+                        site->line);
+}
+
+static void note_approximation(void) { first_shared_state->tally.approximate = true; }
+
 static void report(const wc_finding *finding) {
   wc_shared_state *shared_state = own_shared_state ? own_shared_state : first_shared_state;
   if (finding->unsupported && is_campaign_on_other_device(shared_state)) {
@@ -69,13 +83,8 @@ static void report(const wc_finding *finding) {
     snprintf(outcome->message, sizeof outcome->message, "in the pair, not the subject: %.400s",
              finding->message);
   }
-  for (uint32_t i = 0; i < finding->site_count; i++) {
-    const wc_site *site = &finding->sites[i];
-    Dl_info module;
-    outcome->places[i].site = *site;
-    if (site->pc && dladdr(site->pc, &module))
-      outcome->places[i].offset = (uintptr_t)site->pc - (uintptr_t)module.dli_fbase;
-  }
+  for (uint32_t i = 0; i < finding->site_count; i++)
+    outcome->places[i] = (wc_place){finding->sites[i], offset_in_library(finding->sites[i].pc)};
   exit_with_outcome(shared_state);
 }
 
@@ -106,6 +115,8 @@ static void open_backend(worker *self) {
                                     .plain_memory = plan->plain_memory,
                                     .threaded = self->options->slots > 1,
                                     .report = report,
+                                    .waived = count_waived,
+                                    .approximated = note_approximation,
                                     .work = &first_shared_state->work};
   require(self, self->backend->open(&config), "open the device");
   save_counts = self->backend->save_counts;

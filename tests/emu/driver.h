@@ -57,12 +57,11 @@ static inline void print_finding(const wc_finding *finding) {
   _exit(0);
 }
 
-static inline void *open_fixtures(bool strict) {
+static inline void *open_fixtures(const wc_backend_config *config) {
   void *runtime = dlopen(wc_library_path(WC_EMU_LIBRARY), RTLD_NOW | RTLD_GLOBAL);
   require(runtime, "loading the emulator");
   device = dlsym(runtime, WC_BACKEND_SYMBOL);
-  const wc_backend_config config = {.strict = strict, .report = print_finding};
-  REQUIRE_OK(device->open(&config));
+  REQUIRE_OK(device->open(config));
   device->heap_poison(POISON);
   void *module = dlopen(fixture_library, RTLD_NOW);
   require(module, "loading the fixtures");
@@ -111,7 +110,8 @@ static inline void run_schedule(const trial *asked, fixture *call, const wc_regi
 
 static inline int run_schedules(const void *argument) {
   const trial *asked = argument;
-  fixture *call = (fixture *)dlsym(open_fixtures(asked->strict), asked->name);
+  const wc_backend_config config = {.strict = asked->strict, .report = print_finding};
+  fixture *call = (fixture *)dlsym(open_fixtures(&config), asked->name);
   require(call, asked->name);
   wc_region region;
   wc_stream stream;
@@ -124,16 +124,21 @@ static inline int run_schedules(const void *argument) {
   return 0;
 }
 
-/* What the trial printed: nothing if it passed, else the finding or the call that failed. */
-static inline const char *run_trial(trial asked) {
-  static wc_text output;
-  char *source = wc_format("tests/emu/%s", asked.file);
+static inline void build_fixtures(const char *file, wc_frontend frontend) {
+  char *source = wc_format("tests/emu/%s", file);
   wc_error error;
   setenv("WARPCHECK_LIB", build_path("lib/warpcheck"), 1);
   free(fixture_library);
-  ck_assert_msg(wc_build(source, &(wc_build_options){0}, &fixture_library, &error) == WC_BUILD_OK,
+  ck_assert_msg(wc_build(source, &(wc_build_options){.frontend = frontend}, &fixture_library,
+                         &error) == WC_BUILD_OK,
                 "%.3000s", error.text);
   free(source);
+}
+
+/* What the trial printed: nothing if it passed, else the finding or the call that failed. */
+static inline const char *run_trial(trial asked) {
+  static wc_text output;
+  build_fixtures(asked.file, WC_FRONTEND_SOURCE);
   wc_text_free(&output);
   const wc_process_result result = wc_run_function(run_schedules, &asked, 60, &output, &output);
   ck_assert_msg(result.end == WC_PROCESS_EXITED && result.code <= 1, "%s ended with %d: %.3000s",

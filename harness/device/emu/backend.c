@@ -27,7 +27,9 @@ static wc_cuda_error open_device(const wc_backend_config *config) {
                                  .devices = config->emulated_devices,
                                  .strict = config->strict,
                                  .sink = config->report,
-                                 .work = config->work};
+                                 .work = config->work,
+                                 .waived = config->waived,
+                                 .approximated = config->approximated};
   if (!emu_open(&settings))
     return (wc_cuda_error)cudaGetLastError();
   return emu_source_open() ? cudaSuccess : cudaErrorInitializationError;

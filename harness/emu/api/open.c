@@ -4,7 +4,7 @@
 #include "emu/api/device.h"
 #include "emu/api/functions.h"
 #include "emu/api/symbols.h"
-#include "emu/common/sink.h"
+#include "emu/common/strictness.h"
 #include "emu/core/threads.h"
 
 bool emu_open(const emu_settings *settings) {
@@ -22,6 +22,7 @@ void emu_begin_schedule(uint64_t seed, uint8_t poison) {
   emu_choose_policy(seed);
   emu_running.poison = poison;
   emu_reset_clock();
+  emu_forget_waived();
 }
 
 void emu_set_multiprocessors(uint32_t count) {

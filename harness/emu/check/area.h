@@ -42,6 +42,8 @@ typedef struct emu_mem_op {
   size_t bytes;
   emu_site site;
   uint32_t flags; /* see shadow.h */
+  uint8_t order;  /* of a volatile or atomic access; see order.h */
+  bool asynchronous;
 } emu_mem_op;
 
 /* Plain accesses by several lanes of the running warp, all aligned and inside the area. */
@@ -49,7 +51,7 @@ typedef struct {
   emu_area *area;
   const uint64_t *addresses; /* by lane */
   uint32_t lanes, bytes;     /* a power of two, at most 16 */
-  bool writes;
+  bool writes, read_only;
   emu_site site;
 } emu_warp_op;
 
@@ -73,6 +75,10 @@ EMU_HOT bool emu_area_holds(const emu_area *area, uintptr_t address, size_t byte
 
 static inline ptrdiff_t emu_offset_of(const emu_mem_op *op) {
   return (ptrdiff_t)(op->address - op->area->base);
+}
+
+static inline emu_scope emu_scope_of(const emu_mem_op *op) {
+  return op->flags & EMU_BLOCK_SCOPE ? EMU_SCOPE_BLOCK : EMU_SCOPE_DEVICE;
 }
 
 static inline emu_cell *emu_first_cell(const emu_mem_op *op) {

@@ -5,8 +5,6 @@
 static emu_area *with_checkers(emu_area *area) {
   if (area->kind != EMU_AREA_SHARED && area->kind != EMU_AREA_READ_ONLY)
     emu_shadow_init(area->shadow, area->room);
-  if (emu_config.strict)
-    emu_unwritten_add(area);
   return area;
 }
 
@@ -41,9 +39,13 @@ void emu_on_epoch_end(void) {
 }
 
 /* When times or serial numbers run short, the past is forgotten. That can only hide a race. */
-void emu_on_launch(bool alone) {
+void emu_on_launch(bool alone, bool follows_all) {
   if (alone && (emu_serial(emu_newest_thread()) > EMU_SERIALS / 4 || emu_order_is_running_out()))
     emu_on_epoch_end();
+  if (follows_all)
+    emu_order_drop_clocks();
+  if (alone)
+    emu_forget_waiting();
   emu_note_progress();
 }
 
@@ -68,29 +70,48 @@ void emu_on_concurrent_copy(const emu_mem_op *op) {
 }
 
 void emu_on_move_done(const emu_move *move) {
-  const emu_area *area = emu_config.strict ? emu_area_at((uintptr_t)move->to) : NULL;
+  emu_area *area = emu_area_at((uintptr_t)move->to);
   if (area)
     emu_mark_unwritten(area, (uintptr_t)move->to, move->bytes, move->poison);
 }
 
 emu_past_access emu_on_sync_write(const emu_mem_op *op, bool reads) {
   emu_on_any_access(op);
-  const emu_past_access replaced = emu_first_cell(op)->write;
-  emu_order_sync_write(op->area->kind != EMU_AREA_SHARED);
-  emu_check_races(op);
-  if (reads)
-    emu_acquire_from(&replaced, emu_access_code(op->site, op->flags));
-  return replaced;
+  return emu_check_sync_write(op, reads);
+}
+
+/* The lanes that need no closer look from the checker of unwritten memory. */
+static uint32_t written_lanes(const emu_warp_op *op) {
+  uint32_t lanes = op->lanes;
+  EMU_EACH_LANE (lane, op->area->unwritten ? op->lanes : 0) {
+    const bool fine =
+        op->bytes == 4
+            ? emu_check_unwritten_quickly(op->area, op->addresses[lane], 4, op->writes)
+            : emu_check_unwritten_quickly(op->area, op->addresses[lane], op->bytes, op->writes);
+    lanes &= ~((uint32_t)!fine << lane);
+  }
+  return lanes;
 }
 
 uint32_t emu_on_warp_access(const emu_warp_op *op) {
   const bool global = op->area->kind != EMU_AREA_SHARED;
-  if (emu_config.strict || (op->writes && emu_progress.watching) ||
+  if ((op->writes && emu_progress.watching) ||
       (global && !emu_stream_order_is_checked(op->area, op->writes)))
     return 0;
   if (op->writes && global)
     emu_order_global_writes(op->lanes);
-  return emu_check_warp_races_quickly(op);
+  return written_lanes(op) & emu_check_warp_races_quickly(op);
+}
+
+void emu_on_async_begin(const emu_mem_op *op) {
+  emu_on_any_access(op);
+  emu_races_begin_copy(op);
+}
+
+void emu_on_async_wait(const emu_mem_op *op) {
+  if (op->flags & EMU_WRITES && op->area->kind != EMU_AREA_SHARED)
+    emu_order_global_write();
+  emu_races_end_copy(op, emu_actor.thread, true);
 }
 
 void emu_on_store_done(void) {

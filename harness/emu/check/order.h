@@ -1,15 +1,39 @@
-/* Happens-before, in constant space for each thread.
+/* Happens-before between threads, as the PTX memory model defines it.
  *
- * Barriers and warp syncs order the threads of a block, and that is tracked exactly. Threads also
- * synchronise through sync writes, which are volatile or atomic writes that another thread reads.
- * For those, each thread keeps one number, `acquired`: the time of the newest sync write that it
- * has read, itself or through a barrier. A write happens before a thread if a fence covered it no
- * later than that. Real order always implies this, so no race is invented. An unrelated sync write
- * can hide a race, which other schedules then show. */
+ * Every access has a thread and a logical time. It happens before the running thread's next access
+ * for one of these reasons, of which the first three are tested inline:
+ *
+ *   1. stream order, or program order;
+ *   2. a barrier of its block since then;
+ *   3. a sync of its warp since then;
+ *   4. the running thread's clock covers it (sync_graph.h).
+ *
+ * Clocks pass through sync objects. A release joins the thread's clock into the object's, and an
+ * acquire joins the object's into the thread's. The object may be a word of memory, written by a
+ * "sync write", which is a volatile or atomic one; or a barrier object; or an asynchronous copy.
+ *
+ * Each thread has two clocks. `strict` follows the model to the letter: a relaxed write publishes
+ * only the thread's last release fence, a relaxed read stays pending until an acquire fence, and
+ * scopes must include each other. `lenient` follows what GPUs do today: every read of a sync write
+ * acquires, a load is finished before any later sync write, and a shuffle orders like __syncwarp.
+ *
+ * A third measure is one number, `acquired`: the time of the newest sync write that has reached the
+ * thread. Nothing released after that can be ordered, which settles most races with no search. If
+ * the graph is exhausted, whatever was released before it counts as ordered. That can hide a race,
+ * but invents none. */
 #ifndef EMU_CHECK_ORDER_H
 #define EMU_CHECK_ORDER_H
 
-#include "emu/check/shadow.h"
+#include "emu/check/sync_graph.h"
+
+/* An operation's memory order, as a set. A relaxed one has none of them. */
+enum { EMU_ACQUIRE = 1, EMU_RELEASE = 2, EMU_SEQ_CST = 4 };
+
+/* What a thread or a sync object comes after. Zeroed, that is nothing. */
+typedef struct {
+  emu_sync_id lenient, strict;
+  emu_time acquired;
+} emu_sync_clock;
 
 /* A sync write, and the load that saw it. */
 typedef struct {
@@ -18,36 +42,50 @@ typedef struct {
 } emu_acquisition;
 
 typedef struct {
-  emu_time acquired;
-  emu_time fenced;       /* its last fence, of any scope */
-  emu_time sync_written; /* its last sync write */
-  emu_time synced;       /* its last warp sync */
-  emu_acquisition last;  /* the last sync write of another thread that it read */
-  bool unfenced;         /* it has written global memory since its last device-wide fence */
+  emu_sync_clock clock;
+  emu_sync_id released;  /* its last release fence, which its relaxed writes publish */
+  emu_sync_id last_read; /* the chain of its strong reads, for its next acquire fence */
+  emu_sync_id
+      fenced_read[2]; /* the last of those that a fence of block, of device scope acquired */
+  emu_time fenced;    /* its last release, of any scope */
+  emu_time sync_written;
+  emu_time partly_synced[2]; /* its last sync of only some lanes, by emu_rules */
+  emu_acquisition last;      /* the last sync write of another thread that it read */
+  bool unfenced;             /* it has written global memory since its last device-wide fence */
 } emu_thread_order;
 
+/* The syncs of a warp's lanes, under one of the two rules. */
 typedef struct {
-  emu_time synced; /* the last sync of all its live lanes */
+  emu_time synced; /* the last sync of all its lanes */
+  bool is_uneven;  /* its lanes' clocks may differ */
+  bool has_matrix;
+  /* After syncs of only some lanes: lane a comes after what lane b did before matrix[a][b]. */
+  emu_time (*matrix)[EMU_LANES];
+} emu_lane_order;
+
+typedef struct {
+  emu_lane_order lanes[2]; /* by emu_rules */
   /* Its lanes' accesses before these times are behind some lane's fence, or sync write. */
   emu_time fenced, sync_written;
-  bool has_clocks;
-  /* After syncs of only some lanes: lane a comes after what lane b did before clocks[a][b]. */
-  emu_time (*clocks)[EMU_LANES];
 } emu_warp_order;
 
 typedef struct emu_block_order {
   uint32_t serial, thread_count;
-  emu_time synced, fenced; /* its last barrier, and its last fence of block scope */
+  uint32_t copy_serial;    /* stands for its threads' asynchronous copies; 0 before the first */
+  emu_time synced, fenced; /* its last barrier, and its last release of block scope */
+  emu_sync_id fence_order; /* its threads' sequentially consistent fences so far */
+  bool is_uneven;          /* its threads' clocks may differ */
   struct emu_block_order *next_idle;
   emu_warp_order warps[EMU_BLOCK_WARPS];
   emu_thread_order threads[EMU_BLOCK_THREADS];
 } emu_block_order;
 
-/* It is here for the inline functions below. Only order.c and they write it. */
+/* It is here for the inline functions below. Only order.c writes it. */
 typedef struct {
   emu_block_order *block; /* the running one */
   emu_thread_id follows;  /* the running task comes after every thread up to this one */
   emu_time now;
+  bool has_releases; /* the running kernels order threads by more than barriers */
 } emu_order_state;
 
 EMU_INTERNAL emu_order_state emu_order;
@@ -55,18 +93,44 @@ EMU_INTERNAL emu_order_state emu_order;
 emu_block_order *emu_order_begin_block(uint32_t serial, uint32_t thread_count);
 void emu_order_enter_block(emu_block_order *block, emu_thread_id follows);
 void emu_order_end_block(emu_block_order *block);
+/* For a kernel that comes after all earlier work. */
+void emu_order_drop_clocks(void);
 /* No block may be resident. */
 void emu_order_forget(void);
 bool emu_order_is_running_out(void);
+emu_time emu_order_advance(void);
 
-/* What the running thread, warp or block does. */
-void emu_order_fence(emu_scope scope);
-void emu_order_sync_write(bool global);
-void emu_order_warp_sync(uint32_t warp, uint32_t lanes, bool all_live_lanes);
+/* ---- What the running thread does ---- */
+
+void emu_order_fence(emu_scope scope, uint32_t order);
+/* Reads a word whose last write is a sync write, with that write's node. `scope` is of the read. */
+void emu_order_read(const emu_past_access *write, emu_sync_id node, int32_t read_code,
+                    emu_scope scope, uint32_t order);
+/* Reads the value that this sync write replaced. */
+void emu_order_read_replaced(const emu_past_access *write, emu_sync_id node, int32_t read_code,
+                             emu_scope scope, uint32_t order);
+/* Makes a sync write in place of the write with the node `replaced`, and returns its own node. One
+ * that `modifies` has called emu_order_read, and continues that write's release sequence. */
+emu_sync_id emu_order_write(emu_sync_id replaced, bool modifies, bool global, emu_scope scope,
+                            uint32_t order);
+
+void emu_order_release(emu_sync_clock *object, emu_scope scope, uint32_t order);
+void emu_order_acquire(const emu_sync_clock *object, uint32_t order);
+/* The same as a release, by the asynchronous copies of a thread. */
+void emu_order_release_copies(emu_sync_clock *object, emu_thread_id copier);
+
+/* ---- What the running warp or block does ---- */
+
+/* A shuffle or a vote is a sync under the lenient rules alone. */
+void emu_order_warp_sync(uint32_t warp, uint32_t lanes, bool whole_warp, bool orders_memory);
 void emu_order_barrier(void);
 
 EMU_HOT emu_thread_order *emu_own_order(void) {
   return &emu_order.block->threads[emu_rank(emu_actor.thread)];
+}
+
+EMU_HOT emu_warp_order *emu_warp_order_of(emu_thread_id thread) {
+  return &emu_order.block->warps[emu_rank(thread) / EMU_LANES];
 }
 
 EMU_HOT void emu_order_global_write(void) { emu_own_order()->unfenced = true; }
@@ -79,40 +143,13 @@ static inline void emu_order_global_writes(uint32_t lanes) {
   }
 }
 
-/* The running thread has read a value that is at most as new as the sync write at `time`. */
-static inline void emu_acquire_time(emu_time time) {
-  emu_own_order()->acquired = emu_later(emu_own_order()->acquired, time);
-}
-
-/* The running thread reads what `write` wrote. */
-EMU_HOT void emu_acquire_from(const emu_past_access *write, int32_t read_code) {
-  if (write->code & EMU_STRENGTH && write->thread != emu_actor.thread &&
-      emu_actor.task->kind == EMU_TASK_KERNEL) {
-    emu_acquire_time(write->time);
-    emu_own_order()->last = (emu_acquisition){*write, read_code};
-  }
-}
-
-/* Whether a device-wide fence had covered the write by the deadline. */
-bool emu_is_fenced(const emu_past_access *write, emu_time deadline);
-/* Whether the running thread has read a sync write that the writer's side made after `write`. */
-bool emu_is_linked(const emu_past_access *write);
-
-/* The commonest reasons for happens-before: stream order, program order, a barrier, a warp sync.
- * It also holds for an empty record. */
+/* Reasons 1 to 3, by the strict rules. It also holds for an empty record. */
 EMU_HOT bool emu_is_clearly_ordered(const emu_past_access *access, emu_thread_id self) {
   const emu_thread_id difference = access->thread ^ self;
   return access->thread <= emu_order.follows || !difference ||
          (difference < EMU_BLOCK_THREADS && access->time < emu_order.block->synced) ||
          (difference < EMU_LANES &&
-          access->time < emu_order.block->warps[emu_rank(self) / EMU_LANES].synced);
-}
-
-bool emu_is_otherwise_ordered(const emu_past_access *access);
-
-/* Whether the access happens before the running thread's next one. */
-EMU_HOT bool emu_is_ordered(const emu_past_access *access) {
-  return emu_is_clearly_ordered(access, emu_actor.thread) || emu_is_otherwise_ordered(access);
+          access->time < emu_warp_order_of(self)->lanes[EMU_STRICT_RULES].synced);
 }
 
 #endif

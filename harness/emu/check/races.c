@@ -1,45 +1,21 @@
 #include "emu/check/races.h"
 
+#include "emu/check/block_log.h"
+#include "emu/check/race_report.h"
 #include "emu/check/store_watch.h"
-#include "emu/common/findings.h"
+#include "emu/check/volatile_data.h"
+#include "emu/common/strictness.h"
 
-/* The watched store races with this access if it turns out to change memory. */
-static emu_past_access conflict;
-
-static wc_finding describe_race(const emu_mem_op *op, const emu_past_access *earlier) {
-  const char *name = op->area->name;
-  const ptrdiff_t offset = emu_offset_of(op);
-  if (emu_task_of(earlier->thread) != emu_actor.task)
-    return emu_finding_of(WC_FAULT_WRONG_STREAM,
-                          "work on two streams uses byte %td of %s, and nothing orders the two",
-                          offset, name);
-  if (earlier->code & EMU_STRENGTH && op->flags & EMU_STRENGTH)
-    return emu_finding_of(WC_FAULT_RACE,
-                          "two blocks use byte %td of %s, one with an atomic of block scope",
-                          offset, name);
-  if (earlier->code & EMU_WRITES && emu_is_linked(earlier))
-    return emu_finding_of(WC_FAULT_MISSING_FENCE,
-                          "byte %td of %s is handed over by a flag or an atomic, but the writer "
-                          "has no fence of wide enough scope in between",
-                          offset, name);
-  return emu_finding_of(WC_FAULT_RACE, "two threads use byte %td of %s, and nothing orders them",
-                        offset, name);
-}
-
-static void report_race(const emu_mem_op *op, const emu_past_access *earlier) {
-  wc_finding finding = describe_race(op, earlier);
-  emu_add_site(&finding, emu_actor.thread, op->site, "%s %zu byte%s", emu_verb(op->flags),
-               op->bytes, op->bytes == 1 ? "" : "s");
-  emu_add_site(&finding, earlier->thread, emu_code_site(earlier->thread, earlier->code),
-               "%s it earlier", emu_verb((uint32_t)earlier->code));
-  if (!emu_is_held(op, earlier, &finding))
-    emu_report(&finding);
-}
+/* The watched store races with this access, and harms it if it turns out to change memory. */
+static struct {
+  emu_past_access earlier;
+  emu_mem_op store;
+} conflict;
 
 void emu_races_after_store(const emu_mem_op *store) {
-  if (store && conflict.thread)
-    report_race(store, &conflict);
-  conflict.thread = 0;
+  if (conflict.earlier.thread)
+    emu_report_race(&conflict.store, &conflict.earlier, EMU_UNORDERED, !store);
+  conflict.earlier.thread = 0;
 }
 
 /* Lock-free code uses plain loads on words that other threads update. In shared memory, a plain
@@ -55,92 +31,208 @@ static bool is_benign_read(const emu_mem_op *op, const emu_past_access *earlier)
   return (write & EMU_STRENGTH) != EMU_VOLATILE || !reads_now || !emu_is_linked(earlier);
 }
 
-/* Judges an earlier access that does not happen before `op`. True if `op` is a store that is
- * harmless provided that it leaves memory as it was. */
+/* The leniency of a default run, for an earlier access that does not happen before `op`. True if
+ * `op` is a store that is harmless provided that it leaves memory as it was. */
 static bool judge_unordered(const emu_mem_op *op, const emu_past_access *earlier) {
   const bool writes = op->flags & EMU_WRITES;
-  if (op->flags & EMU_STRENGTH && earlier->code & EMU_STRENGTH &&
-      emu_serial(earlier->thread) == emu_serial(emu_actor.thread))
-    return false;
+  const emu_task *task = emu_task_of(earlier->thread);
   const bool lenient = !emu_config.strict && emu_actor.task->kind == EMU_TASK_KERNEL &&
-                       emu_task_of(earlier->thread)->kind == EMU_TASK_KERNEL;
-  if (lenient && (is_benign_read(op, earlier) || (earlier->code & EMU_AGREED && !writes)))
-    return false;
-  if (lenient && writes && (op->flags & EMU_STRENGTH) < EMU_ATOMIC && emu_watch_store(op)) {
-    if (!conflict.thread)
-      conflict = *earlier;
+                       task->kind == EMU_TASK_KERNEL && !op->asynchronous &&
+                       earlier->time != EMU_IN_FLIGHT && !emu_overlaps(task);
+  const bool agreed = earlier->code & EMU_WRITES && earlier->code & EMU_AGREED;
+  const bool benign = lenient && (is_benign_read(op, earlier) || (agreed && !writes));
+  if (lenient && !benign && writes && (op->flags & EMU_STRENGTH) < EMU_ATOMIC &&
+      emu_watch_store(op)) {
+    if (!conflict.earlier.thread) {
+      conflict.earlier = *earlier;
+      conflict.store = *op;
+    }
     return true;
   }
-  report_race(op, earlier);
+  emu_report_race(op, earlier, EMU_UNORDERED, benign);
   return false;
 }
 
-/* Two volatile or atomic accesses of device scope never race. */
-EMU_HOT bool check_pair(const emu_mem_op *op, const emu_past_access *earlier) {
-  const uint32_t code = (uint32_t)earlier->code, flags = op->flags;
-  if (flags & EMU_STRENGTH && code & EMU_STRENGTH && !((flags | code) & EMU_BLOCK_SCOPE))
-    return false;
-  return EMU_RARE(!emu_is_ordered(earlier)) && judge_unordered(op, earlier);
+/* Two volatile or atomic accesses never race if the scope of each includes the other. */
+static bool are_morally_strong(const emu_mem_op *op, const emu_past_access *earlier) {
+  return op->flags & EMU_STRENGTH && earlier->code & EMU_STRENGTH &&
+         (!((op->flags | (uint32_t)earlier->code) & EMU_BLOCK_SCOPE) ||
+          emu_serial(earlier->thread) == emu_serial(emu_actor.thread));
 }
 
-EMU_HOT void check_cell(emu_cell *cell, const emu_mem_op *op, emu_past_access access) {
-  const bool agreed = check_pair(op, &cell->write);
-  if (!(op->flags & EMU_WRITES)) {
-    emu_acquire_from(&cell->write, access.code);
-    emu_record_read(cell, access);
-    return;
+static bool judge_pair(const emu_mem_op *op, const emu_past_access *earlier) {
+  if (are_morally_strong(op, earlier)) {
+    if ((op->flags & EMU_STRENGTH) == EMU_VOLATILE &&
+        (earlier->code & EMU_STRENGTH) == EMU_VOLATILE)
+      emu_check_volatile_pair(op, earlier);
+    return false;
   }
+  const emu_ordering ordering = emu_ordering_of(earlier, emu_wants_strict_finding(op->site));
+  if (ordering == EMU_LENIENTLY_ORDERED)
+    emu_report_race(op, earlier, ordering, true);
+  return ordering == EMU_UNORDERED && judge_unordered(op, earlier);
+}
+
+EMU_HOT bool check_pair(const emu_mem_op *op, const emu_past_access *earlier) {
+  return !emu_is_clearly_ordered(earlier, emu_actor.thread) && judge_pair(op, earlier);
+}
+
+static bool is_of_running_kernel(const emu_past_access *access) {
+  return access->thread > emu_order.follows && emu_task_of(access->thread) == emu_actor.task;
+}
+
+/* A read-only load may give an old value however it is ordered. */
+EMU_HOT void check_read(emu_cell *cell, const emu_mem_op *op, emu_past_access access) {
+  if (EMU_RARE(op->flags & EMU_READ_ONLY) && is_of_running_kernel(&cell->write))
+    emu_report_read_only(op, &cell->write, cell->write.code & EMU_AGREED);
+  else
+    check_pair(op, &cell->write);
+  if (cell->write.code & EMU_STRENGTH && emu_actor.task->kind == EMU_TASK_KERNEL)
+    emu_order_read(&cell->write, cell->link, access.code, emu_scope_of(op), op->order);
+  emu_record_read(cell, access);
+}
+
+/* A read-only load that comes before the write has had the right value, whatever the rules say. */
+EMU_HOT void check_write(emu_cell *cell, const emu_mem_op *op, emu_past_access access,
+                         emu_sync_id node) {
+  const bool agreed = check_pair(op, &cell->write);
   check_pair(op, &cell->others[0]);
   check_pair(op, &cell->others[1]);
+  if (EMU_RARE(cell->link)) {
+    emu_read_cursor cursor = emu_listed_reads(cell);
+    for (const emu_past_access *read; (read = emu_next_listed_read(&cursor));)
+      check_pair(op, read);
+  }
+  if (EMU_RARE(emu_is_read_only(cell->others[0].code)) && is_of_running_kernel(&cell->others[0]))
+    emu_report_read_only(op, &cell->others[0], true);
   access.code |= agreed ? EMU_AGREED : 0;
-  emu_record_write(cell, access);
+  emu_record_write(cell, access, node);
+}
+
+/* The cells of an op's bytes, one page at a time. */
+typedef struct {
+  size_t offset, end;
+  emu_cell *cells;
+  size_t count;
+} cell_run;
+
+EMU_HOT cell_run cells_of(const emu_mem_op *op) {
+  const size_t offset = op->address - op->area->origin;
+  return (cell_run){.offset = offset, .end = offset + op->bytes};
+}
+
+EMU_HOT bool next_cells(const emu_mem_op *op, cell_run *run) {
+  if (run->offset == run->end)
+    return false;
+  const size_t page_end = (run->offset | (EMU_PAGE_BYTES - 1)) + 1;
+  const size_t bytes = (run->end < page_end ? run->end : page_end) - run->offset;
+  emu_page *page = emu_page_for(op->area->shadow, run->offset, bytes);
+  run->cells = emu_cell_at(page, run->offset);
+  run->count = bytes >> page->cell_bits;
+  run->offset += bytes;
+  return true;
+}
+
+static void check_cells(const emu_mem_op *op, emu_thread_id thread, emu_time time,
+                        emu_sync_id node) {
+  const emu_past_access access = {thread, time, emu_access_code(op->site, op->flags)};
+  for (cell_run run = cells_of(op); next_cells(op, &run);)
+    for (emu_cell *cell = run.cells; cell < run.cells + run.count; cell++)
+      if (op->flags & EMU_WRITES)
+        check_write(cell, op, access, node);
+      else
+        check_read(cell, op, access);
 }
 
 void emu_check_races(const emu_mem_op *op) {
-  const emu_past_access access = {emu_actor.thread, emu_order.now,
-                                  emu_access_code(op->site, op->flags)};
-  size_t offset = op->address - op->area->origin;
-  for (const size_t end = offset + op->bytes; offset < end;) {
-    const size_t page_end = (offset | (EMU_PAGE_BYTES - 1)) + 1;
-    const size_t bytes = (end < page_end ? end : page_end) - offset;
-    emu_page *page = emu_page_for(op->area->shadow, offset, bytes);
-    emu_cell *cell = emu_cell_at(page, offset);
-    for (size_t count = bytes >> page->cell_bits; count; count--)
-      check_cell(cell++, op, access);
-    offset += bytes;
-  }
+  if (op->flags & EMU_STRENGTH)
+    emu_watch_for_waiting(op, emu_first_cell(op));
+  check_cells(op, emu_actor.thread, emu_order.now, 0);
 }
 
-EMU_HOT uint32_t check_lanes(const emu_warp_op *op, bool writes) {
+emu_past_access emu_check_sync_write(const emu_mem_op *op, bool modifies) {
+  const emu_cell *first = emu_first_cell(op);
+  const emu_past_access replaced = first->write;
+  emu_watch_for_waiting(op, first);
+  if (modifies && replaced.code & EMU_STRENGTH)
+    emu_order_read(&replaced, first->link, emu_access_code(op->site, op->flags), emu_scope_of(op),
+                   op->order);
+  const emu_sync_id node =
+      emu_order_write(replaced.thread > emu_order.follows ? emu_sync_id_of(first) : 0, modifies,
+                      op->area->kind != EMU_AREA_SHARED, emu_scope_of(op), op->order);
+  check_cells(op, emu_actor.thread, emu_order.now, node);
+  return replaced;
+}
+
+EMU_HOT uint32_t check_lanes(const emu_warp_op *op, uint32_t flags) {
   emu_shadow *shadow = op->area->shadow;
   const uintptr_t origin = op->area->origin;
   const uint32_t bytes = op->bytes, first = emu_actor.thread & ~(EMU_LANES - 1U);
-  emu_past_access access = {0, emu_order.now, emu_access_code(op->site, writes ? EMU_WRITES : 0)};
+  const bool global = op->area->kind != EMU_AREA_SHARED;
+  emu_past_access access = {0, emu_order.now, emu_access_code(op->site, flags)};
   uint32_t done = op->lanes;
   EMU_EACH_LANE (lane, op->lanes) {
     const size_t offset = op->addresses[lane] - origin;
     access.thread = first + lane;
     if (!emu_record_if_clearly_ordered(emu_page_for(shadow, offset, bytes), offset, bytes, access,
-                                       writes))
+                                       global))
       done &= ~(1U << lane);
   }
   return done;
 }
 
 uint32_t emu_check_warp_races_quickly(const emu_warp_op *op) {
-  return op->writes ? check_lanes(op, true) : check_lanes(op, false);
+  return op->writes      ? check_lanes(op, EMU_WRITES)
+         : op->read_only ? check_lanes(op, EMU_READ_ONLY)
+                         : check_lanes(op, 0);
+}
+
+static void forget_read(emu_past_access *read, const emu_past_access *first, uint32_t lanes) {
+  const uint32_t lane = read->thread - first->thread;
+  if (lane < EMU_LANES && lanes >> lane & 1 && (read->code & ~EMU_READ_ONLY) == first->code &&
+      read->time == first->time)
+    *read = (emu_past_access){0};
 }
 
 void emu_forget_reads(const emu_mem_op *read, emu_thread_id first, uint32_t lanes, emu_time time) {
-  const int32_t code = emu_access_code(read->site, 0);
+  const emu_past_access by_first = {first, time, emu_access_code(read->site, 0)};
   for (size_t i = 0; i < read->bytes; i++) {
     const size_t offset = read->address + i - read->area->origin;
     emu_page *page = read->area->shadow->pages[offset >> EMU_PAGE_BITS];
-    for (size_t k = 0; page && k < 2; k++) {
-      emu_past_access *other = &emu_cell_at(page, offset)->others[k];
-      const uint32_t lane = other->thread - first;
-      if (lane < EMU_LANES && lanes >> lane & 1 && other->code == code && other->time == time)
-        *other = (emu_past_access){0};
-    }
+    if (!page)
+      continue;
+    emu_cell *cell = emu_cell_at(page, offset);
+    forget_read(&cell->others[0], &by_first, lanes);
+    forget_read(&cell->others[1], &by_first, lanes);
+    emu_read_cursor cursor = emu_listed_reads(cell);
+    for (emu_past_access *listed; (listed = emu_next_listed_read(&cursor));)
+      forget_read(listed, &by_first, lanes);
   }
+}
+
+emu_thread_id emu_copier(emu_thread_id issuer) {
+  emu_block_order *block = emu_order.block;
+  if (!block->copy_serial) {
+    block->copy_serial = emu_second_serial(block->serial);
+    emu_log_begin(block->copy_serial, block->thread_count);
+  }
+  return block->copy_serial << EMU_RANK_BITS | emu_rank(issuer);
+}
+
+void emu_races_begin_copy(const emu_mem_op *op) {
+  check_cells(op, emu_copier(emu_actor.thread), EMU_IN_FLIGHT, 0);
+}
+
+void emu_races_end_copy(const emu_mem_op *op, emu_thread_id issuer, bool awaited) {
+  const emu_past_access flying = {emu_copier(issuer), EMU_IN_FLIGHT,
+                                  emu_access_code(op->site, op->flags)};
+  const emu_past_access ended = {awaited ? issuer : flying.thread, emu_order.now, flying.code};
+  for (cell_run run = cells_of(op); next_cells(op, &run);)
+    for (emu_cell *cell = run.cells; cell < run.cells + run.count; cell++) {
+      emu_past_access *records[] = {&cell->write, &cell->others[0], &cell->others[1]};
+      for (size_t i = 0; i < 3; i++)
+        if (records[i]->thread == flying.thread && records[i]->time == EMU_IN_FLIGHT &&
+            records[i]->code == flying.code)
+          *records[i] = ended;
+    }
 }

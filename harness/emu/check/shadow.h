@@ -7,7 +7,7 @@
 
 enum { EMU_PAGE_BITS = 9, EMU_PAGE_BYTES = 1 << EMU_PAGE_BITS, EMU_WIDEST_CELL_BITS = 4 };
 
-/* An access's flags: one of the first four, which is its strength, and any of the last three. */
+/* An access's flags: one of the first four, which is its strength, and any of the rest. */
 enum {
   EMU_PLAIN,
   EMU_VOLATILE,
@@ -16,12 +16,14 @@ enum {
   EMU_STRENGTH = 3,
   EMU_BLOCK_SCOPE = 4,
   EMU_WRITES = 8,
-  EMU_AGREED = 16, /* a write that several threads made, all of the same value */
+  EMU_AGREED = 16,            /* a write that several threads made, all of the same value */
+  EMU_READ_ONLY = EMU_AGREED, /* the same bit in a read: it goes through the read-only cache */
   EMU_FLAG_BITS = 5
 };
 
 /* Logical time. It advances at every barrier, warp sync, fence and volatile or atomic write. */
 typedef uint32_t emu_time;
+#define EMU_IN_FLIGHT UINT32_MAX /* the time of an asynchronous copy that has not ended */
 
 typedef struct emu_past_access {
   emu_thread_id thread;
@@ -29,11 +31,17 @@ typedef struct emu_past_access {
   int32_t code; /* the flags, and above them the distance of its site from its task's site base */
 } emu_past_access;
 
-/* `others` are two of the reads since the write, or the plain write that atomics then built on.
- * Between a volatile write and the first read, core/stale.c keeps the replaced value in them. */
+/* `others` are two of the reads since the write (cells.h says which), or the plain write that
+ * atomics then built on. Between a volatile write and the first read, core/stale.c keeps the
+ * replaced value in them. */
 typedef struct {
   emu_past_access write, others[2];
+  uint32_t link; /* a sync write's node in the sync graph; else the list of further reads */
 } emu_cell;
+
+static inline bool emu_is_read_only(int32_t code) {
+  return (code & (EMU_WRITES | EMU_READ_ONLY)) == EMU_READ_ONLY;
+}
 
 typedef struct emu_page {
   struct emu_page *next;

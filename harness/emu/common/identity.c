@@ -31,6 +31,10 @@ uint32_t emu_new_serial(const emu_task *task, const uint32_t index[3]) {
   return serial;
 }
 
+uint32_t emu_second_serial(uint32_t serial) {
+  return emu_new_serial(identity_of(serial)->task, identity_of(serial)->index);
+}
+
 emu_thread_id emu_newest_thread(void) {
   return last_serial << EMU_RANK_BITS | (EMU_BLOCK_THREADS - 1);
 }

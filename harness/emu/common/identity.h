@@ -18,6 +18,8 @@ EMU_INTERNAL emu_actor_state emu_actor;
 
 /* A serial number for a block of the task, or for the task itself if it is a copy. */
 uint32_t emu_new_serial(const emu_task *task, const uint32_t index[3]);
+/* Another serial number for the same block. */
+uint32_t emu_second_serial(uint32_t serial);
 /* No thread so far has a greater id. */
 emu_thread_id emu_newest_thread(void);
 /* Starts the serial numbers again. Nothing may hold an id any more. */

@@ -12,11 +12,14 @@ emu_settings emu_config = {.work = &(wc_work){0}};
 
 static void deliver(emu_transfer from) {
   const wc_finding *finding = from.data;
-  if (!emu_config.sink) {
+  if (finding->strict_only && !emu_config.strict)
+    emu_config.waived(finding);
+  else if (emu_config.sink)
+    emu_config.sink(finding);
+  else {
     fprintf(stderr, "warpcheck: %s\n", finding->message);
     abort();
   }
-  emu_config.sink(finding);
   jump_fcontext(from.context, NULL);
 }
 

@@ -34,6 +34,7 @@ typedef struct emu_block emu_block;
 typedef struct emu_kernel emu_kernel;
 struct emu_past_access;
 struct emu_mem_op;
+struct emu_task;
 
 /* What the core and the checkers ask of a front end. core/frontend.h has the other direction. */
 typedef struct {
@@ -61,6 +62,10 @@ struct emu_kernel {
   uint32_t threads;    /* of one block */
   uint32_t occupancy;  /* how many of its blocks one multiprocessor holds */
   uint64_t blocks, started, finished;
+  /* A programmatic dependent launch may start before its primary, the kernel ahead of it on its
+   * stream, has ended. `primary` is set when it is queued. */
+  bool is_dependent;
+  const struct emu_task *primary;
   emu_thread_id follows; /* stream order puts it after every thread up to this one */
 };
 

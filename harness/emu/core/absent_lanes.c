@@ -1,6 +1,7 @@
 #include "emu/core/absent_lanes.h"
 
 #include "emu/common/findings.h"
+#include "emu/common/strictness.h"
 
 #include <string.h>
 
@@ -33,7 +34,9 @@ wc_finding emu_absent_lane_finding(const emu_thread *reader) {
 uint64_t emu_read_absent_lane(const emu_thread *reader, bool is_fault) {
   const uint32_t number = probe.filled || probe.reported ? number_of(reader->site) : UINT32_MAX;
   if (is_fault || number == probe.reported) {
-    const wc_finding finding = emu_absent_lane_finding(reader);
+    wc_finding finding = emu_absent_lane_finding(reader);
+    if (number != probe.reported)
+      emu_mark_strict_only(&finding, reader->site);
     emu_report(&finding);
   }
   return UINT64_C(0x0101010101010101) *

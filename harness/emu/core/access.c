@@ -41,7 +41,7 @@ bool emu_before_sync_access(const emu_mem_op *op, bool reads) {
 
 void emu_sync_access(const emu_mem_op *op, bool reads, bool may_lag) {
   const bool global = op->area->kind != EMU_AREA_SHARED;
-  may_lag &= global && op->bytes <= sizeof(uint64_t);
+  may_lag &= (global || emu_config.strict) && op->bytes <= sizeof(uint64_t);
   if (reads)
     emu_note_reread(op->address);
   if (!(op->flags & EMU_WRITES)) {
@@ -54,7 +54,7 @@ void emu_sync_access(const emu_mem_op *op, bool reads, bool may_lag) {
   if (global)
     emu_wake_spinners();
   if (!reads && may_lag)
-    emu_keep_replaced(op, !replaced.thread || emu_task_of(replaced.thread) != emu_actor.task);
+    emu_keep_replaced(op, &replaced);
 }
 
 /* A host that polls pinned memory waits for the device without saying so. */

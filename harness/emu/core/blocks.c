@@ -41,9 +41,12 @@ emu_block *emu_resident_block(emu_thread_id thread) {
 }
 
 void emu_kernel_start(emu_task *task, bool follows_all) {
-  emu_on_launch(!kernel_count);
   emu_config.work->launches++;
+  const emu_task *primary = task->kernel.primary;
+  emu_on_launch(!kernel_count, follows_all && !primary);
   task->kernel.follows = follows_all ? emu_newest_thread() : 0;
+  if (primary && primary->kernel.follows < task->kernel.follows)
+    task->kernel.follows = primary->kernel.follows;
   kernels[kernel_count++] = task;
 }
 
@@ -62,8 +65,11 @@ static void add_threads(emu_block *block, const uint32_t size[3]) {
   for (uint32_t i = 0; i < block->warp_count; i++) {
     const uint32_t rest = block->thread_count - i * EMU_LANES;
     const uint32_t lanes = rest < EMU_LANES ? (1U << rest) - 1 : ~0U;
-    block->warps[i] = (emu_warp){
-        .live = lanes, .ready = lanes, .index = i, .lanes = &block->threads[(size_t)i * EMU_LANES]};
+    block->warps[i] = (emu_warp){.launched = lanes,
+                                 .live = lanes,
+                                 .ready = lanes,
+                                 .index = i,
+                                 .lanes = &block->threads[(size_t)i * EMU_LANES]};
     block->ready_warps |= 1U << i;
   }
   block->warp = &block->warps[emu_choose(block->ready_warps, emu_policy.warps)];
@@ -185,6 +191,7 @@ static bool retire(emu_block *block) {
   for (at = 0; kernels[at] != block->task;)
     at++;
   kernels[at] = kernels[--kernel_count];
+  emu_on_kernel_end(block->task);
   return true;
 }
 

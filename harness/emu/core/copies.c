@@ -25,7 +25,10 @@ static void check_as_thread(const emu_task *task, const emu_mem_op *op) {
 
 /* False if the bytes are out of bounds by now. */
 static bool check_side(const emu_task *task, const void *pointer, bool writes, bool concurrent) {
-  emu_mem_op op = {NULL, (uintptr_t)pointer, task->copy.bytes, task->site, writes ? EMU_WRITES : 0};
+  emu_mem_op op = {.address = (uintptr_t)pointer,
+                   .bytes = task->copy.bytes,
+                   .site = task->site,
+                   .flags = writes ? EMU_WRITES : 0};
   if (!emu_area_at(op.address))
     return true;
   op.area = emu_area_search(op.address, op.bytes, emu_verb(op.flags), op.site);

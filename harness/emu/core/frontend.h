@@ -11,6 +11,7 @@
 #define EMU_CORE_FRONTEND_H
 
 #include "emu/common/findings.h"
+#include "emu/common/strictness.h"
 #include "emu/core/access.h"
 #include "emu/core/barriers.h"
 #include "emu/core/device.h"

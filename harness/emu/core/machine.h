@@ -32,6 +32,7 @@ typedef struct {
 
 /* A live lane is in one of these sets, or else waits at its block's barrier. */
 typedef struct {
+  uint32_t launched; /* all its lanes, ended ones too */
   uint32_t live;
   uint32_t ready;      /* the running lanes too */
   uint32_t parked;     /* could run, but lets every ready thread of the block go first */

@@ -1,7 +1,7 @@
 #include "emu/core/stale.h"
 
-#include "emu/check/bounds.h"
-#include "emu/check/order.h"
+#include "emu/check/block_log.h"
+#include "emu/check/events.h"
 #include "emu/common/findings.h"
 #include "emu/core/policy.h"
 
@@ -12,7 +12,8 @@
 enum {
   NOTHING_KEPT,
   KEPT_FIRST, /* the value from before the kernel */
-  KEPT_LATER  /* a value that the kernel itself wrote */
+  KEPT_PLAIN, /* a value that the kernel wrote with a plain store */
+  KEPT_SYNC   /* a value that the kernel wrote with a sync write */
 };
 
 bool emu_is_reading_stale;
@@ -40,10 +41,13 @@ static void *kept_bytes(emu_cell *cell) {
   return (uint8_t *)&cell->others[1] + sizeof(emu_thread_id);
 }
 
-void emu_keep_replaced(const emu_mem_op *op, bool first) {
+void emu_keep_replaced(const emu_mem_op *op, const emu_past_access *replaced) {
   const span all = span_of(op);
+  const bool first = !replaced->thread || emu_task_of(replaced->thread) != emu_actor.task;
   for (size_t i = 0; i < all.count; i++) {
-    all.cells[i].others[0].time = first ? KEPT_FIRST : KEPT_LATER;
+    all.cells[i].others[0].time = first                           ? KEPT_FIRST
+                                  : replaced->code & EMU_STRENGTH ? KEPT_SYNC
+                                                                  : KEPT_PLAIN;
     all.cells[i].others[1].thread = 0;
     memcpy(kept_bytes(&all.cells[i]), (const void *)(op->address + i * all.width), all.width);
   }
@@ -71,6 +75,14 @@ static void remember(const emu_mem_op *op, const emu_past_access *write) {
                        .flag_site = emu_code_site(flag->thread, flag->code)};
 }
 
+/* Strict checks give the old value wherever the model allows it, to see whether the thread waits
+ * for the word's first sync write. */
+static bool tests_for_waiting(const emu_past_access *write, emu_time kept) {
+  return emu_config.strict && kept != KEPT_SYNC &&
+         !emu_is_clearly_ordered(write, emu_actor.thread) &&
+         emu_ordering_of(write, true) != EMU_ORDERED;
+}
+
 bool emu_begin_stale_read(const emu_mem_op *op) {
   const span all = span_of(op);
   const emu_past_access write = all.cells->write;
@@ -80,31 +92,35 @@ bool emu_begin_stale_read(const emu_mem_op *op) {
         cell->write.time != write.time)
       return false;
   }
-  if (emu_serial(write.thread) == emu_serial(emu_actor.thread) ||
-      emu_task_of(write.thread) != emu_actor.task)
+  if (emu_task_of(write.thread) != emu_actor.task)
     return false;
+  const emu_time kept = all.cells->others[0].time;
+  const bool remote = emu_serial(write.thread) != emu_serial(emu_actor.thread);
   /* A fence that comes after the flag would have been too late, had this thread been quicker. */
-  const bool flagged = follows_flag(op, &write);
-  if (emu_is_fenced(&write, flagged ? emu_own_order()->acquired : UINT32_MAX))
-    return false;
-  if (!flagged && !emu_is_linked(&write) && !emu_chance(emu_policy.stale_odds))
+  const bool flagged = remote && follows_flag(op, &write);
+  const bool lags =
+      remote && !emu_is_fenced(&write, flagged ? emu_own_order()->clock.acquired : UINT32_MAX);
+  if (!tests_for_waiting(&write, kept) &&
+      !(lags && (flagged || emu_is_linked(&write) || emu_chance(emu_policy.stale_odds))))
     return false;
 
   swapped.address = (void *)op->address;
   swapped.bytes = op->bytes;
   memcpy(&swapped.newest, swapped.address, swapped.bytes);
-  const bool first = all.cells->others[0].time == KEPT_FIRST;
   for (size_t i = 0; i < all.count; i++) {
     memcpy((uint8_t *)swapped.address + i * all.width, kept_bytes(&all.cells[i]), all.width);
     all.cells[i].others[0].time = NOTHING_KEPT;
   }
-  /* The older value may be a sync write too. Its time is gone, and the newer one's bounds it. */
-  if (!first)
-    emu_acquire_time(write.time);
+  if (kept != KEPT_FIRST) /* the older value may be a sync write too */
+    emu_on_stale_read(op, &write, all.cells->link);
   emu_is_reading_stale = true;
   emu_note_progress();
-  if (flagged && first && memcmp(&swapped.newest, swapped.address, swapped.bytes) != 0)
+  if (kept == KEPT_SYNC || memcmp(&swapped.newest, swapped.address, swapped.bytes) == 0)
+    return true;
+  if (flagged && lags && kept == KEPT_FIRST)
     remember(op, &write);
+  else
+    emu_suspect_stale_read(op, &write);
   return true;
 }
 

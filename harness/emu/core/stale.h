@@ -6,9 +6,9 @@
 #include "emu/check/area.h"
 #include "emu/core/machine.h"
 
-/* Called after a store is announced and before it happens; `first` if its kernel has not yet
- * written these bytes. This and the next take naturally aligned accesses of up to 8 bytes. */
-void emu_keep_replaced(const emu_mem_op *op, bool first);
+/* Called after a store is announced and before it happens. This and the next take naturally aligned
+ * accesses of up to 8 bytes. */
+void emu_keep_replaced(const emu_mem_op *op, const emu_past_access *replaced);
 /* True if memory now holds the replaced value, until emu_end_stale_read. */
 bool emu_begin_stale_read(const emu_mem_op *op);
 void emu_end_stale_read(void);

@@ -67,6 +67,9 @@ emu_task *emu_enqueue(emu_stream *stream, const emu_task *task, const emu_clock 
   queued->id = ++last_id;
   queued->queue = stream->queue;
   queued->clock = own->clock;
+  if (task->kind == EMU_TASK_KERNEL && task->kernel.is_dependent && own->head &&
+      own->tail->kind == EMU_TASK_KERNEL)
+    queued->kernel.primary = own->tail;
   *(own->head ? &own->tail->next : &own->head) = queued;
   if (task->kind == EMU_TASK_MOVES)
     emu_on_moves_queued(queued);

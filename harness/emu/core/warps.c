@@ -2,6 +2,7 @@
 
 #include "emu/check/events.h"
 #include "emu/common/findings.h"
+#include "emu/common/strictness.h"
 #include "emu/core/absent_lanes.h"
 
 static void shuffle(emu_thread *threads, uint32_t lanes) {
@@ -12,9 +13,10 @@ static void shuffle(emu_thread *threads, uint32_t lanes) {
   EMU_EACH_LANE (lane, lanes) {
     const uint32_t source = threads[lane].argument % EMU_LANES;
     /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): each of `lanes` is set above */
-    threads[lane].value = lanes >> source & 1
-                              ? values[source]
-                              : emu_read_absent_lane(&threads[lane], emu_config.strict);
+    threads[lane].value =
+        lanes >> source & 1
+            ? values[source]
+            : emu_read_absent_lane(&threads[lane], emu_wants_strict_finding(threads[lane].site));
   }
 }
 
@@ -71,9 +73,9 @@ static void reduce(emu_thread *threads, uint32_t lanes) {
 }
 
 /* Only __syncwarp promises to order memory, but on the device all of them do. */
-void emu_order_collective(const emu_warp *warp, emu_collective kind, uint32_t lanes) {
-  if (kind == EMU_SYNCWARP || !emu_config.strict)
-    emu_on_warp_sync(warp->index, lanes, lanes == warp->live);
+void emu_order_collective(const emu_warp *warp, emu_collective kind, uint32_t mask) {
+  emu_on_warp_sync(warp->index, mask & warp->launched, !(warp->launched & ~mask),
+                   kind == EMU_SYNCWARP);
 }
 
 /* A lane of the mask may be in another collective first, so a different mask is no fault yet. */
@@ -95,7 +97,7 @@ static void try_to_complete(emu_warp *warp, const emu_thread *member) {
     match(threads, lanes);
   else if (member->collective == EMU_REDUCE)
     reduce(threads, lanes);
-  emu_order_collective(warp, member->collective, lanes);
+  emu_order_collective(warp, member->collective, member->mask);
   warp->collecting &= ~lanes;
   warp->ready |= lanes;
 }

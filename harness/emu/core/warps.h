@@ -28,9 +28,9 @@ typedef enum {
 /* The running thread waits for the lanes of `mask`. */
 void emu_collect(emu_site site, emu_collective kind, uint32_t mask, uint64_t value,
                  uint32_t argument);
-/* Orders the accesses of lanes that have met in a collective. A front end calls it itself if they
- * all arrive together, and so never wait. */
-void emu_order_collective(const emu_warp *warp, emu_collective kind, uint32_t lanes);
+/* Orders the accesses of the lanes that a finished collective names, ended ones included. A front
+ * end calls it itself if they all arrive together, and so never wait. */
+void emu_order_collective(const emu_warp *warp, emu_collective kind, uint32_t mask);
 /* The running lanes wait in __activemask, whose result is the lanes that left it together. Those
  * at the least `position` in the code leave first. */
 void emu_ask_active_mask(emu_site site, uint32_t position);

@@ -145,7 +145,7 @@ static void add_counts(const column *c, const json_t *failure, json_t *result) {
                                            wc_json_count(tally->largest), "sanitized",
                                            wc_json_count(sanitized), "seconds",
                                            wc_json_real(seconds), "tried", wc_tried_json(tally)));
-  wc_set_caveats(result, tally);
+  wc_set_caveats(result, tally, NULL);
   free(tally);
 }
 

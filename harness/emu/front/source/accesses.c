@@ -15,8 +15,21 @@ EMU_HOT bool needs_checks(emu_mem_op *op) {
   return op->area->kind != EMU_AREA_READ_ONLY;
 }
 
+void wc_emu_load_read_only(void *to, const volatile void *from, size_t bytes, size_t alignment) {
+  emu_mem_op op = {
+      .address = (uintptr_t)from, .bytes = bytes, .site = EMU_CALLER(), .flags = EMU_READ_ONLY};
+  if (emu_running.thread && op.address % alignment)
+    emu_source_misaligned(op.address, alignment, op.site);
+  if (needs_checks(&op)) {
+    emu_source_step(op.site, op.address);
+    emu_on_access(&op);
+  }
+  memcpy(to, (const void *)op.address, bytes);
+}
+
 void emu_source_access(uintptr_t address, size_t bytes, bool writes, emu_site site) {
-  emu_mem_op op = {NULL, address, bytes, site, writes ? EMU_WRITES : 0};
+  emu_mem_op op = {
+      .address = address, .bytes = bytes, .site = site, .flags = writes ? EMU_WRITES : 0};
   if (!bytes || !needs_checks(&op))
     return;
   if (writes || !EMU_RARE(emu_is_watching_store) || !emu_store_may_be_ahead())
@@ -36,7 +49,10 @@ bool emu_source_before_sync(emu_mem_op *op, bool reads) {
 }
 
 void emu_source_volatile(uintptr_t address, size_t bytes, bool writes, emu_site site) {
-  emu_mem_op op = {NULL, address, bytes, site, EMU_VOLATILE | (writes ? EMU_WRITES : 0)};
+  emu_mem_op op = {.address = address,
+                   .bytes = bytes,
+                   .site = site,
+                   .flags = EMU_VOLATILE | (writes ? EMU_WRITES : 0)};
   if (address % bytes) /* a struct, whose alignment the compiler checks */
     emu_source_access(address, bytes, writes, site);
   else if (emu_source_before_sync(&op, !writes))

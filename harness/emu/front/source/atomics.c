@@ -63,16 +63,38 @@ static uint64_t load(const emu_mem_op *op) {
   return bits;
 }
 
+static uint8_t order_of(int order) {
+  static const uint8_t orders[8] = {[__ATOMIC_CONSUME] = EMU_ACQUIRE,
+                                    [__ATOMIC_ACQUIRE] = EMU_ACQUIRE,
+                                    [__ATOMIC_RELEASE] = EMU_RELEASE,
+                                    [__ATOMIC_ACQ_REL] = EMU_ACQUIRE | EMU_RELEASE,
+                                    [__ATOMIC_SEQ_CST] = EMU_ACQUIRE | EMU_RELEASE | EMU_SEQ_CST};
+  return orders[order & 7];
+}
+
+/* An atomic of thread scope is a plain access to every other thread. */
+static bool announce(emu_mem_op *op, wc_emu_atomic_form form) {
+  if (form.scope == WC_EMU_THREAD) {
+    emu_source_access(op->address, op->bytes, op->flags & EMU_WRITES, op->site);
+    return false;
+  }
+  const bool shareable = emu_source_before_sync(op, form.operation != WC_EMU_STORE);
+  if (shareable && op->order & EMU_SEQ_CST)
+    emu_on_fence(scopes[form.scope], op->order);
+  return shareable;
+}
+
 static uint64_t perform(const volatile void *address, wc_emu_atomic_form form, uint64_t operand,
                         uint64_t expected, emu_site site) {
   const bool loads = form.operation == WC_EMU_LOAD, stores = form.operation == WC_EMU_STORE;
-  emu_mem_op op = {NULL, (uintptr_t)address, form.bytes, site,
-                   (form.operation >= WC_EMU_XOR ? EMU_ATOMIC_SUM : EMU_ATOMIC) |
-                       (form.scope < WC_EMU_DEVICE ? EMU_BLOCK_SCOPE : 0) |
-                       (loads ? 0 : EMU_WRITES)};
-  const bool shareable = emu_source_before_sync(&op, !stores);
-  if (shareable && !loads && form.order >= __ATOMIC_RELEASE)
-    emu_on_fence(scopes[form.scope]);
+  emu_mem_op op = {.address = (uintptr_t)address,
+                   .bytes = form.bytes,
+                   .site = site,
+                   .flags = (form.operation >= WC_EMU_XOR ? EMU_ATOMIC_SUM : EMU_ATOMIC) |
+                            (form.scope < WC_EMU_DEVICE ? EMU_BLOCK_SCOPE : 0) |
+                            (loads ? 0 : EMU_WRITES),
+                   .order = order_of(form.order)};
+  const bool shareable = announce(&op, form);
   const uint64_t old = load(&op);
   const bool fails = loads || (form.operation == WC_EMU_CAS && old != expected);
   const uint64_t result = fails ? old : combine(form, old, operand);
@@ -97,14 +119,15 @@ uint64_t wc_emu_atomic(const volatile void *address, wc_emu_atomic_form form, ui
   return perform(address, form, operand, expected, EMU_CALLER());
 }
 
-static void fence(wc_emu_scope scope, emu_site site) {
+static void fence(wc_emu_scope scope, int order, emu_site site) {
   if (!emu_running.thread)
     return;
   emu_source_step(site, 0);
-  emu_on_fence(scopes[scope]);
+  emu_on_fence(scopes[scope], order_of(order));
 }
 
-void wc_emu_fence(wc_emu_scope scope) { fence(scope, EMU_CALLER()); }
+void wc_emu_fence(wc_emu_scope scope) { fence(scope, __ATOMIC_SEQ_CST, EMU_CALLER()); }
+void wc_emu_ordered_fence(wc_emu_scope scope, int order) { fence(scope, order, EMU_CALLER()); }
 
 #define HOOK(Result, name, parameters)                                                             \
   EMU_EXPORT Result __tsan_atomic##name parameters;                                                \
@@ -148,8 +171,5 @@ HOOKS(16)
 HOOKS(32)
 HOOKS(64)
 
-HOOK(void, _thread_fence, (int order)) {
-  if (order >= __ATOMIC_RELEASE)
-    fence(WC_EMU_DEVICE, EMU_CALLER());
-}
+HOOK(void, _thread_fence, (int order)) { fence(WC_EMU_DEVICE, order, EMU_CALLER()); }
 HOOK(void, _signal_fence, (void)) {}

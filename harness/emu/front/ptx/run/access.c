@@ -70,6 +70,7 @@ static uint32_t check_together(const ptx_group *group, bool writes, ptx_words ad
                     .lanes = group->lanes,
                     .bytes = ptx_access_bytes(access),
                     .writes = writes,
+                    .read_only = access->read_only,
                     .site = ptx_site(group)};
   return access->space < PTX_LOCAL && access->used_bytes == ptx_low_bits(op.bytes) &&
                  find_common_area(group, &op, addresses)
@@ -115,7 +116,8 @@ void ptx_load(const ptx_group *group) {
   BY_WIDTH(gather, group, together, addresses);
   EMU_EACH_LANE (lane, group->lanes & ~together) {
     emu_mem_op op;
-    const uint8_t *from = ptx_locate(group, lane, 0, &op);
+    const uint8_t *from =
+        ptx_locate(group, lane, group->at->access.read_only ? EMU_READ_ONLY : 0, &op);
     if (from && op.area && op.area->kind != EMU_AREA_READ_ONLY)
       ptx_check_load(group, lane, &op, (uintptr_t)from);
     ptx_set_results(group, lane, from);

@@ -19,6 +19,14 @@ static inline emu_scope ptx_core_scope(uint8_t scope) {
   return scope <= PTX_CLUSTER ? EMU_SCOPE_BLOCK : EMU_SCOPE_DEVICE;
 }
 
+static inline uint8_t ptx_core_order(uint8_t semantics) {
+  static const uint8_t orders[] = {[PTX_ACQUIRE] = EMU_ACQUIRE,
+                                   [PTX_RELEASE] = EMU_RELEASE,
+                                   [PTX_ACQUIRE_RELEASE] = EMU_ACQUIRE | EMU_RELEASE,
+                                   [PTX_SEQUENTIAL] = EMU_ACQUIRE | EMU_RELEASE | EMU_SEQ_CST};
+  return orders[semantics];
+}
+
 /* The space that a generic address points into. */
 EMU_HOT ptx_space ptx_space_of(const ptx_block *block, uint64_t address) {
   const ptx_module *module = block->module;

@@ -69,11 +69,8 @@ static bool update(const ptx_group *group, uint32_t lane, const emu_mem_op *op, 
 }
 
 static void write_lane(const ptx_group *group, uint32_t lane, emu_mem_op *op, uint8_t *memory) {
-  const ptx_access *access = &group->at->access;
   const bool reads = group->at->op == PTX_OP_ATOMIC;
   uint8_t old[WIDEST], result[WIDEST];
-  if (access->semantics >= PTX_RELEASE)
-    emu_on_fence(ptx_core_scope(access->scope));
   memcpy(old, memory, op->bytes);
   const bool stores = update(group, lane, op, old, result);
   const bool changes = stores && memcmp(old, result, op->bytes) != 0;
@@ -97,6 +94,7 @@ void ptx_sync_access(const ptx_group *group) {
     rest &= ~(1U << lane);
     emu_mem_op op;
     uint8_t *memory = ptx_locate(group, lane, flags, &op);
+    op.order = ptx_core_order(group->at->access.semantics);
     const bool checked = memory && op.area && op.area->kind != EMU_AREA_READ_ONLY;
     if (loads || !memory) {
       if (checked)

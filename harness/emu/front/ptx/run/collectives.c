@@ -25,8 +25,9 @@ static uint64_t read_absent_lane(const ptx_group *group, uint32_t lane, uint32_t
                              .site = ptx_site(group),
                              .mask = (uint32_t)masks_of(group)[lane],
                              .argument = source};
-  if (emu_config.strict) {
-    const wc_finding finding = emu_absent_lane_finding(&reader);
+  if (emu_wants_strict_finding(reader.site)) {
+    wc_finding finding = emu_absent_lane_finding(&reader);
+    emu_mark_strict_only(&finding, reader.site);
     ptx_suspect_result(group, lane, 0, &finding);
   }
   return (uint32_t)emu_read_absent_lane(&reader, false);
@@ -157,7 +158,7 @@ static uint32_t finish_at_once(const ptx_group *group, emu_collective kind) {
     const ptx_group met = {group->frame, group->at, same};
     const operands all = operands_of(&met);
     deliver(&met, &all);
-    emu_order_collective(warp, kind, same);
+    emu_order_collective(warp, kind, (uint32_t)mask);
     done |= same;
   }
   return done;

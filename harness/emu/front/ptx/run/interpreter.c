@@ -114,12 +114,10 @@ static bool run_sync_access(const ptx_group *group) {
 }
 
 static void run_fence(const ptx_group *group) {
-  /* The checkers take every volatile or atomic read as an acquire already. */
-  if (group->at->fence.semantics == PTX_ACQUIRE)
-    return;
   EMU_EACH_LANE (lane, group->lanes) {
     ptx_focus(group, lane);
-    emu_on_fence(ptx_core_scope(group->at->fence.scope));
+    emu_on_fence(ptx_core_scope(group->at->fence.scope),
+                 ptx_core_order(group->at->fence.semantics));
   }
 }
 

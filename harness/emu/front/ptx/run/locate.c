@@ -62,9 +62,10 @@ uint8_t *ptx_locate(const ptx_group *group, uint32_t lane, uint32_t flags, emu_m
   const ptx_space space = ptx_space_of(group->frame->warp->block, address);
   const uint32_t bytes = ptx_access_bytes(access), first = emu_lowest(access->used_bytes);
   /* A widened load may reach past its variable with the bytes that nothing uses. */
-  *op =
-      (emu_mem_op){NULL, address + first, 32 - (uint32_t)__builtin_clz(access->used_bytes) - first,
-                   ptx_site(group), flags};
+  *op = (emu_mem_op){.address = address + first,
+                     .bytes = 32 - (uint32_t)__builtin_clz(access->used_bytes) - first,
+                     .site = ptx_site(group),
+                     .flags = flags};
   ptx_focus(group, lane);
   uint8_t *found = check_space(group, op, space) ? find_bytes(group, lane, op, space) : NULL;
   if (found && !(address & (bytes - 1)))
@@ -75,7 +76,7 @@ uint8_t *ptx_locate(const ptx_group *group, uint32_t lane, uint32_t flags, emu_m
 }
 
 bool ptx_peek(const ptx_group *group, uint32_t lane, uint64_t address, void *to, size_t bytes) {
-  emu_mem_op op = {NULL, address, bytes, ptx_site(group), 0};
+  emu_mem_op op = {.address = address, .bytes = bytes, .site = ptx_site(group)};
   const uint8_t *from =
       find_bytes(group, lane, &op, ptx_space_of(group->frame->warp->block, address));
   if (from)

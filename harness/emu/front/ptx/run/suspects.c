@@ -58,7 +58,10 @@ static struct {
 /* From the first to the last of a mask of bytes. */
 static emu_mem_op part_of_load(emu_area *area, uintptr_t address, uint32_t bytes, emu_site site) {
   const uint32_t first = emu_lowest(bytes);
-  return (emu_mem_op){area, address + first, 32 - (uint32_t)__builtin_clz(bytes) - first, site, 0};
+  return (emu_mem_op){.area = area,
+                      .address = address + first,
+                      .bytes = 32 - (uint32_t)__builtin_clz(bytes) - first,
+                      .site = site};
 }
 
 static void drop_findings(suspect *s, uint32_t lanes) {
@@ -223,7 +226,8 @@ void ptx_check_load(const ptx_group *group, uint32_t lane, const emu_mem_op *op,
     const uint32_t bytes = element_bytes(access, loading.element);
     if (!bytes)
       continue;
-    const emu_mem_op part = part_of_load(op->area, address, bytes, op->site);
+    emu_mem_op part = part_of_load(op->area, address, bytes, op->site);
+    part.flags = op->flags;
     emu_on_access(&part);
   }
   loading.group = NULL;

@@ -16,7 +16,7 @@ public:
   }
   WC_EMU_INLINE unsigned size() const { return num_threads(); }
   WC_EMU_INLINE unsigned thread_rank() const {
-    return lanes_ ? __builtin_popcount(lanes_ & ((1U << wc_emu::lane()) - 1)) : wc_emu_here.rank;
+    return lanes_ ? __builtin_popcount(lanes_ & ((1U << wc_emu::lane_id()) - 1)) : wc_emu_here.rank;
   }
   WC_EMU_INLINE void sync(int line = __builtin_LINE()) const {
     if (lanes_)

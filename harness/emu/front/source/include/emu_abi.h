@@ -99,7 +99,9 @@ uint64_t wc_emu_atomic(const volatile void *address, wc_emu_atomic_form form, ui
                        uint64_t expected);
 /* For __ldg and its kin, which are instructions for global memory alone. */
 void wc_emu_need_global(const volatile void *pointer, const char *function);
-void wc_emu_fence(wc_emu_scope scope);
+void wc_emu_load_read_only(void *to, const volatile void *from, size_t bytes, size_t alignment);
+void wc_emu_fence(wc_emu_scope scope); /* sequentially consistent */
+void wc_emu_ordered_fence(wc_emu_scope scope, int order);
 void wc_emu_sleep(void);
 uint64_t wc_emu_clock(void);
 __attribute__((noreturn)) void wc_emu_trap(void);

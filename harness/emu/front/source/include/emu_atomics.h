@@ -111,7 +111,14 @@ WC_EMU_INLINE wc_emu::float16<T> atomicAdd(T *address, wc_emu::same<T> value) {
     wc_emu_need_global(address, #name);                                                            \
     wc_emu::copy_words<T, volatile wc_emu::word<T>, wc_emu::word<T>>(*address, value);             \
   }
-WC_EMU_PLAIN_LOAD(__ldg)
+template <typename T> WC_EMU_INLINE T __ldg(const T *address) {
+  struct {
+    unsigned char bytes[sizeof(T)];
+  } value;
+  wc_emu_need_global(address, "__ldg");
+  wc_emu_load_read_only(&value, address, sizeof(T), alignof(T));
+  return __builtin_bit_cast(T, value);
+}
 WC_EMU_PLAIN_LOAD(__ldca)
 WC_EMU_PLAIN_LOAD(__ldcs)
 WC_EMU_PLAIN_LOAD(__ldlu)

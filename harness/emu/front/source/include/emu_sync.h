@@ -24,7 +24,7 @@ WC_EMU_INLINE long long clock64() { return static_cast<long long>(wc_emu_clock()
 [[noreturn]] WC_EMU_INLINE void __brkpt() { wc_emu_trap(); }
 
 namespace wc_emu {
-WC_EMU_INLINE unsigned lane() { return wc_emu_here.rank % 32; }
+WC_EMU_INLINE unsigned lane_id() { return wc_emu_here.rank % 32; }
 
 WC_EMU_INLINE unsigned collect(wc_emu_collective kind, unsigned mask, uint64_t value,
                                unsigned argument = 0) {
@@ -32,21 +32,23 @@ WC_EMU_INLINE unsigned collect(wc_emu_collective kind, unsigned mask, uint64_t v
 }
 
 /* The lanes of a shuffle fall into segments of `width`; each of these picks the lane to read. */
-WC_EMU_INLINE unsigned segment(int width) { return lane() & (0U - static_cast<unsigned>(width)); }
+WC_EMU_INLINE unsigned segment(int width) {
+  return lane_id() & (0U - static_cast<unsigned>(width));
+}
 WC_EMU_INLINE unsigned pick_index(int source, int width) {
   return segment(width) | (static_cast<unsigned>(source & (width - 1)) % 32);
 }
 WC_EMU_INLINE unsigned pick_up(unsigned delta, int width) {
-  return lane() >= segment(width) + delta % 32 ? lane() - delta % 32 : lane();
+  return lane_id() >= segment(width) + delta % 32 ? lane_id() - delta % 32 : lane_id();
 }
 WC_EMU_INLINE unsigned unless_past(unsigned source, int width) {
-  return source <= (lane() | static_cast<unsigned>(width - 1) % 32) ? source : lane();
+  return source <= (lane_id() | static_cast<unsigned>(width - 1) % 32) ? source : lane_id();
 }
 WC_EMU_INLINE unsigned pick_down(unsigned delta, int width) {
-  return unless_past(lane() + delta % 32, width);
+  return unless_past(lane_id() + delta % 32, width);
 }
 WC_EMU_INLINE unsigned pick_xor(int bits, int width) {
-  return unless_past(lane() ^ static_cast<unsigned>(bits) % 32, width);
+  return unless_past(lane_id() ^ static_cast<unsigned>(bits) % 32, width);
 }
 
 template <typename T> WC_EMU_INLINE T shuffle(unsigned mask, T value, unsigned source) {

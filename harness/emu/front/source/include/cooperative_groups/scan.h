@@ -36,7 +36,7 @@ WC_EMU_INLINE T exclusive_scan(const wide_tile<Size> &tile, T value, Operator co
   value = inclusive_scan(tile, value, combine);
   const T in_warp = coalesced_group(~0U).shfl_up(value, 1);
   const T before_warp = tile.wc_across_warps(value, warp - (warp > 0), warp, combine);
-  return wc_emu::lane() ? in_warp : (warp ? before_warp : T{});
+  return wc_emu::lane_id() ? in_warp : (warp ? before_warp : T{});
 }
 
 } // namespace cooperative_groups

@@ -25,7 +25,7 @@ public:
 
   WC_EMU_INLINE static void sync() {
     __syncwarp();
-    if (wc_emu::lane() == 0) {
+    if (wc_emu::lane_id() == 0) {
       __threadfence_block();
       const unsigned last = (atomicAdd(&arrivals(), 1U) / warps + 1) * warps;
       while (static_cast<volatile unsigned &>(arrivals()) < last)
@@ -40,7 +40,7 @@ public:
   WC_EMU_INLINE static T wc_across_warps(T value, unsigned first, unsigned end, Operator combine) {
     __shared__ unsigned char slots[32][sizeof(T)];
     const unsigned base = wc_emu_here.rank / Size * warps;
-    if (wc_emu::lane() == 31)
+    if (wc_emu::lane_id() == 31)
       memcpy(slots[wc_emu_here.rank / 32], &value, sizeof value);
     sync();
     T result = value;
