@@ -31,6 +31,7 @@ $(filter $(LIB)/emu-include/%,$(EMU_RUNTIME)):
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
 
+test-emu/test_caveats: $(WARPCHECK) $(EMU_RUNTIME)
 test-emu/test_alone test-emu/test_litmus test-emu/test_calls test-emu/test_detectors test-emu/test_semantics: $(EMU_RUNTIME)
 
 # The headers are tidied as one translation unit.
