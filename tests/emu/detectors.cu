@@ -47,13 +47,15 @@ KERNEL(scopes, 4, 32) {
 }
 
 // Each block waits for the one before it.
-template <class Payload> __device__ void pass_on(int *memory, int fault) {
+template <class Payload, bool Acquires = false> __device__ void pass_on(int *memory, int fault) {
   const int block = int(blockIdx.x);
   Payload *payload = memory + 8192;
   int before = 0;
   if (block > 0) {
     while (!flag(memory[block - 1])) {
     }
+    if (Acquires)
+      __threadfence();
     before = payload[block - 1]; // taken
   }
   payload[block] = before + 1; // given
@@ -259,7 +261,7 @@ KERNEL(idioms, 200, 1) {
     atomicCAS(memory, memory[0], int(blockIdx.x));
   memory[1000 + blockIdx.x] = padding[fault == 3] * 0 + flag(padding[fault == 3]) * 0;
   if (fault == 4)
-    pass_on<int>(memory + 2000, 0);
+    pass_on<int, true>(memory + 2000, 0);
 }
 
 __global__ void copy_one(int *to, const int *from) { *to = *from; }
