@@ -56,8 +56,9 @@ void wc_emu_link_flags(wc_compiler compiler, const char *runtime, wc_strings *ar
 void wc_emu_host_flags(wc_compiler compiler, wc_strings *compile, wc_strings *link) {
   ADD(compile, "-g1", "-fno-optimize-sibling-calls", "-fsanitize=thread", "-fno-builtin-memcpy",
       "-fno-builtin-memmove", "-fno-builtin-memset");
-  /* <memory> tests this macro, and the cache looks a subject up by its text without these flags. */
-  ADD(compile, "-U__SANITIZE_THREAD__");
+  /* The cache looks a subject up by its text without the flags above, so they must not change it.
+   * <memory> tests this macro, and -g adds a line that names the working directory. */
+  ADD(compile, "-U__SANITIZE_THREAD__", "-fno-working-directory");
   if (compiler == WC_COMPILER_CLANG)
     ADD(compile, "-fno-sanitize-thread-func-entry-exit", "-fno-sanitize-thread-atomics");
   else
