@@ -19,19 +19,41 @@ static uint64_t level_of_f64(double x) {
   return x < 0 ? MIDDLE + bits : MIDDLE - bits;
 }
 
-#define level_of_u32 level_of_u64
-#define level_of_i32 level_of_i64
-#define level_of_f32 level_of_f64
+/* A 16-bit float is a sign, a biased exponent, and `width` bits of fraction. */
+static double value_of_16_bits(uint16_t bits, int width) {
+  const int top = 0x7fff >> width, exponent = (bits & 0x7fff) >> width;
+  const int one = 1 << width, fraction = bits % one;
+  double magnitude = fraction ? NAN : INFINITY;
+  if (exponent < top)
+    magnitude = exponent == 0 ? ldexp(fraction, 1 - top / 2 - width)
+                              : ldexp(one + fraction, exponent - top / 2 - width);
+  return bits >> 15 ? -magnitude : magnitude;
+}
 
-#define DEFINE_ORDER(name, T)                                                                      \
+#define ITSELF(x) (x)
+#define F16(bits) value_of_16_bits(bits, 10)
+#define BF16(bits) value_of_16_bits(bits, 7)
+
+/* An element of type T stands for the number value_of(element), which is a Number. */
+#define DEFINE_ORDER(name, T, value_of, Number, level_of)                                          \
   static int compare_##name(const void *a, const void *b) {                                        \
-    const T x = *(const T *)a, y = *(const T *)b;                                                  \
+    const Number x = value_of(*(const T *)a), y = value_of(*(const T *)b);                         \
     const int x_nan = isnan((double)x) != 0, y_nan = isnan((double)y) != 0;                        \
     return x_nan || y_nan ? y_nan - x_nan : (x < y) - (x > y);                                     \
   }                                                                                                \
-  static uint64_t level_##name(const void *value) { return level_of_##name(*(const T *)value); }   \
+  static uint64_t level_##name(const void *value) {                                                \
+    return level_of(value_of(*(const T *)value));                                                  \
+  }                                                                                                \
   const wck_ref_order wck_ref_order_##name = {sizeof(T), compare_##name, level_##name};
-WCK_REF_ORDER_TYPES(DEFINE_ORDER)
+DEFINE_ORDER(u16, uint16_t, ITSELF, uint64_t, level_of_u64)
+DEFINE_ORDER(u32, uint32_t, ITSELF, uint64_t, level_of_u64)
+DEFINE_ORDER(u64, uint64_t, ITSELF, uint64_t, level_of_u64)
+DEFINE_ORDER(i32, int32_t, ITSELF, int64_t, level_of_i64)
+DEFINE_ORDER(i64, int64_t, ITSELF, int64_t, level_of_i64)
+DEFINE_ORDER(f16, uint16_t, F16, double, level_of_f64)
+DEFINE_ORDER(bf16, uint16_t, BF16, double, level_of_f64)
+DEFINE_ORDER(f32, float, ITSELF, double, level_of_f64)
+DEFINE_ORDER(f64, double, ITSELF, double, level_of_f64)
 
 static int by_rank(const void *a, const void *b) {
   const wck_ref_item *x = a, *y = b;
@@ -59,6 +81,20 @@ void wck_ref_topk(const wck_ref_order *order, const void *in, size_t n, size_t k
   for (size_t i = 0; i < k; i++) {
     memcpy((char *)values + i * order->size, work[i].value, order->size);
     indices[i] = (size_t)((const char *)work[i].value - (const char *)in) / order->size;
+  }
+}
+
+void wck_ref_topk_rows(const wck_ref_order *order, const void *in, size_t rows, size_t cols,
+                       size_t stride, size_t k, void *values, uint32_t indices[],
+                       wck_ref_item work[]) {
+  for (size_t row = 0; row < rows; row++) {
+    const char *start = (const char *)in + row * stride * order->size;
+    sort(order, start, cols, work);
+    for (size_t i = 0; i < k; i++) {
+      memcpy((char *)values + (row * k + i) * order->size, work[i].value, order->size);
+      indices[row * k + i] =
+          (uint32_t)((size_t)((const char *)work[i].value - start) / order->size);
+    }
   }
 }
 

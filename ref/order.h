@@ -17,6 +17,8 @@ typedef struct {
 
 #define WCK_REF_DECLARE_ORDER(name, T) extern const wck_ref_order wck_ref_order_##name;
 WCK_REF_ORDER_TYPES(WCK_REF_DECLARE_ORDER)
+/* Elements of these are uint16_t. The two floats are CUDA's __half and __nv_bfloat16. */
+extern const wck_ref_order wck_ref_order_u16, wck_ref_order_f16, wck_ref_order_bf16;
 
 /* Room for the sort, one for each input element. */
 typedef struct {
@@ -29,6 +31,11 @@ void wck_ref_multiselect(const wck_ref_order *order, const void *in, size_t n,
                          const uint64_t ranks[], size_t k, void *out, wck_ref_item work[]);
 void wck_ref_topk(const wck_ref_order *order, const void *in, size_t n, size_t k, void *values,
                   uint64_t indices[], wck_ref_item work[]);
+/* The same for each row, into k values and columns a row. Rows start `stride` elements apart, and
+ * `work` has room for one. */
+void wck_ref_topk_rows(const wck_ref_order *order, const void *in, size_t rows, size_t cols,
+                       size_t stride, size_t k, void *values, uint32_t indices[],
+                       wck_ref_item work[]);
 
 /* By counting, for an input that comes piece by piece. `levels` ascend strictly, and there is at
  * least one. Adds to counts[2j] the elements between levels[j - 1] and levels[j], and to

@@ -34,7 +34,7 @@ static void judge_by_sorting(wc_test *t, const multiselect *m, const void *got) 
   wc_model_begin(t);
   wck_ref_multiselect(wc_order_of(m->type), in, m->n, m->ranks, m->k, expected, work);
   wc_model_end(t);
-  wc_expect_ties(t, m->out, m->type, m->k, expected, got);
+  wc_expect_ties(t, m->out, m->type, 0, m->k, expected, got);
 }
 
 static void judge_by_counting(wc_test *t, const multiselect *m, const void *got) {

@@ -4,17 +4,20 @@
 
 const wck_ref_order *wc_order_of(wc_type type) {
   static const wck_ref_order *const orders[WC_TYPE_COUNT] = {
-      [WC_I32] = &wck_ref_order_i32, [WC_U32] = &wck_ref_order_u32, [WC_I64] = &wck_ref_order_i64,
-      [WC_U64] = &wck_ref_order_u64, [WC_F32] = &wck_ref_order_f32, [WC_F64] = &wck_ref_order_f64};
+      [WC_I32] = &wck_ref_order_i32,  [WC_U32] = &wck_ref_order_u32,
+      [WC_I64] = &wck_ref_order_i64,  [WC_U64] = &wck_ref_order_u64,
+      [WC_F32] = &wck_ref_order_f32,  [WC_F64] = &wck_ref_order_f64,
+      [WC_U16] = &wck_ref_order_u16,  [WC_F16] = &wck_ref_order_f16,
+      [WC_BF16] = &wck_ref_order_bf16};
   return orders[type];
 }
 
-void wc_expect_ties(wc_test *t, const wc_array *array, wc_type type, uint64_t count,
+void wc_expect_ties(wc_test *t, const wc_array *array, wc_type type, uint64_t first, uint64_t count,
                     const void *expected, const void *got) {
   for (uint64_t i = 0; i < count; i++) {
     const wc_scalar want = wc_element(type, expected, i), have = wc_element(type, got, i);
     if (wc_order_of(type)->compare(&want, &have) != 0)
-      wc_differs(t, array, i, want, have, 0);
+      wc_differs(t, array, first + i, want, have, 0);
   }
 }
 

@@ -12,8 +12,9 @@ enum { WC_SORTED_UP_TO = 1 << 12 };
 
 const wck_ref_order *wc_order_of(wc_type type);
 
-/* Reports each element of `got` that does not tie with that of `expected`. */
-void wc_expect_ties(wc_test *t, const wc_array *array, wc_type type, uint64_t count,
+/* Reports each element of `got` that does not tie with that of `expected`. Both stand for
+ * the elements of `array` from `first` on. */
+void wc_expect_ties(wc_test *t, const wc_array *array, wc_type type, uint64_t first, uint64_t count,
                     const void *expected, const void *got);
 
 /* Sorts the words and drops the repeats. Returns how many are left. */

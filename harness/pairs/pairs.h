@@ -6,7 +6,7 @@
 
 extern const wc_pair wc_scan_exclusive_pair, wc_scan_inclusive_pair;
 extern const wc_pair wc_select_less_pair, wc_select_flagged_pair;
-extern const wc_pair wc_multiselect_pair, wc_topk_pair;
+extern const wc_pair wc_multiselect_pair, wc_topk_pair, wc_topk_rows_pair;
 extern const wc_pair wc_filter_pair;
 extern const wc_pair wc_set_pair, wc_sorted_array_pair;
 extern const wc_pair wc_philox_pair;

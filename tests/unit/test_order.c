@@ -51,6 +51,31 @@ START_TEST(levels_order_as_the_comparison_does) {
 }
 END_TEST
 
+/* The harness turns the bits into a number in a way of its own. */
+START_TEST(every_16_bit_float_stands_where_its_value_does) {
+  const wc_type type = (wc_type)_i;
+  for (uint32_t bits = 0; bits <= UINT16_MAX; bits++) {
+    const wc_scalar element = {bits};
+    const double value = wc_to_real(type, element);
+    if (wc_order_of(type)->level(&element) != wck_ref_order_f64.level(&value))
+      ck_abort_msg("%#x does not stand where %a does", bits, value);
+  }
+}
+END_TEST
+
+START_TEST(each_row_has_its_own_top_and_the_gaps_have_no_part) {
+  const float in[] = {1, 3, 2, INFINITY, -0.0F, -1, 0, NAN, 5, NAN, 5};
+  const uint32_t columns[] = {1, 2, 0, 2, 1, 0};
+  float values[6];
+  uint32_t indices[6];
+  wck_ref_item work[3];
+  wck_ref_topk_rows(&wck_ref_order_f32, in, 3, 3, 4, 2, values, indices, work);
+  ck_assert_mem_eq(indices, columns, sizeof columns);
+  for (size_t i = 0; i < 6; i++)
+    ck_assert_mem_eq(&values[i], &in[i / 2 * 4 + columns[i]], sizeof(float));
+}
+END_TEST
+
 START_TEST(counting_adds_up_over_pieces) {
   const double in[] = {3, NAN, -0.0, 7, 0, -4, 1, 3, 2}, marks[] = {3, 0};
   const uint64_t levels[] = {wck_ref_order_f64.level(&marks[0]),
@@ -106,6 +131,9 @@ Suite *test_suite(void) {
   tcase_add_test(tests, nans_come_first_and_zeros_tie);
   tcase_add_test(tests, ranks_are_answered_in_the_order_asked);
   tcase_add_loop_test(tests, levels_order_as_the_comparison_does, WC_I32, WC_F64 + 1);
+  tcase_add_loop_test(tests, levels_order_as_the_comparison_does, WC_U16, WC_BF16 + 1);
+  tcase_add_loop_test(tests, every_16_bit_float_stands_where_its_value_does, WC_F16, WC_BF16 + 1);
+  tcase_add_test(tests, each_row_has_its_own_top_and_the_gaps_have_no_part);
   tcase_add_test(tests, counting_adds_up_over_pieces);
   tcase_add_loop_test(tests, every_spacing_stays_within_the_input, 0, WC_SPACING_COUNT);
   tcase_add_test(tests, spacings_are_what_their_names_say);

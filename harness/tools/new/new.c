@@ -24,8 +24,8 @@ static const char *const families[][2] = {{"scan_exclusive", "scan"}, {"scan_inc
                                           {"sorted_array", "set"}};
 
 static const char *const c_types[WC_TYPE_COUNT] = {
-    [WC_I32] = "int32_t",  [WC_U32] = "uint32_t", [WC_I64] = "int64_t",
-    [WC_U64] = "uint64_t", [WC_F32] = "float",    [WC_F64] = "double"};
+    [WC_I32] = "int32_t", [WC_U32] = "uint32_t", [WC_I64] = "int64_t", [WC_U64] = "uint64_t",
+    [WC_F32] = "float",   [WC_F64] = "double",   [WC_F16] = "__half",  [WC_BF16] = "__nv_bfloat16"};
 
 typedef struct {
   const char *entry, *name, *variant, *suffix, *c_type;
