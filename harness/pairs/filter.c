@@ -94,6 +94,7 @@ static void test_bench(wc_filter *f) {
   if (fill.keys == 0)
     wc_reject(f->t, "fill=%g is a percentage, and leaves no key for %" PRIu64 " slots", percent,
               f->buckets * f->slots);
+  wc_setting_real(f->t, "hot", 0, 1, &fill.hot);
   if (fill.lookups == 0)
     fill.lookups = fill.keys;
   wc_filter_test_fill(f, fill, true);

@@ -78,6 +78,7 @@ void wc_filter_test_file(wc_filter *f, uint64_t n);
 
 typedef struct {
   uint64_t keys, batches, lookups;
+  double hot; /* for `bench`: the share of the hits that ask for one key */
 } wc_filter_fill;
 
 void wc_filter_test_fill(wc_filter *f, wc_filter_fill fill, bool bench);

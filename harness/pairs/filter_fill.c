@@ -14,6 +14,8 @@ typedef struct {
   wc_test *t;
   bool bench, timed;
   uint64_t batches;
+  double hot;
+  uint64_t *hits; /* if `hot` is not 0 */
   wc_filter_keys offered, absent;
   wc_filter_keys kept; /* those of `offered` that were stored */
   uint8_t *results;    /* of the latest call */
@@ -168,11 +170,29 @@ static void check_misses(filling *s) {
     wc_figure(s->t, "false positives %", 100 * (double)answer.ones / (double)answer.done);
 }
 
+static void mix_in_hot_key(wc_test *chunk, uint64_t first, uint64_t count, void *state) {
+  const filling *s = state;
+  const uint64_t hot_key = *wc_filter_read_keys(chunk, s->kept, 0, 1);
+  const uint64_t *keys = wc_filter_read_keys(chunk, s->kept, first, count);
+  for (uint64_t i = 0; i < count; i++)
+    s->hits[first + i] =
+        (double)(wc_scramble(first + i) >> 11) * 0x1p-53 < s->hot ? hot_key : keys[i];
+}
+
+/* The stored keys, with the first of them in the place of a share of the others. */
+static wc_filter_keys hot_hits(filling *s) {
+  s->hits = s->hits ? s->hits : wc_alloc(s->t, s->offered.n, sizeof *s->hits);
+  wc_in_chunks(s->t, s->kept.n, mix_in_hot_key, s);
+  return (wc_filter_keys){.host = s->hits, .n = s->kept.n};
+}
+
 static void judge(filling *s) {
   wc_filter *f = s->f;
   wc_filter_create(f);
   insert_all(s);
   wc_filter_demand(f, WC_FILTER_CONTAINS, s->kept, s->results, true, "though it was stored");
+  if (s->hot > 0)
+    wc_filter_demand(f, WC_FILTER_CONTAINS, hot_hits(s), s->results, true, "though it was stored");
   check_table(s);
   check_misses(s);
   if (!wc_entry_function(s->t, WC_FILTER_ERASE) || wc_failed(s->t))
@@ -194,7 +214,7 @@ static void time_calls(filling *s) {
     if (!exists)
       wc_filter_create(f);
     insert_all(s);
-    wc_filter_call(f, WC_FILTER_CONTAINS, s->kept, NULL, "hit");
+    wc_filter_call(f, WC_FILTER_CONTAINS, s->hot > 0 ? hot_hits(s) : s->kept, NULL, "hit");
     wc_filter_call(f, WC_FILTER_CONTAINS, s->absent, NULL, "miss");
     exists = wc_entry_function(s->t, WC_FILTER_ERASE) &&
              wc_filter_call(f, WC_FILTER_ERASE, s->kept, NULL, "erase").done == s->kept.n &&
@@ -211,7 +231,12 @@ static wc_filter_keys random_keys(wc_test *t, const char *name, uint64_t n) {
 
 void wc_filter_test_fill(wc_filter *f, wc_filter_fill fill, bool bench) {
   wc_test *t = f->t;
-  filling s = {.f = f, .t = t, .bench = bench, .timed = wc_is_timed(t), .batches = fill.batches};
+  filling s = {.f = f,
+               .t = t,
+               .bench = bench,
+               .timed = wc_is_timed(t),
+               .batches = fill.batches,
+               .hot = fill.hot};
   s.offered = random_keys(t, "random", fill.keys);
   s.absent = random_keys(t, "absent", fill.lookups);
   s.results = wc_alloc(t, greater(fill.keys, fill.lookups), 1);

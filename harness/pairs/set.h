@@ -31,6 +31,9 @@ wc_set wc_set_create(wc_test *t, uint64_t capacity, const uint64_t *sample, uint
 /* Also checks what the set holds afterwards. Returns how many inserts reported full. */
 uint64_t wc_set_apply(wc_set *set, const wc_set_batch *batch, const char *timing);
 void wc_set_range(wc_set *set, uint64_t first, uint64_t last, uint64_t room, const char *timing);
+/* The same for any pair that has a `range` at that place in its functions. */
+void wc_set_call_range(wc_test *t, size_t function, const wck_ref_set *model, uint64_t first,
+                       uint64_t last, uint64_t room, const char *timing);
 /* The highest key that the subject has not reserved. */
 uint64_t wc_set_last_key(const wc_test *t);
 
@@ -60,6 +63,8 @@ typedef struct {
   uint64_t *keys, *shuffled, *sample;
   double finds, erases; /* shares of a mixed batch; the rest inserts */
   uint64_t rounds;
+  uint64_t batch;             /* the keys of `shuffled` that are looked up */
+  uint64_t first, last, room; /* the range that is listed, and how many keys that may hold */
 } wc_set_workload;
 
 wc_set_workload wc_set_draw_workload(wc_test *t);

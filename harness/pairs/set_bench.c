@@ -1,9 +1,12 @@
 /* The history that `bench` times: fill the set, find and list its keys, empty it; then a mix. */
 #include "pairs/set.h"
 
+#include "pairs/order.h"
+
+#include <math.h>
 #include <string.h>
 
-enum { UNIFORM, NORMAL, ASCENDING, DESCENDING };
+enum { UNIFORM, NORMAL, ASCENDING, DESCENDING, CLUSTERED, ZIPF };
 
 /* The engine's normal pattern has too few distinct values for millions of keys. */
 static uint64_t normal_key(uint64_t index) {
@@ -18,7 +21,12 @@ static uint64_t normal_key(uint64_t index) {
 static uint64_t key_at(uint32_t distribution, uint64_t index, uint64_t n) {
   if (distribution == UNIFORM || distribution == NORMAL)
     return distribution == UNIFORM ? wc_scramble(index) : normal_key(index);
-  const uint64_t place = index < n ? index : wc_scramble(index) % (n + 1);
+  const uint64_t random = wc_scramble(index);
+  if (distribution == CLUSTERED) /* 4,096 runs of 2^30 keys, far apart */
+    return (wc_scramble(random % 4096) >> 1) + (random >> 34);
+  if (distribution == ZIPF) /* the r-th most frequent key comes about 1/r as often as the first */
+    return wc_scramble((uint64_t)pow((double)n, (double)(random >> 11) * 0x1p-53));
+  const uint64_t place = index < n ? index : random % (n + 1);
   return distribution == ASCENDING ? place : n - place;
 }
 
@@ -43,13 +51,29 @@ static void split(wc_test *t, wc_set_workload *w) {
       w->keys[w->n++] = w->keys[i];
 }
 
+/* So many neighbouring keys from the middle of the set, or all of it. */
+static void draw_range(wc_test *t, wc_set_workload *w) {
+  const uint64_t wanted = wc_integer(t, "range", 0, w->n);
+  w->first = wc_usable_key(t, 0);
+  w->last = wc_set_last_key(t);
+  w->room = w->n;
+  if (wanted == 0)
+    return;
+  uint64_t *sorted = memcpy(wc_alloc(t, w->n, sizeof *sorted), w->keys, w->n * sizeof *sorted);
+  const uint64_t held = wc_sort_distinct(sorted, w->n);
+  w->room = wanted < held ? wanted : held;
+  w->first = sorted[(held - w->room) / 2];
+  w->last = sorted[(held + w->room) / 2 - 1];
+}
+
 wc_set_workload wc_set_draw_workload(wc_test *t) {
   enum { FAITHFUL, MISLEADING, CONSTANT };
   wc_set_workload w = {.finds = 0.5};
   w.n = wc_size(t, "n", 1, WC_SET_MOST_KEYS);
   w.sample_n = wc_integer(t, "sample", 0, WC_SET_MOST_KEYS);
   w.sample = wc_alloc(t, w.sample_n, sizeof *w.sample);
-  const uint32_t distribution = wc_choice(t, "distribution", "uniform normal ascending descending");
+  const uint32_t distribution =
+      wc_choice(t, "distribution", "uniform normal ascending descending clustered zipf");
   if (wc_has_values(t, "keys"))
     split(t, &w);
   else
@@ -69,6 +93,9 @@ wc_set_workload wc_set_draw_workload(wc_test *t) {
   if (!wc_setting_real(t, "erases", 0, 1 - w.finds, &w.erases))
     w.erases = (1 - w.finds) / 2;
   w.rounds = wc_integer(t, "rounds", 1, 1000);
+  w.batch = wc_integer(t, "batch", 0, w.n);
+  w.batch = w.batch ? w.batch : w.n;
+  draw_range(t, &w);
   return w;
 }
 
@@ -89,7 +116,7 @@ static wc_set_batch mixed_batch(wc_test *t, const wc_set_workload *w) {
 void wc_set_bench_history(wc_test *t) {
   const wc_set_workload w = wc_set_draw_workload(t);
   const wc_set_batch inserts = wc_set_batch_of(t, WCK_SET_INSERT, w.keys, w.n);
-  const wc_set_batch finds = wc_set_batch_of(t, WCK_SET_CONTAINS, w.shuffled, w.n);
+  const wc_set_batch finds = wc_set_batch_of(t, WCK_SET_CONTAINS, w.shuffled, w.batch);
   const wc_set_batch erases = wc_set_batch_of(t, WCK_SET_ERASE, w.shuffled, w.n);
   const wc_set_batch half = {w.n / 2, inserts.ops, w.keys}, mixed = mixed_batch(t, &w);
   uint64_t full = 0;
@@ -99,7 +126,7 @@ void wc_set_bench_history(wc_test *t) {
       full += wc_set_apply(&set, &inserts, "insert");
       if (round == 0) {
         wc_set_apply(&set, &finds, "find");
-        wc_set_range(&set, wc_usable_key(t, 0), wc_set_last_key(t), w.n, "range");
+        wc_set_range(&set, w.first, w.last, w.room, "range");
       }
       wc_set_apply(&set, &erases, "erase");
     }

@@ -37,27 +37,31 @@ static wc_cuda_error launch_range(const wc_launch *l, const void *args) {
                                 wc_device(l, a->count), l->stream);
 }
 
-static bool call_range(wc_test *t, range_args *args, const char *timing) {
+static bool call_range(wc_test *t, size_t function, range_args *args, const char *timing) {
   args->out = wc_output(t, "out", WC_U64, args->room);
   args->count = wc_output(t, "count", WC_U64, 1);
   return wc_use(t, &(wc_call_spec){.launch = launch_range,
                                    .args = args,
-                                   .function = WC_SET_RANGE,
+                                   .function = function,
                                    .timing = timing,
                                    .operations = args->room});
 }
 
-void wc_set_range(wc_set *set, uint64_t first, uint64_t last, uint64_t room, const char *timing) {
-  wc_test *t = set->t;
+void wc_set_call_range(wc_test *t, size_t function, const wck_ref_set *model, uint64_t first,
+                       uint64_t last, uint64_t room, const char *timing) {
   range_args args = {.first = first, .last = last, .room = room};
-  if (!call_range(t, &args, timing) || wc_is_timed(t))
+  if (!call_range(t, function, &args, timing) || wc_is_timed(t))
     return;
   size_t start = 0;
-  const uint64_t count = wck_ref_set_range(&set->model, first, last, &start);
+  const uint64_t count = wck_ref_set_range(model, first, last, &start);
   const uint64_t written = count < room ? count : room;
   wc_expect(t, args.count, 0, 1, &count);
-  wc_expect(t, args.out, 0, written, set->model.keys + start);
+  wc_expect(t, args.out, 0, written, model->keys + start);
   wc_expect_unchanged(t, args.out, written, room - written);
+}
+
+void wc_set_range(wc_set *set, uint64_t first, uint64_t last, uint64_t room, const char *timing) {
+  wc_set_call_range(set->t, WC_SET_RANGE, &set->model, first, last, room, timing);
 }
 
 uint64_t wc_set_last_key(const wc_test *t) {
@@ -81,7 +85,7 @@ static void check_contents(wc_set *set) {
 static void recover(wc_set *set, const wc_set_batch *batch) {
   wc_test *t = set->t;
   range_args args = {wc_usable_key(t, 0), wc_set_last_key(t), set->model.count + batch->n, 0, 0};
-  call_range(t, &args, NULL);
+  call_range(t, WC_SET_RANGE, &args, NULL);
   const uint64_t count = *(const uint64_t *)wc_after(t, args.count, 0, 1);
   if (count > args.room)
     wc_fail(t, "after the error the set holds %" PRIu64 " keys, more than it was given", count);

@@ -2,7 +2,7 @@
 #include "pairs/pairs.h"
 #include "pairs/set.h"
 
-enum { CREATE, BUILD, CONTAINS, DESTROY };
+enum { CREATE, BUILD, CONTAINS, DESTROY, RANGE };
 
 typedef struct {
   uint64_t n;
@@ -36,6 +36,10 @@ static wc_set_workload draw_random(wc_test *t) {
     w.keys[i] = keys[i];
     w.shuffled[i] = keys[wc_scramble(i) % w.n] + i % 3 - 1;
   }
+  w.batch = w.n;
+  w.first = w.n ? w.shuffled[0] : 0;
+  w.last = w.n ? w.shuffled[w.n - 1] : 0;
+  w.room = w.n / 2;
   return w;
 }
 
@@ -48,22 +52,26 @@ static void test(wc_test *t) {
     wc_call_spec spec = {launch_build, &args, BUILD, .timing = "insert", .operations = w.n};
     args.keys = wc_input_from(t, "keys", WC_U64, w.n, w.keys);
     wc_use(t, &spec);
-    spec = (wc_call_spec){launch_contains, &args, CONTAINS, .timing = "find", .operations = w.n};
-    args.keys = wc_input_from(t, "keys", WC_U64, w.n, w.shuffled);
-    args.found = wc_output(t, "found", WC_U8, w.n);
+    args.n = w.batch;
+    spec = (wc_call_spec){launch_contains, &args, CONTAINS, .timing = "find", .operations = args.n};
+    args.keys = wc_input_from(t, "keys", WC_U64, args.n, w.shuffled);
+    args.found = wc_output(t, "found", WC_U8, args.n);
     wc_use(t, &spec);
+    wc_set set = {.t = t, .capacity = w.n};
     if (!wc_is_timed(t)) {
       const wc_set_batch inserts = wc_set_batch_of(t, WCK_SET_INSERT, w.keys, w.n);
-      const wc_set_batch finds = wc_set_batch_of(t, WCK_SET_CONTAINS, w.shuffled, w.n);
-      wc_set set = {.t = t, .capacity = w.n, .model = wc_set_model_of(t, &inserts, WCK_SET_INSERT)};
-      wc_set_judge(&set, &finds, wc_after(t, args.found, 0, w.n));
+      const wc_set_batch finds = wc_set_batch_of(t, WCK_SET_CONTAINS, w.shuffled, args.n);
+      set.model = wc_set_model_of(t, &inserts, WCK_SET_INSERT);
+      wc_set_judge(&set, &finds, wc_after(t, args.found, 0, args.n));
     }
+    if (wc_entry_function(t, RANGE))
+      wc_set_call_range(t, RANGE, &set.model, w.first, w.last, w.room, "range");
     wc_destroy(t);
   }
 }
 
 const wc_pair wc_sorted_array_pair = {
     .name = "sorted_array",
-    .functions = (const char *const[]){"create", "build", "contains", "destroy", NULL},
+    .functions = (const char *const[]){"create", "build", "contains", "destroy", "?range", NULL},
     .test = test,
     .bench = WC_SET_BENCH};
