@@ -66,6 +66,7 @@ CORPUS_ENTRIES_scan := scan_exclusive_affine|scan_inclusive_f32_rss
 CORPUS_ENTRIES_select := select_less_f32|select_flagged_u64
 CORPUS_ENTRIES_multiselect := multiselect_f32
 CORPUS_ENTRIES_topk := topk_f64*
+CORPUS_ENTRIES_topk_rows := topk_rows_bf16
 CORPUS_ENTRIES_set := set|set_ranked
 
 $(FUZZ_KERNELS:%=minimise-%): minimise-%: $(FUZZ)/%

@@ -4,6 +4,7 @@ GPU_ONLY_SOURCES := $(filter %_cub.cu %_curand.cu,$(KERNEL_SOURCES))
 EMU_KERNEL_SOURCES := $(filter-out $(GPU_ONLY_SOURCES),$(KERNEL_SOURCES))
 EMU_KERNELS := $(patsubst %.cu,$(LIB)/kernels-emu/%.so,$(notdir $(EMU_KERNEL_SOURCES)))
 GPU_KERNELS := $(patsubst %.cu,$(LIB)/kernels-gpu/%.so,$(notdir $(KERNEL_SOURCES)))
+GPU_KERNEL_FLAGS := -DWCK_DEPENDENT_LAUNCHES
 CACHE := '$(abspath $(BUILD))/cache'
 COMPILE := WARPCHECK_CACHE=$(CACHE) CXX='$(CXX)' NVCC='$(NVCC)' $(WARPCHECK) build
 
@@ -24,4 +25,4 @@ $(LIB)/kernels-emu/%.so: %.cu $(KERNEL_HEADERS) $(EMU_RUNTIME) | $(WARPCHECK)
 $(LIB)/kernels-gpu/%.so: %.cu $(KERNEL_HEADERS) $(GPU_SHIM) $(GPU_STAMP) mk/kernels.mk | $(WARPCHECK)
 	$(call say,NVCC)
 	@mkdir -p $(@D)
-	$(Q)$(COMPILE_BUILTIN) --backend gpu --nvcc-flags '$(GENCODE) $(NVCC_WARNINGS)' --out $@
+	$(Q)$(COMPILE_BUILTIN) --backend gpu $(GPU_KERNEL_FLAGS) --nvcc-flags '$(GENCODE) $(NVCC_WARNINGS)' --out $@

@@ -25,7 +25,7 @@ $(BUILD)/obj/library/%.o: %.cu $(KERNEL_HEADERS) $(KERNELS_HEADER) $(GPU_STAMP)
 	$(call say,NVCC)
 	@mkdir -p $(@D)
 	$(Q)$(NVCC) -std=c++17 -O3 --extended-lambda --expt-relaxed-constexpr $(GENCODE) $(NVCC_WARNINGS) \
-	  -Xcompiler=-fPIC -include $(KERNELS_HEADER) -Dwck=wc_$(*F) -Dwck_traits=wc_$(*F)_traits -c $< -o $@
+	  $(GPU_KERNEL_FLAGS) -Xcompiler=-fPIC -include $(KERNELS_HEADER) -Dwck=wc_$(*F) -Dwck_traits=wc_$(*F)_traits -c $< -o $@
 
 # Without the variants that only wrap CUB or cuRAND. The CUDA runtime is linked in and hidden, so
 # the caller may use any other.

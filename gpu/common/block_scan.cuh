@@ -26,6 +26,19 @@ template <class Op, class T> __device__ inline T warp_inclusive_scan(T value) {
   return value;
 }
 
+__device__ inline unsigned warp_sum(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(ALL_LANES, value);
+#else
+  return __shfl_sync(ALL_LANES, warp_inclusive_scan<Sum<unsigned>>(value), WARP - 1);
+#endif
+}
+
+// How many of `lanes` come before this one.
+__device__ inline unsigned rank_among(unsigned lanes) {
+  return unsigned(__popc(lanes & ((1u << lane_id()) - 1)));
+}
+
 // Scans one value per warp, taken from its last lane. Holds one barrier; a kernel that calls it
 // twice needs another between the calls.
 template <class Op, unsigned THREADS, class T> __device__ inline Scanned<T> scan_warps(T value) {

@@ -1,5 +1,5 @@
-// Radix selection by one block, among any number of keys in global memory. `keys` is anything with
-// an operator[]. All the block's threads call each function, and all get its result.
+// The steps of radix selection by one block, among any number of keys. `keys` is anything with an
+// operator[]. All the block's threads call each function, and all get its result.
 #pragma once
 
 #include "block_scan.cuh"
@@ -70,13 +70,13 @@ __device__ inline KeyRange<K> tighten(const Keys &keys, size_t count, KeyRange<K
   return {least, K(~block_reduce<Least<K>, THREADS>(K(~most)))};
 }
 
-// A range cut into at most BINS bins of one width.
-template <class K> struct Bins {
+// A range cut into at most 2^BITS bins of one width.
+template <class K, unsigned BITS = BIN_BITS> struct Bins {
   KeyRange<K> range;
   unsigned shift;
 
   __device__ explicit Bins(KeyRange<K> whole)
-      : range(whole), shift(bit_width(K((whole.most - whole.least) >> BIN_BITS))) {}
+      : range(whole), shift(bit_width(K((whole.most - whole.least) >> BITS))) {}
 
   __device__ unsigned of(K key) const { return unsigned(K(key - range.least) >> shift); }
   __device__ KeyRange<K> keys_of(unsigned bin) const {
@@ -129,27 +129,5 @@ template <unsigned THREADS> struct Tally {
     accumulate(sizes);
   }
 };
-
-// The keys of `range` take `count` places, from `before` on, in the sorted order.
-template <class K> struct Window {
-  KeyRange<K> range;
-  uint64_t before, count;
-};
-
-// Narrows a window that holds `position` until it has one distinct key, or ends by place `limit`.
-template <unsigned THREADS, class K, class Keys>
-__device__ inline Window<K> narrow(Tally<THREADS> &tally, const Keys &keys, size_t n,
-                                   Window<K> window, uint64_t position, uint64_t limit) {
-  while (window.before + window.count > limit && window.range.least != window.range.most) {
-    window.range = tighten<THREADS>(keys, n, window.range);
-    if (window.range.least == window.range.most)
-      break;
-    const Bins<K> bins(window.range);
-    tally.count(keys, n, bins);
-    const unsigned bin = tally.bin_at(position - window.before);
-    window = {bins.keys_of(bin), window.before + tally.starts[bin], tally.size(bin)};
-  }
-  return window;
-}
 
 } // namespace wck

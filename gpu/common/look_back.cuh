@@ -62,11 +62,28 @@ inline Chain take_chain(Scratch &scratch, size_t tiles) {
   return {reinterpret_cast<unsigned *>(lines), lines == nullptr ? nullptr : lines + 1};
 }
 
-// Must precede, on the same stream, each launch that uses the chain. Zero is Status::EMPTY.
-inline cudaError_t reset_chain(Chain chain, size_t tiles, cudaStream_t stream) {
+constexpr unsigned RESET_THREADS = 128;
+
+// One thread a line. Zero is Status::EMPTY.
+static __global__ void reset_chain(Chain chain, size_t tiles) {
+  follow_previous_kernel();
+  if (grid_thread() == 0)
+    *chain.tickets = 0;
+  if (grid_thread() < tiles)
+    chain.descriptors[grid_thread()].publish(Status::EMPTY, uint64_t(0));
+}
+
+// Launches kernel(call, chain) with a block of shape S for each tile, after resetting the chain.
+template <class S, class Call>
+cudaError_t launch_chain(void (*kernel)(Call, Chain), size_t tiles, cudaStream_t stream, Call call,
+                         Chain chain) {
+  const Grid grid = {tiles, S::THREADS, S::BYTES};
+  if (S::BYTES > SHARED_BYTES_WITHOUT_OPT_IN)
+    WCK_TRY(allow_shared(kernel, S::BYTES));
   if (chain.tickets == nullptr)
-    return cudaSuccess;
-  return cudaMemsetAsync(chain.tickets, 0, (tiles + 1) * sizeof(Descriptor), stream);
+    return launch(kernel, grid, stream, call, chain);
+  WCK_TRY(launch(reset_chain, {pieces(tiles, RESET_THREADS), RESET_THREADS}, stream, chain, tiles));
+  return launch_dependent(kernel, grid, stream, call, chain);
 }
 
 // The block's tile. All its threads call this, once.
@@ -74,6 +91,7 @@ __device__ inline unsigned claim_tile(Chain chain) {
   __shared__ unsigned ticket;
   if (chain.tickets == nullptr)
     return 0;
+  follow_previous_kernel();
   if (threadIdx.x == 0)
     ticket = atomicAdd(chain.tickets, 1u);
   __syncthreads();

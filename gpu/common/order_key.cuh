@@ -9,7 +9,7 @@
 
 namespace wck {
 
-template <class K> constexpr K LAST_KEY = ~K(0);
+template <class K> constexpr K LAST_KEY = K(~K(0));
 template <class K> constexpr unsigned KEY_BITS = 8 * sizeof(K);
 
 // The largest value has the least key. NaNs of both signs come first, and +0 just before -0.
@@ -17,20 +17,24 @@ template <class K> struct Codec {
   K mirrored; // the bits that run backwards in a negative value
   K origin;
 
-  __device__ K key(K bits) const { return origin - mirror(bits); }
-  __device__ K bits(K key) const { return mirror(origin - key); }
+  __device__ K key(K bits) const { return K(origin - mirror(bits)); }
+  __device__ K bits(K key) const { return mirror(K(origin - key)); }
   __device__ K mirror(K word) const {
-    return word ^ (K(std::make_signed_t<K>(word) >> (KEY_BITS<K> - 1)) & mirrored);
+    return K(word ^ (K(std::make_signed_t<K>(word) >> (KEY_BITS<K> - 1)) & mirrored));
   }
 };
 
-template <class T, class K> constexpr Codec<K> codec_of() {
+// Minus infinity gets the last key, so the negative NaNs beyond it wrap round to the front.
+template <class K> constexpr Codec<K> float_codec(int fraction_bits) {
   constexpr K MAGNITUDE = LAST_KEY<K> / 2;
-  // Minus infinity gets the last key, so the negative NaNs beyond it wrap round to the front.
+  return {MAGNITUDE, K(MAGNITUDE + (K(1) << fraction_bits) - 1)};
+}
+
+template <class T, class K> constexpr Codec<K> codec_of() {
   if constexpr (std::is_floating_point<T>::value)
-    return {MAGNITUDE, MAGNITUDE + (K(1) << (std::numeric_limits<T>::digits - 1)) - 1};
+    return float_codec<K>(std::numeric_limits<T>::digits - 1);
   else
-    return {0, std::is_signed<T>::value ? MAGNITUDE : LAST_KEY<K>};
+    return {0, std::is_signed<T>::value ? LAST_KEY<K> / 2 : LAST_KEY<K>};
 }
 
 template <class K> struct Input {

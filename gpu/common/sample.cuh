@@ -3,6 +3,7 @@
 // a failing case replay.
 #pragma once
 
+#include "launch.cuh"
 #include "order_key.cuh"
 
 namespace wck {
@@ -17,15 +18,14 @@ __host__ __device__ inline size_t sample_place(size_t i, size_t count, size_t n)
 
 constexpr size_t MAX_SAMPLED_N = size_t(1) << 48;
 
-// One thread a sample. It also zeroes the call's counters, which saves a launch.
+// One thread a sample.
 template <class K>
-__global__ void take_sample(Input<K> in, K *sample, unsigned count, unsigned long long *zeroed,
-                            size_t words) {
+__global__ void take_sample(Input<K> in, K *sample, unsigned count, Zeroed zeroed) {
+  follow_previous_kernel();
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < count)
     sample[i] = in[sample_place(i, count, in.n)];
-  for (size_t word = i; word < words; word += gridDim.x * blockDim.x)
-    zeroed[word] = 0;
+  zeroed.clear();
 }
 
 } // namespace wck

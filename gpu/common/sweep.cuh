@@ -12,13 +12,6 @@ constexpr unsigned SWEEP_ROWS = 2, DRAIN_FROM = 16;
 constexpr unsigned SWEEP_ROWS = 4, DRAIN_FROM = 64;
 #endif
 
-using Count = unsigned long long; // what atomicAdd takes
-
-inline size_t pieces(size_t n, size_t each) { return n / each + (n % each != 0); }
-
-__device__ inline size_t grid_thread() { return size_t(blockIdx.x) * blockDim.x + threadIdx.x; }
-__device__ inline size_t grid_threads() { return size_t(gridDim.x) * blockDim.x; }
-
 template <class K> struct WarpTile {
   static constexpr unsigned N = VECTOR_BYTES / sizeof(K);
   static constexpr unsigned ITEMS = SWEEP_ROWS * N; // of one lane
@@ -109,38 +102,12 @@ template <class Item, unsigned ITEMS> struct WarpQueue {
   }
 };
 
-struct Device {
-  int multiprocessors, shared_bytes; // the most that a block can opt in to
-
-  cudaError_t describe() {
-    int id = 0;
-    WCK_TRY(cudaGetDevice(&id));
-    WCK_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, id));
-    return cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, id);
-  }
-
-  // Enough blocks to fill the chip, and for each to count its share of a sweep in 32 bits.
-  template <class K> size_t sweep_blocks(size_t n, unsigned threads, unsigned resident) const {
-    const size_t useful = pieces(n, 2 * threads * WarpTile<K>::ITEMS);
-    const size_t filling =
-        size_t(multiprocessors) * resident * (1 + (n >> 31) / size_t(multiprocessors));
-    return useful < filling ? useful : filling;
-  }
-};
-
-struct Grid {
-  size_t blocks;
-  unsigned threads;
-  size_t shared_bytes = 0;
-};
-
-template <class... Parameters, class... Arguments>
-cudaError_t launch(void (*kernel)(Parameters...), Grid grid, cudaStream_t stream,
-                   Arguments... arguments) {
-  if (grid.blocks > MAX_BLOCKS)
-    return cudaErrorInvalidValue;
-  kernel<<<unsigned(grid.blocks), grid.threads, grid.shared_bytes, stream>>>(arguments...);
-  return cudaGetLastError();
+// Enough blocks to fill the chip, and for each to count its share of a sweep in 32 bits.
+template <class K>
+size_t sweep_blocks(Device device, size_t n, unsigned threads, unsigned resident) {
+  const size_t multiprocessors = size_t(device.multiprocessors);
+  return lesser(pieces(n, 2 * threads * WarpTile<K>::ITEMS),
+                multiprocessors * resident * (1 + (n >> 31) / multiprocessors));
 }
 
 } // namespace wck

@@ -9,8 +9,9 @@ namespace wck {
 constexpr unsigned VECTOR_BYTES = 16;
 constexpr unsigned LINE_BYTES = 128;
 
-// N neighbouring elements that move in one instruction.
-template <class T, unsigned N = VECTOR_BYTES / sizeof(T)> struct alignas(N * sizeof(T)) Pack {
+// N neighbouring elements that move in one instruction, or in as few as there can be.
+template <class T, unsigned N = VECTOR_BYTES / sizeof(T)>
+struct alignas(lesser<size_t>(N * sizeof(T), VECTOR_BYTES)) Pack {
   T item[N];
 };
 
@@ -81,11 +82,26 @@ template <class T> __device__ inline void store_run(T *to, const T *staged, unsi
 // Copies the warp's strip of `array` to shared memory, padded to its full length.
 template <class S, class T>
 __device__ inline void load_strip(const Strip<T> &strip, const T *array, T padding) {
-  Pack<T> rows[S::PACKS];
-  load_rows(rows, array + strip.first, strip.count, padding);
+  constexpr unsigned ITEMS = S::PACKS * VECTOR_BYTES / sizeof(T); // of one lane
+  const T *const from = array + strip.first;
+  if (strip.count == ITEMS * WARP && is_aligned_for<Pack<T>>(from)) {
+    Pack<T> rows[S::PACKS];
 #pragma unroll
-  for (unsigned row = 0; row < S::PACKS; row++)
-    reinterpret_cast<Pack<T> *>(strip.staged)[row * WARP + lane_id()] = rows[row];
+    for (unsigned row = 0; row < S::PACKS; row++)
+      rows[row] = reinterpret_cast<const Pack<T> *>(from)[row * WARP + lane_id()];
+#pragma unroll
+    for (unsigned row = 0; row < S::PACKS; row++)
+      reinterpret_cast<Pack<T> *>(strip.staged)[row * WARP + lane_id()] = rows[row];
+  } else {
+    const int left = int(strip.count - lane_id());
+    T items[ITEMS];
+#pragma unroll
+    for (unsigned i = 0; i < ITEMS; i++)
+      items[i] = int(i * WARP) < left ? from[i * WARP + lane_id()] : padding;
+#pragma unroll
+    for (unsigned i = 0; i < ITEMS; i++)
+      strip.staged[i * WARP + lane_id()] = items[i];
+  }
   __syncwarp(); // a lane goes on to read what others staged
 }
 

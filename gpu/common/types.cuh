@@ -16,6 +16,15 @@
 
 namespace wck {
 
+using Count = unsigned long long; // what atomicAdd takes
+
+template <class T> __host__ __device__ constexpr T lesser(T a, T b) { return b < a ? b : a; }
+template <class T> __host__ __device__ constexpr T greater(T a, T b) { return a < b ? b : a; }
+
+__host__ __device__ constexpr size_t pieces(size_t n, size_t each) {
+  return n / each + (n % each != 0);
+}
+
 // An operator has a Value type, an identity, and combine(earlier, later), which need not commute.
 template <class T> struct Sum {
   using Value = T;

@@ -15,7 +15,7 @@ using namespace wck::filter;
 
 struct Filter {
   Table table = {};
-  bool can_partition = false; // the device has the shared memory for it
+  Device device = {};
   // The partitioned path's workspace only grows. Lookups on several streams take turns with it.
   std::mutex workspace_lock;
   cudaEvent_t workspace_idle = nullptr;
@@ -48,11 +48,7 @@ cudaError_t destroy(Filter *filter) {
 }
 
 cudaError_t set_up(Filter &filter, cudaStream_t stream) {
-  int device = 0, shared_bytes = 0;
-  WCK_TRY(cudaGetDevice(&device));
-  WCK_TRY(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-  filter.can_partition =
-      unsigned(shared_bytes) > max(MAX_SORT_SHARED_BYTES, MAX_APPLY_SHARED_BYTES);
+  WCK_TRY(filter.device.describe());
   WCK_TRY(cudaEventCreateWithFlags(&filter.workspace_idle, cudaEventDisableTiming));
   void *words = nullptr;
   WCK_TRY(allocated(cudaMalloc(&words, filter.table.bytes()), &words));
@@ -112,13 +108,16 @@ cudaError_t apply_large(Filter &filter, Batch batch) {
   for (size_t first = 0; error == cudaSuccess && first < batch.n; first += most) {
     const Batch part = batch.part(first, most);
     Scratch scratch(filter.workspace);
-    error = apply_partitioned<OP, VECTORS>(table, part, Partition<Entry>(scratch, table, part.n));
+    error = apply_partitioned<OP, VECTORS>(table, filter.device, part,
+                                           Partition<Entry>(scratch, table, part.n));
   }
   return first_error(error, cudaEventRecord(filter.workspace_idle, batch.stream));
 }
 
 template <Op OP, unsigned VECTORS> cudaError_t choose_path(Filter &filter, Batch batch) {
-  if (!filter.can_partition || !partitioning_pays(filter.table, batch.n))
+  const bool has_room =
+      unsigned(filter.device.shared_bytes) > max(MAX_SORT_SHARED_BYTES, MAX_APPLY_SHARED_BYTES);
+  if (!has_room || !partitioning_pays(filter.table, OP, batch.n))
     return apply_directly<OP, VECTORS>(filter.table, batch);
   return filter.table.bits <= 16 ? apply_large<OP, VECTORS, uint32_t>(filter, batch)
                                  : apply_large<OP, VECTORS, uint64_t>(filter, batch);

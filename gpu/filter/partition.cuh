@@ -24,6 +24,8 @@ template <class Entry> __device__ inline Item to_item(Entry entry) {
   return {uint32_t(entry >> HALF), uint32_t(entry & (~Entry(0) >> HALF))};
 }
 
+__device__ inline bool is_set(const bool *flag) { return flag != nullptr && *flag; }
+
 template <class Entry> struct Partition {
   static constexpr unsigned TILE = SORT_TILE_BYTES / sizeof(Entry);
   static_assert(TILE <= UINT16_MAX && MAX_SORTED_SEGMENTS <= UINT16_MAX,
@@ -34,13 +36,15 @@ template <class Entry> struct Partition {
   uint16_t *ranks;           // where in its tile each key's entry went
   uint16_t *ends_by_tile;    // [tile][segment]: where in the tile that run ends
   uint16_t *ends_by_segment; // the same, transposed
+  bool *skewed;              // the batch takes the direct path instead; null if it cannot
 
   Partition(Scratch &scratch, const Table &table, size_t n)
       : tiles(uint32_t(divide_up<size_t>(n, TILE))),
         entries(scratch.take<Entry>(size_t(tiles) * TILE)),
         ranks(scratch.take<uint16_t>(size_t(tiles) * TILE)),
         ends_by_tile(scratch.take<uint16_t>(size_t(tiles) * table.segments)),
-        ends_by_segment(scratch.take<uint16_t>(size_t(tiles) * table.segments)) {}
+        ends_by_segment(scratch.take<uint16_t>(size_t(tiles) * table.segments)),
+        skewed(scratch.take<bool>(1)) {}
 };
 
 inline unsigned sort_shared_bytes(const Table &table) {
@@ -69,6 +73,9 @@ __global__ void __launch_bounds__(SORT_THREADS, 1)
   constexpr unsigned TILE = Partition<Entry>::TILE, ITEMS = TILE / SORT_THREADS;
   static_assert(ITEMS % SORT_GROUP == 0, "a thread's keys are whole groups");
   extern __shared__ uint4 block_memory[];
+  follow_previous_kernel();
+  if (is_set(partition.skewed))
+    return;
   Entry *sorted = reinterpret_cast<Entry *>(block_memory);
   uint32_t *cursors = reinterpret_cast<uint32_t *>(sorted + TILE);
   const size_t first = size_t(blockIdx.x) * TILE;
@@ -129,13 +136,17 @@ constexpr unsigned TRANSPOSE_WARPS = 4;
 
 // A block takes a square of WARP by WARP.
 static __global__ void transpose(const uint16_t *from, uint16_t *to, unsigned rows,
-                                 unsigned columns) {
+                                 unsigned columns, const bool *skewed) {
   __shared__ uint32_t square[WARP][WARP + 1];
-  const unsigned row = blockIdx.y * WARP, column = blockIdx.x * WARP;
+  follow_previous_kernel();
+  if (is_set(skewed))
+    return;
+  const unsigned across = divide_up(columns, WARP);
+  const unsigned row = blockIdx.x / across * WARP, column = blockIdx.x % across * WARP;
 #pragma unroll
   for (unsigned step = 0; step < WARP; step += TRANSPOSE_WARPS)
     if (const unsigned i = step + warp_id(); row + i < rows && column + lane_id() < columns)
-      square[i][lane_id()] = __ldg(from + size_t(row + i) * columns + column + lane_id());
+      square[i][lane_id()] = from[size_t(row + i) * columns + column + lane_id()];
   __syncthreads();
 #pragma unroll
   for (unsigned step = 0; step < WARP; step += TRANSPOSE_WARPS)
@@ -146,9 +157,12 @@ static __global__ void transpose(const uint16_t *from, uint16_t *to, unsigned ro
 // Turns each tile's results from the order of its entries to that of its keys, in place.
 template <unsigned TILE>
 __global__ void __launch_bounds__(RESTORE_THREADS)
-    restore_order(Batch batch, const uint16_t *ranks) {
+    restore_order(Batch batch, const uint16_t *ranks, const bool *skewed) {
   constexpr uint32_t ALL_TRUE = 0x01010101;
   __shared__ uint4 vectors[TILE / VECTOR_BYTES];
+  follow_previous_kernel();
+  if (is_set(skewed))
+    return;
   uint8_t *staged = reinterpret_cast<uint8_t *>(vectors);
   const size_t first = size_t(blockIdx.x) * TILE;
   const unsigned count = unsigned(min(batch.n - first, size_t(TILE)));

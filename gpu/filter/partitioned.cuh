@@ -5,6 +5,7 @@
 
 #include "mapped_segment.cuh"
 #include "partition.cuh"
+#include "skew.cuh"
 
 namespace wck::filter {
 
@@ -20,9 +21,13 @@ constexpr size_t PARTITION_BYTES_PER_KEY = 32;
 constexpr size_t MAX_PARTITION_KEYS = 1 << 28; // at a time, which bounds the workspace
 #endif
 
-inline bool partitioning_pays(const Table &table, size_t n) {
-  return table.bytes() >= PARTITION_FROM_BYTES && table.segments <= MAX_SORTED_SEGMENTS &&
-         n >= PARTITION_FROM_KEYS && n >= table.bytes() / PARTITION_BYTES_PER_KEY;
+static_assert(PARTITION_FROM_KEYS >= SKEW_SAMPLES, "there is a key for each sample");
+
+// Lookups gain nothing until the table is twice as large, since the cache serves them well.
+inline bool partitioning_pays(const Table &table, Op op, size_t n) {
+  return table.bytes() >= PARTITION_FROM_BYTES * (op == Op::CONTAINS ? 2 : 1) &&
+         table.segments <= MAX_SORTED_SEGMENTS && n >= PARTITION_FROM_KEYS &&
+         n >= table.bytes() / PARTITION_BYTES_PER_KEY;
 }
 
 struct Run {
@@ -99,13 +104,16 @@ template <Op OP, unsigned VECTORS, class Entry>
 __global__ void __launch_bounds__(SEGMENT_THREADS, 1)
     apply_segments(Table table, Partition<Entry> partition, uint8_t *results) {
   extern __shared__ uint4 block_memory[];
+  follow_previous_kernel();
+  if (OP == Op::CONTAINS && *partition.skewed)
+    return;
   const uint32_t share = divide_up(partition.tiles, SEGMENT_THREADS / WARP);
   const uint32_t first = warp_id() * share, end = min(first + share, partition.tiles);
   const uint16_t *ends = partition.ends_by_segment + size_t(blockIdx.x) * partition.tiles;
   const auto run_in = [&](uint32_t tile) -> Run {
     if (tile >= end)
       return {0, 0};
-    return {blockIdx.x == 0 ? 0u : __ldg(ends - partition.tiles + tile), __ldg(ends + tile)};
+    return {blockIdx.x == 0 ? 0u : (ends - partition.tiles)[tile], ends[tile]};
   };
   Run next = run_in(first + lane_id());
 
@@ -129,36 +137,39 @@ __global__ void __launch_bounds__(SEGMENT_THREADS, 1)
   }
 }
 
-// Every table allows the same amount, since filters on other threads share the kernel.
-template <class Kernel> cudaError_t allow_shared(Kernel *kernel, unsigned bytes) {
-  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, int(bytes));
-}
-
 constexpr unsigned MAX_SORT_SHARED_BYTES = SORT_TILE_BYTES + (MAX_SORTED_SEGMENTS + 1) * 4;
 constexpr unsigned MAX_APPLY_SHARED_BYTES = MAX_SEGMENT_BYTES + map_bytes(MAX_SEGMENT_BYTES, 8);
 
 template <Op OP, unsigned VECTORS, class Entry>
-cudaError_t apply_partitioned(const Table &table, Batch batch, const Partition<Entry> &partition) {
+cudaError_t apply_partitioned(const Table &table, Device device, Batch batch,
+                              Partition<Entry> partition) {
   const cudaStream_t stream = batch.stream;
   WCK_TRY(allow_shared(sort_tiles<Entry>, MAX_SORT_SHARED_BYTES));
   const auto apply_all = apply_segments < OP, OP == Op::INSERT ? 0 : VECTORS, Entry > ;
   WCK_TRY(allow_shared(apply_all, MAX_APPLY_SHARED_BYTES));
-  WCK_TRY(cudaMemsetAsync(batch.results, 1, batch.n, stream));
-  sort_tiles<<<partition.tiles, SORT_THREADS, sort_shared_bytes(table), stream>>>(table, batch,
-                                                                                  partition);
-  WCK_TRY(cudaGetLastError());
-  const dim3 squares(divide_up(table.segments, WARP), divide_up(partition.tiles, WARP));
-  transpose<<<squares, TRANSPOSE_WARPS * WARP, 0, stream>>>(
-      partition.ends_by_tile, partition.ends_by_segment, partition.tiles, table.segments);
-  WCK_TRY(cudaGetLastError());
+  const auto then = [&](auto kernel, Grid grid, auto... arguments) {
+    return launch_dependent(kernel, grid, stream, arguments...);
+  };
+  const Grid sorting = {partition.tiles, SORT_THREADS, sort_shared_bytes(table)};
+  if constexpr (OP == Op::CONTAINS) {
+    const Grid direct = {size_t(device.multiprocessors) * SKEWED_BLOCKS, EACH_THREADS};
+    WCK_TRY(launch(detect_skew, {1, SKEW_SAMPLES}, stream, table, batch, partition.skewed));
+    WCK_TRY(then(look_up_if_skewed<VECTORS>, direct, table, batch, partition.skewed));
+    WCK_TRY(then(sort_tiles<Entry>, sorting, table, batch, partition));
+  } else {
+    partition.skewed = nullptr;
+    WCK_TRY(cudaMemsetAsync(batch.results, 1, batch.n, stream));
+    WCK_TRY(launch(sort_tiles<Entry>, sorting, stream, table, batch, partition));
+  }
+  const size_t squares = pieces(table.segments, WARP) * pieces(partition.tiles, WARP);
+  WCK_TRY(then(transpose, {squares, TRANSPOSE_WARPS * WARP}, partition.ends_by_tile,
+               partition.ends_by_segment, partition.tiles, table.segments, partition.skewed));
   const unsigned bytes = table.segment_words * unsigned(sizeof(uint32_t));
-  apply_all<<<table.segments, SEGMENT_THREADS,
-              bytes + (OP == Op::INSERT ? map_bytes(bytes, table.bits) : 0), stream>>>(
-      table, partition, batch.results);
-  WCK_TRY(cudaGetLastError());
-  restore_order<Partition<Entry>::TILE>
-      <<<partition.tiles, RESTORE_THREADS, 0, stream>>>(batch, partition.ranks);
-  return cudaGetLastError();
+  const unsigned map = OP == Op::INSERT ? map_bytes(bytes, table.bits) : 0;
+  WCK_TRY(then(apply_all, {table.segments, SEGMENT_THREADS, bytes + map}, table, partition,
+               batch.results));
+  return then(restore_order<Partition<Entry>::TILE>, {partition.tiles, RESTORE_THREADS}, batch,
+              partition.ranks, partition.skewed);
 }
 
 } // namespace wck::filter

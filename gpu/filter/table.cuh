@@ -105,8 +105,7 @@ cudaError_t launch_each(void (*kernel)(Parameters...), size_t count, cudaStream_
                         Arguments... arguments) {
   if (count == 0)
     return cudaSuccess;
-  return launch_tiles<Shape<EACH_THREADS, 0, 1>>(kernel, divide_up<size_t>(count, EACH_THREADS),
-                                                 stream, arguments...);
+  return launch(kernel, {pieces(count, EACH_THREADS), EACH_THREADS}, stream, arguments...);
 }
 
 } // namespace wck::filter

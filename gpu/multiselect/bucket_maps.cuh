@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../common/block_select.cuh"
+#include "../common/launch.cuh"
 
 namespace wck {
 
@@ -164,6 +165,7 @@ __global__ void __launch_bounds__(PLAN_THREADS, 1)
     choose_map(const K *sample, unsigned buckets, unsigned too_many, Maps<K> *maps) {
   extern __shared__ uint4 bucket_memory[];
   __shared__ CellMap<K> cells;
+  follow_previous_kernel();
   unsigned *counts = reinterpret_cast<unsigned *>(bucket_memory);
   cells.fit(sample, buckets, counts);
   const bool by_pivots = !cells.spreads(sample, buckets, too_many, counts);

@@ -10,8 +10,10 @@ namespace wck {
 
 #ifdef WCK_SMALL_TILES
 constexpr unsigned COUNT_THREADS = 64, KEEP_THREADS = 32, KEEP_RESIDENT = 1;
+constexpr size_t SEGMENT_WORK_SPARE = 40000;
 #else
 constexpr unsigned COUNT_THREADS = 1024, KEEP_THREADS = 256, KEEP_RESIDENT = 4;
+constexpr size_t SEGMENT_WORK_SPARE = 1 << 16;
 #endif
 
 // A segment is a bucket that holds a rank and may hold more than one distinct key.
@@ -20,13 +22,21 @@ struct Segment {
   uint64_t first_question;
 };
 
+// One block reads a segment's keys about as fast as the whole device sorts so many times more.
+constexpr size_t SORT_SPEEDUP = 48;
+
+struct SegmentTotals {
+  Count segments, questions;
+  Count crowded; // not 0 if sorting the whole input is quicker than finishing the segments
+};
+
 template <class K> struct Buckets {
   unsigned count;
   Maps<K> *maps;
-  // These four start at zero.
+  // These three start at zero.
   Count *sizes; // elements in each bucket
   Count *asked; // ranks in each segment's bucket
-  Count *segment_count, *question_count;
+  SegmentTotals *totals;
 
   Count *starts;           // count + 1 prefix sums of the sizes
   Count *key_cursors;      // a segment's next free place in `kept`
@@ -46,6 +56,7 @@ __global__ void __launch_bounds__(COUNT_THREADS, 1)
     count_buckets(Input<K> in, Buckets<K> buckets, const Map *stored) {
   extern __shared__ uint4 bucket_memory[];
   __shared__ Map map;
+  follow_previous_kernel();
   if (buckets.maps->by_pivots != Map::BY_PIVOTS)
     return;
   unsigned *counts = reinterpret_cast<unsigned *>(bucket_memory);
@@ -75,6 +86,7 @@ __global__ void __launch_bounds__(COUNT_THREADS, 1)
 // One thread a bucket. There are so few blocks that each just adds up all before it.
 template <class K>
 __global__ void __launch_bounds__(PLAN_THREADS, 1) sum_buckets(Buckets<K> buckets) {
+  follow_previous_kernel();
   const unsigned first = blockIdx.x * PLAN_THREADS, bucket = first + threadIdx.x;
   Count earlier = 0;
   for_each_key<PLAN_THREADS>(buckets.sizes, 0, first, [&](Count size, size_t) { earlier += size; });
@@ -90,6 +102,7 @@ __global__ void __launch_bounds__(PLAN_THREADS, 1) sum_buckets(Buckets<K> bucket
 // Answers the ranks whose bucket has only one key, and counts the others.
 template <class K>
 __global__ void locate_ranks(Ranks<K> asked, Codec<K> codec, Buckets<K> buckets) {
+  follow_previous_kernel();
   const size_t i = grid_thread();
   if (i >= asked.k)
     return;
@@ -103,6 +116,7 @@ __global__ void locate_ranks(Ranks<K> asked, Codec<K> codec, Buckets<K> buckets)
 
 // One thread a bucket.
 template <class K> __global__ void list_segments(Buckets<K> buckets) {
+  follow_previous_kernel();
   const unsigned bucket = unsigned(grid_thread());
   const Count asked = bucket < buckets.count ? buckets.asked[bucket] : 0;
   const unsigned wanted = __ballot_sync(ALL_LANES, asked > 0);
@@ -110,13 +124,21 @@ template <class K> __global__ void list_segments(Buckets<K> buckets) {
     buckets.wanted[bucket / WARP] = wanted;
   if (asked == 0)
     return;
-  const Count first_question = atomicAdd(buckets.question_count, asked);
-  buckets.segments[atomicAdd(buckets.segment_count, Count(1))] = {bucket, first_question};
+  const Count first_question = atomicAdd(&buckets.totals->questions, asked);
+  buckets.segments[atomicAdd(&buckets.totals->segments, Count(1))] = {bucket, first_question};
   buckets.question_cursors[bucket] = first_question;
   buckets.key_cursors[bucket] = buckets.starts[bucket];
+
+  // Copying a segment's keys out costs about four readings of them. At worst, its block then reads
+  // them anew for each batch that holds a rank.
+  const Count n = buckets.starts[buckets.count], size = buckets.sizes[bucket];
+  const Count readings = 4 + lesser<Count>(asked, pieces(size, BATCH));
+  if (size > (n / SORT_SPEEDUP + SEGMENT_WORK_SPARE) / readings)
+    atomicExch(&buckets.totals->crowded, Count(1));
 }
 
 template <class K> __global__ void group_ranks(Ranks<K> asked, Buckets<K> buckets) {
+  follow_previous_kernel();
   const size_t i = grid_thread();
   if (i >= asked.k)
     return;
@@ -153,7 +175,9 @@ __global__ void __launch_bounds__(KEEP_THREADS, KEEP_RESIDENT)
   __shared__ Map map;
   __shared__ uint32_t wanted[MOST_BUCKETS / WARP];
   __shared__ K queued[KEEP_THREADS / WARP][Queue::ROOM];
-  if (buckets.maps->by_pivots != Map::BY_PIVOTS || *buckets.segment_count == 0)
+  follow_previous_kernel();
+  if (buckets.maps->by_pivots != Map::BY_PIVOTS || buckets.totals->segments == 0 ||
+      buckets.totals->crowded)
     return;
   for (unsigned i = threadIdx.x; i * WARP < buckets.count; i += KEEP_THREADS)
     wanted[i] = buckets.wanted[i];
@@ -179,7 +203,8 @@ __global__ void __launch_bounds__(KEEP_THREADS, KEEP_RESIDENT)
 template <class K>
 __global__ void __launch_bounds__(SEGMENT_THREADS, 2)
     answer_segments(Ranks<K> asked, Codec<K> codec, Buckets<K> buckets) {
-  if (blockIdx.x >= *buckets.segment_count)
+  follow_previous_kernel();
+  if (blockIdx.x >= buckets.totals->segments || buckets.totals->crowded)
     return;
   const Segment segment = buckets.segments[blockIdx.x];
   const uint64_t before = buckets.starts[segment.bucket];

@@ -1,6 +1,7 @@
 // Bucket multiselect, in two reads of the input. A sample gives a monotone map from keys to
 // buckets. The first read counts the buckets, which tells the bucket of each rank; the second
-// copies out only those buckets, and one block finishes each.
+// copies out only those buckets, and one block finishes each. Where that would be slower than
+// a sort, which the counts show, a radix sort takes over.
 #include "bucket_select.cuh"
 
 extern "C" const char wck_traits[] = "reentrant any-scratch validates";

@@ -1,7 +1,7 @@
 // Sort and choose, the peers for speed. Both sort a copy with CUB; `sort` then gathers the ranks
 // with a kernel, and `naive` launches one copy for each.
+#include "../common/launch.cuh"
 #include "../common/sorted_bits.cuh"
-#include "../common/sweep.cuh"
 #include "entries.cuh"
 
 #include <cub/device/device_radix_sort.cuh>

@@ -16,7 +16,7 @@ constexpr size_t LARGE_FROM_BYTES = 8 << 10;
 #else
 using SmallTile = Shape<256, 5, 4>;
 using LargeTile = Shape<256, 15, 3>;
-constexpr size_t LARGE_FROM_BYTES = 8 << 20;
+constexpr size_t LARGE_FROM_BYTES = 64 << 20;
 #endif
 
 template <class Op, class S>
@@ -35,8 +35,7 @@ cudaError_t scan_in_tiles(void *tmp, size_t *tmp_bytes, ScanCall<Op> call, cudaS
   WCK_TRY(scratch.settle(tmp_bytes));
   if (scratch.is_query() || tiles == 0)
     return cudaSuccess;
-  WCK_TRY(reset_chain(chain, tiles, stream));
-  return launch_tiles<S>(scan_tiles<Op, S>, tiles, stream, call, chain);
+  return launch_chain<S>(scan_tiles<Op, S>, tiles, stream, call, chain);
 }
 
 template <class Op>

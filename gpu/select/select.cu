@@ -3,6 +3,9 @@
 //
 // A tile's output never lies past its input, and a tile publishes its count only once it has read
 // all of that input. So the output may be the input.
+//
+// The variant `flags` of select_less stores a flag for each key, and then selects by those. It
+// shows what flagged selection costs a caller who has yet to make the flags.
 #include "../common/look_back.cuh"
 #include "entries.cuh"
 
@@ -119,18 +122,66 @@ cudaError_t compact_in_tiles(void *tmp, size_t *tmp_bytes, SelectCall<Test, T> c
   WCK_TRY(scratch.settle(tmp_bytes));
   if (scratch.is_query())
     return cudaSuccess;
-  WCK_TRY(reset_chain(chain, tiles, stream));
-  return launch_tiles<S>(select_tiles<Test, T, S>, tiles, stream, call, chain);
+  return launch_chain<S>(select_tiles<Test, T, S>, tiles, stream, call, chain);
 }
 
 template <class Test, class T>
 cudaError_t compact(void *tmp, size_t *tmp_bytes, SelectCall<Test, T> call, cudaStream_t stream) {
-  return call.n < LARGE_FROM_BYTES / sizeof(T)
-             ? compact_in_tiles<SmallTile>(tmp, tmp_bytes, call, stream)
-             : compact_in_tiles<LargeTile>(tmp, tmp_bytes, call, stream);
+  if (call.n >= LARGE_FROM_BYTES / sizeof(T)) {
+    Device device;
+    WCK_TRY(device.describe());
+    if (LargeTile::BYTES <= device.dynamic_shared_bytes())
+      return compact_in_tiles<LargeTile>(tmp, tmp_bytes, call, stream);
+  }
+  return compact_in_tiles<SmallTile>(tmp, tmp_bytes, call, stream);
+}
+
+constexpr unsigned FLAG_THREADS = 256, FLAGS_PER_THREAD = 4;
+
+template <class T> __global__ void make_flags(SelectCall<Below<T>, T> call, int32_t *flags) {
+  const size_t first = size_t(blockIdx.x) * FLAG_THREADS * FLAGS_PER_THREAD + threadIdx.x;
+  bool below[FLAGS_PER_THREAD];
+#pragma unroll
+  for (unsigned i = 0; i < FLAGS_PER_THREAD; i++)
+    below[i] = first + i * FLAG_THREADS < call.n && call.test(call.keys[first + i * FLAG_THREADS]);
+#pragma unroll
+  for (unsigned i = 0; i < FLAGS_PER_THREAD; i++)
+    if (first + i * FLAG_THREADS < call.n)
+      flags[first + i * FLAG_THREADS] = below[i];
+}
+
+template <class Bits, class T>
+cudaError_t compact_by_flags(void *tmp, size_t *tmp_bytes, SelectCall<Below<T>, T> call,
+                             cudaStream_t stream) {
+  Scratch scratch(tmp);
+  int32_t *flags = scratch.take<int32_t>(call.n);
+  const SelectCall<Flagged, Bits> flagged = {flags,
+                                             reinterpret_cast<const Bits *>(call.values),
+                                             reinterpret_cast<Bits *>(call.out),
+                                             call.count,
+                                             call.n,
+                                             {}};
+  size_t bytes = 0;
+  WCK_TRY(compact(nullptr, &bytes, flagged, stream));
+  char *space = scratch.take<char>(bytes);
+  WCK_TRY(scratch.settle(tmp_bytes));
+  if (scratch.is_query())
+    return cudaSuccess;
+  const Grid grid = {call.n / (FLAG_THREADS * FLAGS_PER_THREAD) + 1, FLAG_THREADS};
+  WCK_TRY(launch(make_flags<T>, grid, stream, call, flags));
+  return compact(space, &bytes, flagged, stream);
 }
 
 } // namespace
 
 #define WCK_SELECT_NAME(name) name
 WCK_SELECT_ENTRIES
+
+#define FLAGS_ENTRY(name, T, Bits)                                                                 \
+  extern "C" cudaError_t wck_select_less_##name##_flags(                                           \
+      void *tmp, size_t *tmp_bytes, const T *keys, const T *values, T *out, uint64_t *count,       \
+      size_t n, T cut, cudaStream_t stream) {                                                      \
+    return compact_by_flags<Bits, T>(tmp, tmp_bytes, {keys, values, out, count, n, {cut}},         \
+                                     stream);                                                      \
+  }
+WCK_TYPES(FLAGS_ENTRY)

@@ -3,6 +3,8 @@
 // the swap that links its node on level 0 until that node's link on level 0 is marked.
 #pragma once
 
+#include "../common/launch.cuh"
+#include "../common/team.cuh"
 #include "height.cuh"
 
 namespace wck::set {
@@ -21,6 +23,27 @@ struct Batch {
 // sorted batch: turn t goes to group t * stride mod groups.
 struct Stage {
   uint64_t groups, stride, first_turn, end_turn;
+
+  __host__ __device__ uint64_t size() const { return (end_turn - first_turn) * GROUP; }
+
+  // Becomes the next stage; false if there is none. Threads fight over the same links when they
+  // outnumber the keys around them: at the start of a batch that fills a stretch of the list, and
+  // at the end of one that empties it. So stages grow from the start, and shrink toward the end.
+  __host__ __device__ bool advance() {
+    constexpr uint64_t first = FIRST_STAGE / GROUP, last = LAST_STAGE / GROUP;
+    first_turn = end_turn;
+    const uint64_t left = groups - first_turn;
+    const uint64_t grown = first_turn >= last ? groups : greater(first, first_turn * STAGE_GROWTH);
+    const uint64_t kept_back = left <= first ? 0 : lesser(left / STAGE_GROWTH, last);
+    end_turn = lesser(grown, groups - kept_back);
+    return left > 0;
+  }
+};
+
+// For a batch whose stages share one launch.
+struct UpdateState {
+  TeamCounters team;
+  volatile unsigned pending; // 1 from the lookups of a batch that has updates until those end
 };
 
 // The release orders the node's contents before the link to it.
@@ -81,16 +104,23 @@ __device__ inline Link remove_node(Search<true> &search) {
   return whole ? node : node | MARK;
 }
 
-static __global__ void __launch_bounds__(THREADS) look_up(const List list, const Batch batch) {
+// `updates` is null unless update_in_stages follows.
+static __global__ void __launch_bounds__(THREADS)
+    look_up(const List list, const Batch batch, UpdateState *updates) {
+  follow_previous_kernel();
   const size_t i = thread_index();
   if (i == 0) { // lookups use none of these
     list.short_nodes.open_batch();
     list.tall_nodes.open_batch();
     ++*list.batches;
+    if (updates)
+      updates->team.tickets = updates->team.finished = 0;
   }
+  const uint8_t op = i < batch.n ? batch.ops[i] : uint8_t(UNKNOWN_OP);
+  if (updates && __syncthreads_or(op == INSERT || op == ERASE) && threadIdx.x == 0)
+    updates->pending = 1;
   if (i >= batch.n)
     return;
-  const uint8_t op = batch.ops[i];
   if (op == CONTAINS) {
     Search<false> search(list, batch.keys[i]);
     search.descend(0);
@@ -99,10 +129,10 @@ static __global__ void __launch_bounds__(THREADS) look_up(const List list, const
     batch.results[i] = UNKNOWN_OP;
 }
 
-// Lanes without an update stay, as the pools serve whole warps.
-static __global__ void __launch_bounds__(THREADS, UPDATE_BLOCKS)
-    update(const List list, const Batch batch, const Stage stage) {
-  const uint64_t turn = stage.first_turn + thread_index() / GROUP;
+// The update at `index` in the stage. Lanes without one stay, as the pools serve whole warps.
+__device__ inline void update_one(const List &list, const Batch &batch, const Stage &stage,
+                                  size_t index) {
+  const uint64_t turn = stage.first_turn + index / GROUP;
   const size_t i = turn * stage.stride % stage.groups * GROUP + threadIdx.x % GROUP;
   const uint8_t op = turn < stage.end_turn && i < batch.n ? batch.ops[i] : uint8_t(CONTAINS);
   const bool active = op == INSERT || op == ERASE;
@@ -138,9 +168,15 @@ static __global__ void __launch_bounds__(THREADS, UPDATE_BLOCKS)
     batch.results[i] = result;
 }
 
-__device__ inline void restack(const List &list, const Pool &pool) {
+static __global__ void __launch_bounds__(THREADS, UPDATE_BLOCKS)
+    update(const List list, const Batch batch, const Stage stage) {
+  update_one(list, batch, stage, thread_index());
+}
+
+// With every insert over, one more search unlinks an erased node for good.
+__device__ inline void restack(const List &list, const Pool &pool, unsigned part, unsigned parts) {
   const PoolCounts counts = *pool.counts;
-  for (size_t i = thread_index(); i < counts.retired; i += size_t(gridDim.x) * THREADS) {
+  for (size_t i = part * THREADS + threadIdx.x; i < counts.retired; i += parts * THREADS) {
     const Link node = pool.retired[i];
     if (node & MARK) {
       Link *trail[MAX_LEVELS];
@@ -152,10 +188,27 @@ __device__ inline void restack(const List &list, const Pool &pool) {
   }
 }
 
-// With every insert over, one more search unlinks an erased node for good.
 static __global__ void __launch_bounds__(THREADS) sweep(const List list) {
-  restack(list, list.short_nodes);
-  restack(list, list.tall_nodes);
+  restack(list, list.short_nodes, blockIdx.x, gridDim.x);
+  restack(list, list.tall_nodes, blockIdx.x, gridDim.x);
+}
+
+// Every stage and the sweep as the steps of a team, so that a batch of lookups has one idle launch.
+static __global__ void __launch_bounds__(THREADS, UPDATE_BLOCKS)
+    update_in_stages(const List list, const Batch batch, Stage stage, UpdateState *updates) {
+  follow_previous_kernel();
+  if (!__syncthreads_or(threadIdx.x == 0 && updates->pending))
+    return;
+  Team team(&updates->team, gridDim.x);
+  while (stage.advance())
+    team.step(unsigned(pieces(stage.size(), THREADS)),
+              [&](unsigned part) { update_one(list, batch, stage, part * THREADS + threadIdx.x); });
+  team.step(gridDim.x, [&](unsigned part) {
+    restack(list, list.short_nodes, part, gridDim.x);
+    restack(list, list.tall_nodes, part, gridDim.x);
+    if (part == 0 && threadIdx.x == 0)
+      updates->pending = 0; // a block that starts later has nothing left to do
+  });
 }
 
 } // namespace wck::set

@@ -75,4 +75,13 @@ static __global__ void place_knots(const uint64_t *picks, uint32_t count, Guide 
     guide.knots[knot] = key;
 }
 
+// Some keys lie beyond the least and the greatest pick. Without a margin they would crowd the two
+// outer buckets, and the slowest lookup sets the time of a small batch. One thread.
+static __global__ void widen_outer_cells(Guide guide) {
+  uint64_t *const first = guide.knots, *const last = guide.knots + guide.cells;
+  const uint64_t below = (first[1] - first[0]) / 4, above = (last[0] - last[-1]) / 4;
+  *first -= min(below, *first);
+  *last += min(above, UINT64_MAX - *last);
+}
+
 } // namespace wck::set

@@ -1,21 +1,25 @@
 // Writing out one level of a quiet list between two keys, in parallel.
 //
-// The range is cut at even steps of buckets and at even steps of express nodes, so every piece is
-// short however the keys lie. A thread counts its piece, and then writes it after the earlier ones.
+// The range is cut into pieces at every few buckets and at every node of a higher, express level,
+// so every piece is short however the keys lie. A thread counts its piece, and then writes it after
+// the earlier ones. The nodes of the higher level are listed in the same way, from the top down.
+// A very short range is written by one thread instead.
 #pragma once
 
+#include "../common/block_sort.cuh"
+#include "../common/launch.cuh"
+#include "../common/team.cuh"
 #include "search.cuh"
 
 namespace wck::set {
 
-struct Place {
+struct alignas(8) Place {
   uint32_t bucket; // 0 on an express level
   Link node;       // END at the end of the bucket
-};
 
-struct Piece {
-  Place from, to;
-  uint64_t count;
+  __device__ bool operator==(Place other) const {
+    return bucket == other.bucket && node == other.node;
+  }
 };
 
 struct Listing {
@@ -27,109 +31,52 @@ struct Listing {
   uint64_t *counts;
 };
 
-struct Cuts {
-  uint32_t count;                    // of each kind
-  uint64_t *by_buckets, *by_express; // ascending
-  Piece *pieces;                     // one from each cut
-
-  // The cut at that place among both kinds.
-  __device__ uint64_t operator[](uint32_t place) const {
-    uint32_t low = place > count ? place - count : 0, high = min(place, count);
-    while (low < high) { // how many of the earlier ones are `by_buckets`
-      const uint32_t middle = (low + high) / 2;
-      if (by_buckets[middle] <= by_express[place - 1 - middle])
-        low = middle + 1;
-      else
-        high = middle;
-    }
-    return min(low < count ? by_buckets[low] : UINT64_MAX,
-               place - low < count ? by_express[place - low] : UINT64_MAX);
-  }
+struct ListingState {
+  TeamCounters team;
+  Place ends[MAX_LEVELS][2];  // the range on each level: its first node, and the one after its last
+  uint32_t sizes[MAX_LEVELS]; // its nodes on each express level, once that is listed
+  uint32_t part_sizes[MAX_LISTING_PARTS];
+  bool written; // the range was short
 };
 
-__device__ inline Place place_of(const List &list, uint64_t key, unsigned level) {
-  Search<false> search(list, key);
+struct ListingSpace {
+  ListingState *state;
+  Place *cuts[2]; // the nodes of an express level, and of the next
+  uint32_t *piece_sizes;
+};
+
+__host__ __device__ inline size_t most_pieces(const List &list) {
+  return size_t(list.tall_nodes.size) + list.buckets / BUCKETS_PER_PIECE + 1;
+}
+
+// Visits nodes while `visit` returns true. It stops at a node, not at a key, so that the pieces of
+// a damaged level still add up to what one walk along it would see. False if `visit` stopped it.
+template <class Visit>
+__device__ inline bool walk(const List &list, unsigned level, Place at, Place to, Visit visit) {
+  while (!(at == to) && (at.node != END || at.bucket < to.bucket)) {
+    if (at.node != END && !visit(at.node))
+      return false;
+    const Link *tower = at.node == END ? list.head(++at.bucket, level) : list.tower(at.node);
+    at.node = tower[level] & ~MARK;
+  }
+  return true;
+}
+
+// Where the range begins on a level or, if `after`, where it has ended.
+__device__ inline Place end_of_range(const List &list, const Listing &job, unsigned level,
+                                     bool after) {
+  if (after && job.last == UINT64_MAX)
+    return {level < SHORT_LEVELS ? list.buckets - 1 : 0, END};
+  Search<false> search(list, after ? job.last + 1 : job.first);
   search.descend(level);
   return {level < SHORT_LEVELS ? search.bucket : 0, search.next};
 }
 
-__device__ inline Place place_after(const List &list, uint64_t key, unsigned level) {
-  if (key < UINT64_MAX)
-    return place_of(list, key + 1, level);
-  return {level < SHORT_LEVELS ? list.buckets - 1 : 0, END};
-}
-
-// Visits nodes while `visit` returns true. It stops at a node, not at a key, so that the pieces of
-// a damaged level still add up to what one walk along it would see.
-template <class Visit>
-__device__ inline void walk(const List &list, unsigned level, Place at, Place to, Visit visit) {
-  while (at.bucket != to.bucket || at.node != to.node) {
-    if (at.node == END && at.bucket >= to.bucket)
-      return;
-    if (at.node != END && !visit(at.node))
-      return;
-    const Link *tower = at.node == END ? list.head(++at.bucket, level) : list.tower(at.node);
-    at.node = tower[level] & ~MARK;
-  }
-}
-
-__device__ inline uint64_t count_nodes(const List &list, unsigned level, Place from, Place to) {
-  uint64_t count = 0;
-  walk(list, level, from, to, [&](Link) { return ++count, true; });
-  return count;
-}
-
-__device__ inline uint64_t bucket_cut(const List &list, const Listing &job, size_t i, size_t cuts) {
-  const uint32_t first = list.bucket_of(job.first);
-  const uint64_t wanted = first + (list.bucket_of(job.last) - first + 1) * i / cuts;
-  uint64_t low = job.first, high = wanted == first ? low : job.last;
-  while (low < high) {
-    const uint64_t middle = low + (high - low) / 2;
-    if (list.bucket_of(middle) < wanted)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
-// Uses the highest level that has about as many nodes in the range as there are cuts.
-__device__ inline uint64_t express_cut(const List &list, const Listing &job, size_t i,
-                                       size_t cuts) {
-  uint64_t cut = job.first;
-  for (unsigned level = list.levels; i > 0 && level-- > SHORT_LEVELS;) {
-    const Place from = place_of(list, job.first, level), to = place_after(list, job.last, level);
-    const uint64_t count = count_nodes(list, level, from, to);
-    if (2 * count < cuts && level > SHORT_LEVELS)
-      continue;
-    uint64_t steps = count * i / cuts;
-    walk(list, level, from, to, [&](Link node) {
-      cut = *List::key_in(list.tower(node));
-      return steps-- > 0;
-    });
-    break;
-  }
-  return cut;
-}
-
-static __global__ void __launch_bounds__(THREADS)
-    choose_cuts(const List list, const Listing job, const Cuts cuts) {
-  const size_t i = thread_index();
-  if (i >= cuts.count)
-    return;
-  cuts.by_buckets[i] = bucket_cut(list, job, i, cuts.count);
-  cuts.by_express[i] = express_cut(list, job, i, cuts.count);
-}
-
-static __global__ void __launch_bounds__(THREADS)
-    count_pieces(const List list, const Listing job, const Cuts cuts) {
-  const auto i = uint32_t(thread_index());
-  if (i >= 2 * cuts.count)
-    return;
-  const Place from = place_of(list, cuts[i], job.level);
-  const Place to = i + 1 < 2 * cuts.count ? place_of(list, cuts[i + 1], job.level)
-                                          : place_after(list, job.last, job.level);
-  cuts.pieces[i] = {from, to, count_nodes(list, job.level, from, to)};
+__device__ inline void write_node(const List &list, const Listing &job, size_t at, Link node) {
+  Link *const tower = list.tower(node);
+  job.keys[at] = *List::key_in(tower);
+  if (job.heights)
+    job.heights[at] = tower[job.level] & MARK ? 0 : uint8_t(height_of<false>(list, node));
 }
 
 __device__ inline void describe(const List &list, uint64_t *counts) {
@@ -141,30 +88,133 @@ __device__ inline void describe(const List &list, uint64_t *counts) {
               list.tall_nodes.counts->spare();
 }
 
-static __global__ void __launch_bounds__(THREADS)
-    write_pieces(const List list, const Listing job, const Cuts cuts) {
-  const size_t i = thread_index(), pieces = 2 * size_t(cuts.count);
-  uint64_t earlier = 0;
-  for (size_t other = threadIdx.x; other < i; other += THREADS) // those of earlier blocks
-    earlier += cuts.pieces[other].count;
-  uint64_t at = block_scan<Sum<uint64_t>, THREADS>(earlier).total;
-  __syncthreads();
-  const Piece piece = i < pieces ? cuts.pieces[i] : Piece{};
-  at += block_scan<Sum<uint64_t>, THREADS>(piece.count).before;
-  if (i == pieces - 1) {
-    job.counts[0] = at + piece.count;
-    if (job.heights)
-      describe(list, job.counts);
+// True if the range was short enough for this thread to write it all.
+__device__ inline bool write_if_short(const List &list, const Listing &job, Place from, Place to) {
+  size_t count = 0;
+  if (to.bucket - from.bucket > SHORT_RANGE || !walk(list, job.level, from, to, [&](Link node) {
+        if (count < job.room)
+          write_node(list, job, count, node);
+        return ++count <= SHORT_RANGE;
+      }))
+    return false;
+  job.counts[0] = count;
+  return true;
+}
+
+// Two warps. The first takes the job's own level, and the second has two lanes for each higher one.
+static __global__ void begin_listing(const List list, const Listing job, ListingState *state) {
+  static_assert(2 * MAX_LEVELS <= WARP, "there are lanes for every level");
+  follow_previous_kernel();
+  const unsigned level = warp_id() == 0 ? job.level : lane_id() / 2, side = lane_id() % 2;
+  const bool is_higher = level > job.level && level >= SHORT_LEVELS && level < list.levels;
+  if (warp_id() == 0 ? lane_id() < 2 : is_higher)
+    state->ends[level][side] = end_of_range(list, job, level, side);
+  __syncwarp();
+  if (threadIdx.x > 0)
+    return;
+  state->team.tickets = state->team.finished = 0;
+  state->written = write_if_short(list, job, state->ends[level][0], state->ends[level][1]);
+  if (job.heights)
+    describe(list, job.counts);
+}
+
+// The pieces of the range on one level.
+struct Pieces {
+  const List &list;
+  unsigned level;
+  Place from, to;
+  const Place *cuts; // the range's nodes on a higher level
+  uint32_t cut_count;
+
+  __device__ uint32_t count() const {
+    return cut_count + (to.bucket - from.bucket) / BUCKETS_PER_PIECE + 1;
   }
-  walk(list, job.level, piece.from, piece.to, [&](Link node) {
-    if (at >= job.room)
-      return false;
-    Link *const tower = list.tower(node);
-    job.keys[at] = *List::key_in(tower);
-    if (job.heights)
-      job.heights[at] = tower[job.level] & MARK ? 0 : uint8_t(height_of<false>(list, node));
-    return ++at, true;
+
+  // The start of a piece, or the end of the range for count().
+  __device__ Place start(uint32_t piece) const {
+    if (piece == 0 || piece == count())
+      return piece == 0 ? from : to;
+    const auto piece_at = [&](uint32_t cut) {
+      return cut + (cuts[cut].bucket - from.bucket) / BUCKETS_PER_PIECE + 1;
+    };
+    const uint32_t earlier =
+        partition_point(cut_count, [&](uint32_t cut) { return piece_at(cut) < piece; });
+    if (earlier < cut_count && piece_at(earlier) == piece)
+      return cuts[earlier];
+    const uint32_t bucket = from.bucket + (piece - earlier) * BUCKETS_PER_PIECE;
+    return {bucket, list.head(bucket, level)[level]};
+  }
+
+  template <class Visit> __device__ void visit(uint32_t piece, Visit each) const {
+    walk(list, level, start(piece), start(piece + 1), each);
+  }
+};
+
+// The team calls write(place, node) for the first `room` nodes, and stores how many there are.
+template <class Size, class Write>
+__device__ inline void list_pieces(Team &team, const Pieces &range, const ListingSpace &space,
+                                   size_t room, Size *size, Write write) {
+  const uint32_t count = range.count();
+  const auto each = uint32_t(pieces(count, MAX_LISTING_PARTS * THREADS) * THREADS);
+  const auto parts = unsigned(pieces(count, each));
+  team.step(parts, [&](unsigned part) {
+    uint32_t total = 0;
+    for (uint32_t piece = part * each + threadIdx.x; piece < min((part + 1) * each, count);
+         piece += THREADS) {
+      uint32_t nodes = 0;
+      range.visit(piece, [&](Link) { return ++nodes, true; });
+      total += space.piece_sizes[piece] = nodes;
+    }
+    total = block_scan<Sum<uint32_t>, THREADS>(total).total;
+    if (threadIdx.x == 0)
+      space.state->part_sizes[part] = total;
   });
+  team.step(parts, [&](unsigned part) {
+    uint32_t done = 0;
+    for (unsigned other = threadIdx.x; other < part; other += THREADS)
+      done += space.state->part_sizes[other];
+    done = block_scan<Sum<uint32_t>, THREADS>(done).total;
+    for (uint32_t first = part * each; first < min((part + 1) * each, count); first += THREADS) {
+      const uint32_t piece = first + threadIdx.x;
+      const uint32_t nodes = piece < count ? space.piece_sizes[piece] : 0;
+      __syncthreads();
+      const Scanned<uint32_t> scanned = block_scan<Sum<uint32_t>, THREADS>(nodes);
+      uint32_t at = done + scanned.before;
+      done += scanned.total;
+      if (nodes > 0 && at < room)
+        range.visit(piece, [&](Link node) { return write(at, node), ++at < room; });
+    }
+    if (part == parts - 1 && threadIdx.x == 0)
+      *size = done;
+  });
+}
+
+static __global__ void __launch_bounds__(THREADS, LISTING_BLOCKS)
+    write_long_listing(const List list, const Listing job, const ListingSpace space) {
+  follow_previous_kernel();
+  ListingState &state = *space.state;
+  if (state.written)
+    return;
+  Team team(&state.team, gridDim.x);
+  Place *cuts = space.cuts[0], *next_cuts = space.cuts[1];
+  uint32_t cut_count = 0;
+  const auto pieces_of = [&](unsigned level) -> Pieces {
+    return {list, level, state.ends[level][0], state.ends[level][1], cuts, cut_count};
+  };
+  for (unsigned level = list.levels - 1; level > job.level && level >= SHORT_LEVELS; level--) {
+    if (state.ends[level][0] == state.ends[level][1])
+      continue;
+    list_pieces(team, pieces_of(level), space, list.tall_nodes.size, &state.sizes[level],
+                [&](uint32_t at, Link node) {
+                  const uint64_t *key = List::key_in(list.tower(node));
+                  next_cuts[at] = {level == SHORT_LEVELS ? list.bucket_of(*key) : 0, node};
+                });
+    team.wait();
+    cut_count = min(state.sizes[level], list.tall_nodes.size);
+    exchange(cuts, next_cuts);
+  }
+  list_pieces(team, pieces_of(job.level), space, job.room, job.counts,
+              [&](uint32_t at, Link node) { write_node(list, job, at, node); });
 }
 
 } // namespace wck::set

@@ -30,7 +30,7 @@ __device__ inline unsigned long long take_number(unsigned long long *counter, bo
   unsigned long long first = 0;
   if (lane_id() == 0)
     first = atomicAdd(counter, static_cast<unsigned long long>(__popc(wanting)));
-  return __shfl_sync(ALL_LANES, first, 0) + unsigned(__popc(wanting & ((1u << lane_id()) - 1)));
+  return __shfl_sync(ALL_LANES, first, 0) + rank_among(wanting);
 }
 
 struct Pool {

@@ -2,7 +2,6 @@
 // for: where a search starts (the default), how tall a node is (`ranked`), or nothing (`random`).
 //
 // All state is in one device allocation, so the calls on a set only queue work.
-#include "../common/launch.cuh"
 #include "apply.cuh"
 #include "listing.cuh"
 
@@ -22,16 +21,16 @@ constexpr size_t MAX_BATCH = size_t(GROUP) << 32;
 struct Set {
   void *memory;
   List list;
-  Cuts cuts;
+  Device device;
+  UpdateState *updates;
+  ListingSpace listing;
   uint64_t *picks;
   uint32_t pick_count;
 };
 
-template <class... Parameters, class... Arguments>
-cudaError_t launch(void (*kernel)(Parameters...), size_t threads, cudaStream_t stream,
-                   Arguments... arguments) {
-  kernel<<<unsigned((threads + THREADS - 1) / THREADS), THREADS, 0, stream>>>(arguments...);
-  return cudaGetLastError();
+// A thread for each of `count` things, in at most `most_blocks`.
+Grid grid_for(size_t count, size_t most_blocks = MAX_BLOCKS) {
+  return {lesser(pieces(count, THREADS), most_blocks), THREADS};
 }
 
 void choose_sizes(Set &set, Variant variant, uint32_t capacity, size_t sample_n) {
@@ -54,7 +53,6 @@ void choose_sizes(Set &set, Variant variant, uint32_t capacity, size_t sample_n)
   list.tall_nodes.size = tall;
   list.tall_nodes.first = 2 * first_tall;
   list.tall_nodes.stride = 2 * TALL_UNITS;
-  set.cuts.count = std::clamp(capacity / KEYS_PER_CUT, 1u, MAX_CUTS);
 }
 
 // Returns the bytes needed. What lies from `express` up to `units` must start as zeros.
@@ -63,6 +61,7 @@ size_t lay_out(Set &set) {
   Scratch memory(set.memory);
   list.express = memory.take<Link>(MAX_LEVELS);
   list.batches = memory.take<uint64_t>(1);
+  set.updates = memory.take<UpdateState>(1);
   list.heads = memory.take<Link>(size_t(list.buckets) * SHORT_LEVELS);
   const size_t units = list.tall_nodes.first / 2 + size_t(list.tall_nodes.size) * TALL_UNITS;
   list.units = memory.take<Link>(units * UNIT_WORDS);
@@ -73,9 +72,10 @@ size_t lay_out(Set &set) {
   }
   list.guide.knots = memory.take<uint64_t>(list.guide.cells + 1);
   set.picks = memory.take<uint64_t>(set.pick_count);
-  set.cuts.by_buckets = memory.take<uint64_t>(set.cuts.count);
-  set.cuts.by_express = memory.take<uint64_t>(set.cuts.count);
-  set.cuts.pieces = memory.take<Piece>(2 * size_t(set.cuts.count));
+  set.listing.state = memory.take<ListingState>(1);
+  for (Place *&cuts : set.listing.cuts)
+    cuts = memory.take<Place>(list.tall_nodes.size);
+  set.listing.piece_sizes = memory.take<uint32_t>(most_pieces(list));
   size_t bytes = SIZE_MAX;
   memory.settle(&bytes);
   return bytes;
@@ -87,16 +87,20 @@ __global__ void fill_pools(const List list) {
 }
 
 cudaError_t initialise(Set &set, const uint64_t *sample, size_t sample_n, cudaStream_t stream) {
+  WCK_TRY(set.device.describe());
   WCK_TRY(cudaMalloc(&set.memory, lay_out(set)));
   lay_out(set);
   const List &list = set.list;
   WCK_TRY(
       cudaMemsetAsync(list.express, 0, size_t(list.units - list.express) * sizeof(Link), stream));
-  WCK_TRY(launch(fill_pools, size_t(list.short_nodes.size) + 1, stream, list));
+  WCK_TRY(launch(fill_pools, grid_for(size_t(list.short_nodes.size) + 1), stream, list));
   if (set.pick_count == 0)
     return cudaSuccess;
-  WCK_TRY(launch(pick_keys, set.pick_count, stream, sample, sample_n, set.picks, set.pick_count));
-  return launch(place_knots, set.pick_count, stream, set.picks, set.pick_count, list.guide);
+  WCK_TRY(launch(pick_keys, grid_for(set.pick_count), stream, sample, sample_n, set.picks,
+                 set.pick_count));
+  WCK_TRY(
+      launch(place_knots, grid_for(set.pick_count), stream, set.picks, set.pick_count, list.guide));
+  return launch(widen_outer_cells, {1, 1}, stream, list.guide);
 }
 
 cudaError_t destroy(Set *set) {
@@ -134,31 +138,22 @@ uint64_t spreading_stride(uint64_t groups) {
   return stride;
 }
 
-// Threads fight over the same links when they outnumber the keys around them: at the start of a
-// batch that fills a stretch of the list, and at the end of one that empties it. So stages grow
-// from the start, and shrink toward the end.
-uint64_t stage_end(uint64_t first_turn, uint64_t groups) {
-  constexpr uint64_t first = FIRST_STAGE / GROUP, last = LAST_STAGE / GROUP;
-  const uint64_t left = groups - first_turn;
-  const uint64_t grown = first_turn >= last ? groups : std::max(first, first_turn * STAGE_GROWTH);
-  const uint64_t kept_back = left <= first ? 0 : std::min(left / STAGE_GROWTH, last);
-  return std::min(grown, groups - kept_back);
-}
-
 cudaError_t apply(const Set *set, const Batch &batch, cudaStream_t stream) {
   if (set == nullptr || batch.n > MAX_BATCH)
     return cudaErrorInvalidValue;
   if (batch.n == 0)
     return cudaSuccess;
-  WCK_TRY(launch(look_up, batch.n, stream, set->list, batch));
-  const uint64_t groups = (batch.n + GROUP - 1) / GROUP;
-  for (Stage stage = {groups, spreading_stride(groups), 0, 0}; stage.end_turn < groups;) {
-    stage.first_turn = stage.end_turn;
-    stage.end_turn = stage_end(stage.first_turn, groups);
-    WCK_TRY(launch(update, (stage.end_turn - stage.first_turn) * GROUP, stream, set->list, batch,
-                   stage));
+  const uint64_t groups = pieces(batch.n, GROUP);
+  Stage stage = {groups, spreading_stride(groups), 0, 0};
+  UpdateState *const updates = batch.n <= ONE_LAUNCH_UP_TO ? set->updates : nullptr;
+  WCK_TRY(launch(look_up, grid_for(batch.n), stream, set->list, batch, updates));
+  if (updates) {
+    const Grid team = grid_for(batch.n, size_t(set->device.multiprocessors) * UPDATE_BLOCKS);
+    return launch_dependent(update_in_stages, team, stream, set->list, batch, stage, updates);
   }
-  return launch(sweep, std::min(batch.n, MAX_SWEEPERS), stream, set->list);
+  while (stage.advance())
+    WCK_TRY(launch(update, grid_for(stage.size()), stream, set->list, batch, stage));
+  return launch(sweep, grid_for(std::min(batch.n, MAX_SWEEPERS)), stream, set->list);
 }
 
 cudaError_t write_listing(const Set *set, const Listing &job, cudaStream_t stream) {
@@ -166,10 +161,10 @@ cudaError_t write_listing(const Set *set, const Listing &job, cudaStream_t strea
     return cudaErrorInvalidValue;
   if (job.first > job.last)
     return cudaMemsetAsync(job.counts, 0, sizeof *job.counts, stream);
-  const size_t cuts = set->cuts.count;
-  WCK_TRY(launch(choose_cuts, cuts, stream, set->list, job, set->cuts));
-  WCK_TRY(launch(count_pieces, 2 * cuts, stream, set->list, job, set->cuts));
-  return launch(write_pieces, 2 * cuts, stream, set->list, job, set->cuts);
+  const Grid team =
+      grid_for(most_pieces(set->list), size_t(set->device.multiprocessors) * LISTING_BLOCKS);
+  WCK_TRY(launch(begin_listing, {1, 2 * WARP}, stream, set->list, job, set->listing.state));
+  return launch_dependent(write_long_listing, team, stream, set->list, job, set->listing);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
-// The static peer of the ordered set: CUB sorts the keys and drops the duplicates, and each lookup
-// is a binary search.
+// The static peer of the ordered set: CUB sorts the keys and drops the duplicates, each lookup is
+// a binary search, and a range is two of those and a copy.
+#include "../common/block_sort.cuh"
 #include "../common/launch.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
@@ -18,7 +19,7 @@ constexpr unsigned THREADS = 256;
 struct SortedArray {
   void *memory, *tmp;
   size_t capacity, tmp_bytes;
-  uint64_t *sorted, *distinct, *count;
+  uint64_t *sorted, *distinct, *count, *ends;
 };
 
 __global__ void search(const uint64_t *__restrict__ array, const uint64_t *__restrict__ count,
@@ -38,11 +39,27 @@ __global__ void search(const uint64_t *__restrict__ array, const uint64_t *__res
   found[i] = low < *count && array[low] == key;
 }
 
+// Two threads.
+__global__ void find_ends(SortedArray array, uint64_t first, uint64_t last) {
+  array.ends[threadIdx.x] = partition_point(*array.count, [&](uint64_t i) {
+    return threadIdx.x == 0 ? array.distinct[i] < first : array.distinct[i] <= last;
+  });
+}
+
+__global__ void copy_range(SortedArray array, uint64_t *out, size_t room, uint64_t *count) {
+  const uint64_t first = array.ends[0], size = greater(array.ends[1], first) - first;
+  if (grid_thread() == 0)
+    *count = size;
+  if (grid_thread() < lesser(size, room))
+    out[grid_thread()] = array.distinct[first + grid_thread()];
+}
+
 size_t lay_out(SortedArray &array) {
   Scratch memory(array.memory);
   array.sorted = memory.take<uint64_t>(array.capacity);
   array.distinct = memory.take<uint64_t>(array.capacity);
   array.count = memory.take<uint64_t>(1);
+  array.ends = memory.take<uint64_t>(2);
   array.tmp = memory.take<char>(array.tmp_bytes);
   size_t bytes = SIZE_MAX;
   memory.settle(&bytes);
@@ -103,4 +120,12 @@ extern "C" cudaError_t wck_sorted_array_contains_cub(void *handle, const uint64_
     search<<<unsigned((n + THREADS - 1) / THREADS), THREADS, 0, stream>>>(
         array.distinct, array.count, keys, n, found);
   return cudaGetLastError();
+}
+
+extern "C" cudaError_t wck_sorted_array_range_cub(void *handle, uint64_t first, uint64_t last,
+                                                  uint64_t *out, size_t room, uint64_t *count,
+                                                  cudaStream_t stream) {
+  const SortedArray &array = *static_cast<SortedArray *>(handle);
+  WCK_TRY(launch(find_ends, {1, 2}, stream, array, first, last));
+  return launch(copy_range, {room / THREADS + 1, THREADS}, stream, array, out, room, count);
 }

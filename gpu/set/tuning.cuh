@@ -13,7 +13,9 @@ constexpr unsigned PATIENCE = 2, CROWD = 1;
 constexpr unsigned MAX_PICKS = 24, PICKS_PER_CELL = 4, MAX_CELLS = 5;
 constexpr unsigned GROUP = 4;
 constexpr size_t FIRST_STAGE = 32, LAST_STAGE = 512;
-constexpr unsigned KEYS_PER_CUT = 16, MAX_CUTS = 24;
+constexpr size_t ONE_LAUNCH_UP_TO = 40;
+constexpr unsigned SHORT_RANGE = 6, BUCKETS_PER_PIECE = 4, MAX_LISTING_PARTS = 3;
+constexpr unsigned LISTING_BLOCKS = 1;
 constexpr size_t MAX_SWEEPERS = 64;
 #else
 constexpr unsigned THREADS = 256;
@@ -26,7 +28,10 @@ constexpr unsigned MAX_PICKS = 16384, PICKS_PER_CELL = 16, MAX_CELLS = 512;
 constexpr unsigned GROUP = 32; // neighbouring operations that stay together when a batch is spread
 // In operations. Past LAST_STAGE, the device runs too few at once for them to crowd each other.
 constexpr size_t FIRST_STAGE = 256, LAST_STAGE = 1 << 18;
-constexpr unsigned KEYS_PER_CUT = 16, MAX_CUTS = 4096; // how finely a range is divided
+constexpr size_t ONE_LAUNCH_UP_TO = 1 << 20; // operations whose stages share a launch
+// One thread lists a range of up to SHORT_RANGE nodes and buckets.
+constexpr unsigned SHORT_RANGE = 64, BUCKETS_PER_PIECE = 8, MAX_LISTING_PARTS = 4096;
+constexpr unsigned LISTING_BLOCKS = 4; // on a multiprocessor
 constexpr size_t MAX_SWEEPERS = 1 << 18;
 #endif
 

@@ -1,88 +1,207 @@
-// The survivors of top-k: a list of keys and indices, in no order, that includes the first k.
+// The one read of a row that top-k usually needs. It lists the survivors, in no order: every
+// element whose key is at most a bound, but only a limited number of ties with it if those may be
+// many. If there are k or more survivors, they include a top k.
 //
-// The sampled filter usually makes it. If that keeps fewer than k or more than there is room for,
-// two exact filters make it again from the k-th key: one keeps all before it, one adds its ties.
+// Each warp takes tiles on its own, with no barrier, and loads the next while it tests the last.
 #pragma once
 
+#include "../common/list.cuh"
 #include "../common/order_key.cuh"
-#include "../common/sweep.cuh"
 
 namespace wck {
 
 #ifdef WCK_SMALL_TILES
-constexpr unsigned FILTER_THREADS = 32, FILTER_RESIDENT = 1;
+constexpr unsigned FILTER_ROWS = 2;
 #else
-constexpr unsigned FILTER_THREADS = 256, FILTER_RESIDENT = 4;
+constexpr unsigned FILTER_ROWS = 4;
 #endif
 
-template <class K> struct Pairs {
-  K *keys;
-  uint64_t *indices;
-};
-
-// Starts as zeros.
-template <class K> struct Progress {
-  Count sampled, exact; // survivors of either kind of filter, counted even if there was no room
-  uint64_t last_tie;    // the sampled filter may drop ties with its bound past this index
-  K bound;              // the last key that the sampled filter keeps
-  K kth;                // the bits of the k-th element, for the exact filters
-};
-
-template <class K> struct Survivors {
-  Pairs<K> pairs;
-  size_t k, room;
-  Progress<K> *progress;
-
-  // These two hold from the end of the sampled filter on.
-  __device__ bool sample_served() const {
-    return progress->sampled >= k && progress->sampled <= room;
-  }
-  __device__ size_t count() const { return sample_served() ? progress->sampled : k; }
-};
-
-enum class Keep { SAMPLED, BEFORE_KTH, TIES };
-
-template <class K>
-__global__ void __launch_bounds__(FILTER_THREADS, FILTER_RESIDENT)
-    filter(Input<K> in, Survivors<K> survivors, Keep keep) {
-  using Queue = WarpQueue<uint64_t, WarpTile<K>::ITEMS>;
-  __shared__ uint64_t queued[FILTER_THREADS / WARP][Queue::ROOM];
-  const bool sampled = keep == Keep::SAMPLED;
-  if (!sampled && survivors.sample_served())
-    return;
-  Progress<K> &progress = *survivors.progress;
-  const K bound = sampled ? progress.bound : in.codec.key(progress.kth);
-  const uint64_t ties_end = sampled ? progress.last_tie + 1 : keep == Keep::TIES ? in.n : 0;
-  const size_t room = sampled ? survivors.room : survivors.k;
-
-  Queue queue = {queued[warp_id()]};
-  // False once the list has overflowed, after which more would change nothing.
-  const auto deliver = [&] {
-    Count first = 0;
-    if (lane_id() == 0)
-      first = atomicAdd(sampled ? &progress.sampled : &progress.exact, Count(queue.size));
-    first = __shfl_sync(ALL_LANES, first, 0);
-    for (unsigned i = lane_id(); i < queue.size && first + i < room; i += WARP) {
-      survivors.pairs.keys[first + i] = in[queue.items[i]];
-      survivors.pairs.indices[first + i] = queue.items[i];
-    }
-    queue.clear();
-    return first <= room;
-  };
-  sweep(in.bits, in.n, [&](const WarpTile<K> &tile, unsigned present) {
-    const bool ties = tile.first < ties_end;
-    if (!ties && bound == 0)
-      return true;
-    const KeyRange<K> range = {keep == Keep::TIES ? bound : 0, ties ? bound : bound - 1};
-    unsigned chosen = 0;
+// A bit for each element of the vector whose key is at most `bound`.
+template <class K> __device__ inline unsigned reaching(uint4 vector, Codec<K> codec, K bound) {
+  unsigned chosen = 0;
+  if constexpr (sizeof(K) == 2) {
+    // Both halves of a word are mirrored at once, and each is compared at the top of a word.
+    const uint32_t words[] = {vector.x, vector.y, vector.z, vector.w};
+    const uint32_t origin = uint32_t(codec.origin) << 16 | 0xffff;
+    const uint32_t last = uint32_t(bound) << 16 | 0xffff;
 #pragma unroll
-    for (unsigned i = 0; i < WarpTile<K>::ITEMS; i++)
-      chosen |= unsigned(range.holds(in.codec.key(tile[i]))) << i;
-    queue.push(chosen & present, [&](unsigned i) { return tile.first + tile.offset(i); });
-    return !queue.is_due() || deliver();
-  });
-  if (queue.size > 0)
-    deliver();
+    for (unsigned i = 0; i < 4; i++) {
+      const uint32_t both = words[i] ^ (words[i] >> 15 & 0x10001) * codec.mirrored;
+      if (origin - (both << 16) <= last)
+        chosen |= 1u << 2 * i;
+      if (origin - both <= last)
+        chosen |= 2u << 2 * i;
+    }
+  } else {
+    const Pack<K> pack = bit_cast<Pack<K>>(vector);
+#pragma unroll
+    for (unsigned i = 0; i < VECTOR_BYTES / sizeof(K); i++)
+      if (codec.key(pack.item[i]) <= bound)
+        chosen |= 1u << i;
+  }
+  return chosen;
 }
+
+// One lane adds for the warp. Returns the count before that.
+template <class C> __device__ inline C add_for_warp(C *counter, unsigned count) {
+  C before = 0;
+  if (lane_id() == 0)
+    before = atomicAdd(counter, C(count));
+  return __shfl_sync(ALL_LANES, before, 0);
+}
+
+// Starts as zeros. Both counts go on past their limits.
+template <class C> struct SurvivorCounts { C listed, ties; };
+
+template <class K, class C> struct Bound {
+  K key;
+  C ties; // how many of them to keep; 0 for all
+};
+
+// A lane's share of a tile: one vector from each of its rows.
+template <class K> struct FilterTile {
+  static constexpr unsigned N = VECTOR_BYTES / sizeof(K);
+
+  uint4 rows[FILTER_ROWS];
+  size_t first; // the index of item 0
+
+  __device__ size_t index(unsigned item) const {
+    return first + (item / N * (WARP * N) + item % N);
+  }
+
+  // By a tree of selections, which keeps the tile in registers. A second read of the element would
+  // queue up behind the next tile's loads.
+  __device__ K operator[](unsigned item) const {
+    const uint4 row = pick<0, FILTER_ROWS>(item / N);
+    const bool upper = item & N / 2;
+    const uint32_t low = upper ? row.z : row.x, high = upper ? row.w : row.y;
+    if constexpr (sizeof(K) == 8)
+      return uint64_t(high) << 32 | low;
+    else
+      return K((item & N / 4 ? high : low) >> (sizeof(K) == 2 ? item % 2 * 16 : 0));
+  }
+
+private:
+  template <unsigned FIRST, unsigned COUNT> __device__ uint4 pick(unsigned row) const {
+    if constexpr (COUNT == 1)
+      return rows[FIRST];
+    else {
+      const uint4 a = pick<FIRST, COUNT / 2>(row), b = pick<FIRST + COUNT / 2, COUNT / 2>(row);
+      const bool second = row & COUNT / 2;
+      return {second ? b.x : a.x, second ? b.y : a.y, second ? b.z : a.z, second ? b.w : a.w};
+    }
+  }
+};
+
+// One warp's share of a row. The constructor starts the first loads, before the bound is known.
+template <class K> class Filter {
+  using Tile = FilterTile<K>;
+  static constexpr unsigned N = Tile::N, TILE = FILTER_ROWS * WARP; // in vectors
+
+public:
+  __device__ Filter(Input<K> input, unsigned warp, unsigned warps)
+      : row(input), step(warps * TILE), at(warp * TILE + lane_id()) {
+    head = unsigned(
+        lesser(row.n, (0 - reinterpret_cast<uintptr_t>(row.bits)) % VECTOR_BYTES / sizeof(K)));
+    vectors = (row.n - head) / N;
+    if (warp == warps - 1 && vectors * N < row.n)
+      load_ends();
+    else
+      load_tile();
+  }
+
+  // The whole warp calls reserve(count) for a list of that many slots. One that is false says that
+  // the survivors have overflowed, which ends the work.
+  template <class C, class Reserve>
+  __device__ void run(Bound<K, C> bound, C *ties, Reserve reserve) {
+    for (bool goes_on = true; goes_on && __any_sync(ALL_LANES, present != 0);) {
+      const Tile tile = next;
+      const unsigned items = present;
+      load_tile();
+      unsigned chosen = 0;
+#pragma unroll
+      for (unsigned i = 0; i < FILTER_ROWS; i++)
+        chosen |= reaching(tile.rows[i], row.codec, bound.key) << i * N;
+      chosen &= items;
+      if (bound.ties > 0 && !limit_ties(tile, chosen, bound, ties)) {
+        goes_on = bound.key != 0;
+        bound = {K(bound.key - 1), 0};
+      }
+      goes_on &= keep(tile, chosen, reserve);
+    }
+  }
+
+private:
+  __device__ void load_tile() {
+    const uint4 *const mine = reinterpret_cast<const uint4 *>(row.bits + head) + at;
+    const unsigned left = at < vectors ? unsigned(lesser<size_t>(vectors - at, TILE)) : 0;
+#pragma unroll
+    for (unsigned i = 0; i < FILTER_ROWS; i++)
+      if (i * WARP < left)
+        next.rows[i] = mine[i * WARP];
+    present = unsigned((uint64_t(1) << (left + WARP - 1) / WARP * N) - 1);
+    next.first = head + at * N;
+    at += step;
+  }
+
+  // The elements before the first whole vector and after the last, one for each lane.
+  __device__ void load_ends() {
+    next.first = lane_id() < head ? lane_id() : lane_id() + vectors * N;
+    present = next.first < row.n;
+    const uint64_t bits = present ? row.bits[next.first] : 0;
+    next.rows[0] = {uint32_t(bits), uint32_t(bits >> 32), 0, 0};
+  }
+
+  __device__ static unsigned lowest(unsigned bits) { return unsigned(__ffs(int(bits))) - 1; }
+
+  // Drops the ties that are too many from `chosen`. False if there were any.
+  template <class C>
+  __device__ bool limit_ties(const Tile &tile, unsigned &chosen, Bound<K, C> bound, C *ties) const {
+    unsigned tied = 0;
+    for (unsigned left = chosen; left != 0; left &= left - 1)
+      if (tile[lowest(left)] == row.codec.bits(bound.key))
+        tied |= left & (0 - left);
+    const unsigned count = warp_sum(unsigned(__popc(tied)));
+    const C open = count == 0 ? 0 : bound.ties - lesser(add_for_warp(ties, count), bound.ties);
+    if (count <= open)
+      return true;
+    chosen &= ~tied | first_bits(tied, unsigned(open));
+    return false;
+  }
+
+  // False if the list has overflowed.
+  template <class Reserve>
+  __device__ static bool keep(const Tile &tile, unsigned chosen, Reserve reserve) {
+    const unsigned count = warp_sum(unsigned(__popc(chosen)));
+    if (count == 0)
+      return true;
+    const auto to = reserve(count);
+    if (!to)
+      return false;
+    for (unsigned done = 0; done < count; chosen &= chosen - 1) {
+      const unsigned lanes = __ballot_sync(ALL_LANES, chosen != 0);
+      if (chosen != 0)
+        to.set(done + rank_among(lanes), tile[lowest(chosen)], tile.index(lowest(chosen)));
+      done += unsigned(__popc(lanes));
+    }
+    return true;
+  }
+
+  // This lane's share of the first `count` set bits of the whole warp.
+  __device__ static unsigned first_bits(unsigned bits, unsigned count) {
+    const unsigned own = unsigned(__popc(bits));
+    unsigned rest = bits;
+    for (unsigned i = warp_inclusive_scan<Sum<unsigned>>(own) - own; rest != 0 && i < count; i++)
+      rest &= rest - 1;
+    return bits & ~rest;
+  }
+
+  const Input<K> row;
+  const unsigned step;
+  size_t at, vectors; // the lane's first vector that is yet to be loaded, and the row's whole ones
+  unsigned head;      // elements before those
+  Tile next = {};
+  unsigned present; // a bit for each of its items that is in the row
+};
 
 } // namespace wck

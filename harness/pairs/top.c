@@ -168,10 +168,8 @@ static void check_bits(wc_test *t, judging *j) {
         2 * wck_ref_find_level(census->levels, census->level_count, j->counted_by->level(value)) +
         1;
     if (census->in_values[at] > census->in_row[at])
-      wc_fail(t,
-              "values[%" PRIu64 "] is %s; %" PRIu64 " of the top k have those bits, but %" PRIu64
-              " of the elements",
-              i, wc_list(t, j->top.type, 1, value), census->in_values[at], census->in_row[at]);
+      wc_fail(t, "values holds %s more often than %s does", wc_list(t, j->top.type, 1, value),
+              j->top.rows > 1 ? "its row" : "the input");
   }
 }
 

@@ -58,15 +58,20 @@ WCK_DECLARE_SCAN(affine_rss, uint64_t)
  *
  * Copies values[i], bit for bit and in order, where keys[i] < cut or where flags[i] != 0, and
  * stores how many in `*count`. `out` has room for `n`, and is untouched past `*count`. `values` may
- * be `keys`, and `out` may be `values`. A call can be captured in a graph. */
-#define WCK_DECLARE_SELECT(name, T)                                                                \
+ * be `keys`, and `out` may be `values`. A call can be captured in a graph.
+ *
+ * `_flags` stores a flag for each key and selects by those, which is slower. */
+#define WCK_DECLARE_SELECT_LESS(name, T)                                                           \
   cudaError_t wck_select_less_##name(void *tmp, size_t *tmp_bytes, const T keys[],                 \
                                      const T values[], T out[], uint64_t *count, size_t n, T cut,  \
-                                     cudaStream_t stream);                                         \
+                                     cudaStream_t stream);
+#define WCK_DECLARE_SELECT_FLAGGED(name, T)                                                        \
   cudaError_t wck_select_flagged_##name(void *tmp, size_t *tmp_bytes, const int32_t flags[],       \
                                         const T values[], T out[], uint64_t *count, size_t n,      \
                                         cudaStream_t stream);
-WCK_FOR_EACH_TYPE(WCK_DECLARE_SELECT, )
+WCK_FOR_EACH_TYPE(WCK_DECLARE_SELECT_LESS, )
+WCK_FOR_EACH_TYPE(WCK_DECLARE_SELECT_LESS, _flags)
+WCK_FOR_EACH_TYPE(WCK_DECLARE_SELECT_FLAGGED, )
 
 /* ---- Order statistics ----
  *
@@ -90,6 +95,18 @@ WCK_FOR_EACH_TYPE(WCK_DECLARE_MULTISELECT, )
                               T values[], uint64_t indices[], cudaStream_t stream);
 WCK_FOR_EACH_TYPE(WCK_DECLARE_TOPK, )
 WCK_FOR_EACH_TYPE(WCK_DECLARE_TOPK, _bucket)
+
+/* The top `k` of each of `rows` rows of `cols`, which start `stride` elements apart, into rows * k
+ * values and columns. A row's are descending if `sorted`, and else in any order. The `void` arrays
+ * hold __half and __nv_bfloat16. k > cols, cols > stride, cols >= 2^32 and rows >= 2^31 give
+ * cudaErrorInvalidValue. A call can be captured in a graph. */
+#define WCK_DECLARE_TOPK_ROWS(name, T)                                                             \
+  cudaError_t wck_topk_rows_##name(void *tmp, size_t *tmp_bytes, const T *in, size_t rows,         \
+                                   size_t cols, size_t stride, size_t k, int sorted, T *values,    \
+                                   uint32_t indices[], cudaStream_t stream);
+WCK_DECLARE_TOPK_ROWS(f32, float)
+WCK_DECLARE_TOPK_ROWS(f16, void)
+WCK_DECLARE_TOPK_ROWS(bf16, void)
 
 /* ---- Cuckoo filter ----
  *
@@ -157,9 +174,11 @@ WCK_DECLARE_SET(_random)
 
 #undef WCK_FOR_EACH_TYPE
 #undef WCK_DECLARE_SCAN
-#undef WCK_DECLARE_SELECT
+#undef WCK_DECLARE_SELECT_LESS
+#undef WCK_DECLARE_SELECT_FLAGGED
 #undef WCK_DECLARE_MULTISELECT
 #undef WCK_DECLARE_TOPK
+#undef WCK_DECLARE_TOPK_ROWS
 #undef WCK_DECLARE_FILTER
 #undef WCK_DECLARE_SET
 
