@@ -54,9 +54,9 @@ static uint64_t next_value(argument_list *list, size_t bytes) {
 }
 
 static int read_field(const char **at, argument_list *list) {
-  char *end = NULL;
-  const long value = **at == '*' ? (int32_t)next_value(list, 4) : strtol(*at, &end, 10);
-  *at = **at == '*' ? *at + 1 : end;
+  const bool given = **at == '*';
+  const long value = given ? (int32_t)next_value(list, 4) : strtol(*at, NULL, 10);
+  *at += given ? 1 : strspn(*at, "0123456789");
   return value > WIDEST_FIELD ? WIDEST_FIELD : value < -WIDEST_FIELD ? -WIDEST_FIELD : (int)value;
 }
 
