@@ -18,7 +18,7 @@ $(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/%
 
 unit: $(TEST_NAMES:%=test-%) ## Run the Check suites
 
-test-subject/test_build_emu test-subject/test_build_gpu: $(EMU_RUNTIME)
+test-subject/test_build_emu test-subject/test_build_gpu test-subject/test_build_ptx: $(EMU_RUNTIME)
 $(filter test-cli/% test-explain/%,$(TEST_NAMES:%=test-%)) test-verdicts/test_verdicts test-set/test_histories test-session/test_campaign: all
 $(filter test-frontend/test_c% test-kernels/%,$(TEST_NAMES:%=test-%)): all
 
