@@ -23,8 +23,11 @@ struct NoIndex {};
 template <class K, class Index> struct RadixPass {
   static constexpr bool INDEXED = !std::is_same<Index, NoIndex>::value;
   using Staged = std::conditional_t<sizeof(K) == 8 || sizeof(Index) == 8, uint64_t, uint32_t>;
-  static constexpr unsigned MOST_ITEMS = RADIX_BYTES_PER_THREAD / sizeof(Staged);
-  static constexpr unsigned RESIDENT = sizeof(Staged) == 8 ? 3 : 2; // blocks on a multiprocessor
+  // Short keys alone gain more from a third block on each multiprocessor than from the last items.
+  static constexpr bool IS_LIGHT = !INDEXED && sizeof(K) < 8;
+  static constexpr unsigned MOST_ITEMS =
+      RADIX_BYTES_PER_THREAD / sizeof(Staged) - (IS_LIGHT ? RADIX_BATCH : 0);
+  static constexpr unsigned RESIDENT = IS_LIGHT || sizeof(Staged) == 8 ? 3 : 2;
 
   List<K> from, to;
   bool is_first, is_last;

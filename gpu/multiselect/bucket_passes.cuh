@@ -10,10 +10,10 @@ namespace wck {
 
 #ifdef WCK_SMALL_TILES
 constexpr unsigned COUNT_THREADS = 64, KEEP_THREADS = 32, KEEP_RESIDENT = 1;
-constexpr size_t SEGMENT_WORK_SPARE = 40000;
+constexpr size_t SEGMENT_WORK_SPARE = 20000;
 #else
 constexpr unsigned COUNT_THREADS = 1024, KEEP_THREADS = 256, KEEP_RESIDENT = 4;
-constexpr size_t SEGMENT_WORK_SPARE = 1 << 16;
+constexpr size_t SEGMENT_WORK_SPARE = 1 << 17;
 #endif
 
 // A segment is a bucket that holds a rank and may hold more than one distinct key.
@@ -23,7 +23,7 @@ struct Segment {
 };
 
 // One block reads a segment's keys about as fast as the whole device sorts so many times more.
-constexpr size_t SORT_SPEEDUP = 48;
+constexpr size_t SORT_SPEEDUP = 16;
 
 struct SegmentTotals {
   Count segments, questions;
@@ -129,10 +129,10 @@ template <class K> __global__ void list_segments(Buckets<K> buckets) {
   buckets.question_cursors[bucket] = first_question;
   buckets.key_cursors[bucket] = buckets.starts[bucket];
 
-  // Copying a segment's keys out costs about four readings of them. At worst, its block then reads
-  // them anew for each batch that holds a rank.
+  // Copying a segment's keys out costs about twelve readings of them. At worst, its block then
+  // reads them anew for each batch that holds a rank.
   const Count n = buckets.starts[buckets.count], size = buckets.sizes[bucket];
-  const Count readings = 4 + lesser<Count>(asked, pieces(size, BATCH));
+  const Count readings = 12 + lesser<Count>(asked, pieces(size, BATCH));
   if (size > (n / SORT_SPEEDUP + SEGMENT_WORK_SPARE) / readings)
     atomicExch(&buckets.totals->crowded, Count(1));
 }

@@ -11,12 +11,14 @@ using namespace wck;
 // Large tiles hide the look-back best, once the input has enough of them to fill the chip.
 #ifdef WCK_SMALL_TILES
 using SmallTile = Shape<64, 1, 1>;
+using MediumTile = Shape<32, 3, 1>;
 using LargeTile = Shape<64, 3, 1>;
-constexpr size_t LARGE_FROM_BYTES = 8 << 10;
+constexpr size_t MEDIUM_FROM_BYTES = 4 << 10, LARGE_FROM_BYTES = 8 << 10;
 #else
-using SmallTile = Shape<256, 5, 4>;
+using SmallTile = Shape<256, 3, 4>;
+using MediumTile = Shape<256, 9, 4>;
 using LargeTile = Shape<256, 15, 3>;
-constexpr size_t LARGE_FROM_BYTES = 64 << 20;
+constexpr size_t MEDIUM_FROM_BYTES = 3 << 20, LARGE_FROM_BYTES = 128 << 20;
 #endif
 
 template <class Op, class S>
@@ -40,8 +42,13 @@ cudaError_t scan_in_tiles(void *tmp, size_t *tmp_bytes, ScanCall<Op> call, cudaS
 
 template <class Op>
 cudaError_t scan(void *tmp, size_t *tmp_bytes, ScanCall<Op> call, cudaStream_t stream) {
-  return call.n < LARGE_FROM_BYTES / sizeof(typename Op::Value)
-             ? scan_in_tiles<Op, SmallTile>(tmp, tmp_bytes, call, stream)
+  constexpr size_t SIZE = sizeof(typename Op::Value);
+  // A lone tile saves a launch.
+  const bool is_one_medium = call.n > SmallTile::BYTES / SIZE && call.n <= MediumTile::BYTES / SIZE;
+  if (call.n < MEDIUM_FROM_BYTES / SIZE && !is_one_medium)
+    return scan_in_tiles<Op, SmallTile>(tmp, tmp_bytes, call, stream);
+  return call.n < LARGE_FROM_BYTES / SIZE
+             ? scan_in_tiles<Op, MediumTile>(tmp, tmp_bytes, call, stream)
              : scan_in_tiles<Op, LargeTile>(tmp, tmp_bytes, call, stream);
 }
 

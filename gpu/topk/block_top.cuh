@@ -9,7 +9,7 @@
 namespace wck {
 
 #ifdef WCK_SMALL_TILES
-constexpr unsigned CUT_BITS = 5;
+constexpr unsigned CUT_BITS = 6;
 #else
 constexpr unsigned CUT_BITS = 8;
 #endif
@@ -112,13 +112,39 @@ __device__ inline Cut<Word<K>, unsigned> find_cut(const Keys &keys, unsigned n, 
   return cut;
 }
 
-// Calls store(slot, key, place) for the first k of the n keys, which fill the slots in no order.
-template <class K, class Keys, class Store>
-__device__ inline void pick_top(const Keys &keys, unsigned n, unsigned k, Store store) {
-  __shared__ unsigned cursors[2]; // of the keys before the cut, and of its own
+// Where the first k keys go: those before a cut fill the first slots, and its own the rest.
+__device__ inline unsigned *pick_cursors() {
+  __shared__ unsigned cursors[2];
   if (threadIdx.x < 2)
     cursors[threadIdx.x] = 0;
-  const auto cut = find_cut<K>(keys, n, k, k);
+  return cursors;
+}
+
+// Calls store(slot, key, place) for the first k keys, which fill the slots in no order. A warp's
+// keys get neighbouring slots, which suits stores to global memory.
+template <class K, class Store>
+__device__ inline void pick_top(const GlobalKeys<K> &keys, unsigned k, Store store) {
+  unsigned *const cursors = pick_cursors();
+  const auto cut = find_cut<K>(keys, unsigned(keys.n), k, k);
+  Word<K> last = cut.range.most; // that may still get a slot
+  keys.for_each([&](Word<K> key, unsigned place) {
+    if (key > last)
+      return;
+    const unsigned slot = key < cut.range.least ? atomicAdd(&cursors[0], 1u)
+                                                : cut.before + atomicAdd(&cursors[1], 1u);
+    if (slot < k)
+      store(slot, key, place);
+    else if (cut.range.least > 0)
+      last = cut.range.least - 1;
+  });
+}
+
+// Lists the places of the first k keys. Counting them first takes fewer instructions than an atomic
+// for each.
+template <class K>
+__device__ inline void pick_places(const SharedKeys<Word<K>> &keys, unsigned k, uint32_t *places) {
+  unsigned *const cursors = pick_cursors();
+  const auto cut = find_cut<K>(keys, keys.n, k, k);
   unsigned ahead = 0, reaching = 0;
   keys.for_each([&](Word<K> key, unsigned) {
     ahead += key < cut.range.least;
@@ -136,7 +162,7 @@ __device__ inline void pick_top(const Keys &keys, unsigned n, unsigned k, Store 
       const bool is_ahead = key < cut.range.least;
       const bool is_within = !is_ahead && key <= cut.range.most && next_within < k;
       if (is_ahead || is_within)
-        store(is_ahead ? next_ahead : next_within, key, place);
+        places[is_ahead ? next_ahead : next_within] = place;
       next_ahead += is_ahead;
       next_within += is_within;
     });
@@ -190,15 +216,14 @@ template <class K> struct BlockTop {
         out.set(slot, codec.bits(K(key)), source.indices[place]);
     };
     if (listed > 0) {
-      pick_top<K>(SharedKeys<W>{sort.spare.keys, listed}, listed, k,
-                  [&](unsigned slot, W, unsigned place) { sort.data.places[slot] = place; });
+      pick_places<K>({sort.spare.keys, listed}, k, sort.data.places);
       __syncthreads();
       for (unsigned slot = threadIdx.x; slot < k; slot += blockDim.x) {
         const unsigned place = sort.data.places[slot];
         deliver(slot, sort.spare.keys[place], has_places ? sort.spare.places[place] : place);
       }
     } else
-      pick_top<K>(all, n, k, deliver);
+      pick_top(all, k, deliver);
     if (!layout.sorts)
       return;
     sort.run(k);

@@ -42,7 +42,8 @@ TopCall<K> top_call(const void *in, Codec<K> codec, size_t rows, size_t n, size_
         stream);                                                                                   \
   }
 
-// X(name in an entry point, the C library's type, unsigned type of the same size, fraction bits)
+// X(name in an entry point, element type in the C library, unsigned type of the same size, fraction
+// bits)
 #define WCK_ROW_TYPES(X)                                                                           \
   X(f32, float, uint32_t, 23) X(f16, void, uint16_t, 10) X(bf16, void, uint16_t, 7)
 

@@ -3,32 +3,15 @@
 #pragma once
 
 #include "../common/radix_sort.cuh"
+#include "block_plan.cuh"
 #include "largest.cuh"
 #include "split_rows.cuh"
 
 namespace wck {
 
-#ifdef WCK_SMALL_TILES
-constexpr size_t SPLIT_FROM_BYTES = 600, SPLIT_SAMPLES = 128, SPLIT_STRIDE = 64;
-constexpr size_t SAMPLED_FROM = 2, SAMPLE_RUN = 1, ROW_SAMPLES = 64, ROW_STRIDE = 16;
-constexpr size_t BLOCK_SORTS_UP_TO = 150, BLOCK_SELECTS_AMONG = 600, LIST_BYTES = 800;
-constexpr size_t SORT_ALL_UP_TO = 200, LARGEST_ALONE_UP_TO = 200;
-constexpr size_t KEYS_PER_THREAD = 4, BUSY_THREADS = 32, NARROW_UP_TO = 1500;
-#else
-// A row is split if that takes at least so many bytes off its block; more for a small team.
-constexpr size_t SPLIT_FROM_BYTES = 192 << 10;
-// Split rows share SPLIT_SAMPLES, but have at least one for every SPLIT_STRIDE elements.
-constexpr size_t SPLIT_SAMPLES = 32768, SPLIT_STRIDE = 2048;
-// The same for a whole row, of SAMPLED_FROM elements a thread or more. It is sampled in runs.
-constexpr size_t SAMPLED_FROM = 16, SAMPLE_RUN = 8, ROW_SAMPLES = 2048, ROW_STRIDE = 32;
-constexpr size_t BLOCK_SORTS_UP_TO = 8192, BLOCK_SELECTS_AMONG = 1 << 17;
-constexpr size_t LIST_BYTES = 96 << 10; // with more, too little of the memory is left for the cache
-constexpr size_t SORT_ALL_UP_TO = 1 << 20, LARGEST_ALONE_UP_TO = 1 << 13;
-// The shape of a whole row's block, if there are enough rows to fill the device.
-constexpr size_t KEYS_PER_THREAD = 32, BUSY_THREADS = 512;
-constexpr size_t NARROW_UP_TO = UINT32_MAX; // the longest row whose indices are kept in 32 bits
-#endif
 constexpr size_t MAX_ELEMENTS = size_t(1) << 48;
+// A block of a team has a tile for at least every second warp.
+constexpr size_t LEAST_PART_BYTES = TOP_THREADS * FILTER_ROWS * VECTOR_BYTES / 2;
 
 // Sorts the rows of `split.survivors`, or rows of n if there is no split.
 template <class K, class Index>
@@ -45,21 +28,17 @@ template <class K, class Index> class TopPlan {
 public:
   // With `kth`, the call has one row, and the caller's earlier work stores its k-th element there.
   TopPlan(Scratch &memory, Device gpu, TopCall<K> wanted, bool has_kth = false)
-      : scratch(memory), device(gpu), call(wanted) {
-    block_sorts = call.sorted && call.k <= BLOCK_SORTS_UP_TO &&
-                  fits(TOP_THREADS, {unsigned(call.k), false, true});
-    const bool needs_sort = call.sorted && !block_sorts;
+      : scratch(memory), device(gpu), call(wanted), block(gpu, wanted) {
+    const bool needs_sort = call.sorted && !block.sorts;
     const size_t parts =
-        greater(lesser(multiprocessors() / call.rows,
-                       pieces(call.n * sizeof(K), TOP_THREADS * FILTER_ROWS * VECTOR_BYTES / 2)),
-                pieces(call.n, size_t(1) << 31));
+        parts_of_row(multiprocessors(), pieces(call.n * sizeof(K), LEAST_PART_BYTES));
     if (has_kth)
-      plan_split(parts, {0, 1, 1, 0, 0, lesser(2 * call.k, call.n)});
+      plan_split(parts, Sample::none(lesser(2 * call.k, call.n)));
     else if (call.k == 1)
       plan_largest();
     else if (needs_sort && (call.k > call.n / 2 || call.rows * call.n <= SORT_ALL_UP_TO))
       plan_sort(call.in, call.n, take(call.n));
-    else if (parts == 1 || (!splitting_pays(parts) && is_short_enough()))
+    else if (parts == 1 || (!splitting_pays(parts) && block.holds_a_row()))
       plan_whole(needs_sort);
     else
       plan_split(parts, split_sample());
@@ -73,10 +52,8 @@ public:
       WCK_TRY(run_split(stream));
     else if (zeroed.count > 0)
       WCK_TRY(cudaMemsetAsync(zeroed.words, 0, zeroed.count * sizeof(uint32_t), stream));
-    if (whole.threads > 0) {
-      WCK_TRY(allow(top_of_whole_rows<K>, whole));
-      WCK_TRY(launch(top_of_whole_rows<K>, whole, stream, whole_call, whole_sample, whole_layout));
-    }
+    if (whole.threads > 0)
+      WCK_TRY(run_whole(stream));
     if (sort.parts == 0)
       return cudaSuccess;
     const Grid grid = {call.rows * sort.parts, RADIX};
@@ -95,20 +72,9 @@ private:
                : allow_shared(kernel, device.dynamic_shared_bytes());
   }
 
-  size_t bytes(unsigned threads, TopLayout layout) const {
-    return BlockTop<K>::bytes(call.k, threads, layout);
-  }
-  bool fits(unsigned threads, TopLayout layout) const {
-    return bytes(threads, layout) <= device.dynamic_shared_bytes();
-  }
-
-  // For candidates in the order of their source: room for n of them, or for as many as fit.
-  TopLayout layout_for(size_t n, unsigned threads) const {
-    const TopLayout least = {block_sorts ? unsigned(call.k) : 0, false, block_sorts};
-    for (size_t room = lesser(n, LIST_BYTES / sizeof(Word<K>)); room >= call.k; room /= 2)
-      if (fits(threads, {unsigned(room), false, block_sorts}))
-        return {unsigned(room), false, block_sorts};
-    return least;
+  // A row's share of `blocks`, up to the `useful` ones. A part counts its elements in 32 bits.
+  size_t parts_of_row(size_t blocks, size_t useful) const {
+    return greater(lesser(blocks / call.rows, useful), pieces(call.n, size_t(1) << 31));
   }
 
   Sample split_sample() const {
@@ -121,27 +87,10 @@ private:
     return (call.n - call.n / parts) * sizeof(K) >= SPLIT_FROM_BYTES + 2 * SPLIT_FROM_BYTES / parts;
   }
 
-  // True if one block can keep a row's candidates in shared memory.
-  bool is_short_enough() const {
-    return whole_row_plan().layout.room > (block_sorts ? call.k : 0) || call.k == call.n;
-  }
-
-  // A block's threads for n elements: one for so many, and more if the device would be left idle.
-  unsigned threads_for(size_t n, size_t keys_per_thread = KEYS_PER_THREAD) const {
-    unsigned threads = WARP;
-    while (threads < BUSY_THREADS && threads * keys_per_thread < n)
-      threads *= 2;
-    while (threads < TOP_THREADS && threads * size_t(4) < n &&
-           2 * threads * call.rows <= multiprocessors() * TOP_THREADS)
-      threads *= 2;
-    return threads;
-  }
-
   void plan_largest() {
-    const size_t filling = multiprocessors() * LARGEST_RESIDENT / call.rows;
     const size_t useful =
         call.n <= LARGEST_ALONE_UP_TO ? 1 : pieces(call.n, LARGEST_THREADS * LOADS_IN_FLIGHT);
-    const size_t parts = greater(lesser(filling, useful), pieces(call.n, size_t(1) << 31));
+    const size_t parts = parts_of_row(multiprocessors() * LARGEST_RESIDENT, useful);
     largest_each = pieces(pieces(call.n, parts), LARGEST_THREADS) * LARGEST_THREADS;
     largest_parts = unsigned(pieces(call.n, largest_each));
     largest_of_parts = largest_parts > 1 ? take(largest_parts) : call.out;
@@ -149,55 +98,19 @@ private:
 
   cudaError_t run_largest(cudaStream_t stream) const {
     const unsigned threads =
-        largest_parts > 1 ? LARGEST_THREADS : lesser(threads_for(call.n), LARGEST_THREADS);
+        largest_parts > 1 ? LARGEST_THREADS : lesser(block.threads_for(call.n), LARGEST_THREADS);
     WCK_TRY(launch(find_largest<K>, {call.rows * largest_parts, threads}, stream, call.in, call.n,
                    call.codec, largest_parts, largest_each, largest_of_parts));
     if (largest_parts == 1)
       return cudaSuccess;
-    return launch_dependent(
-        find_largest<K>, {call.rows, lesser(threads_for(largest_parts), LARGEST_THREADS)}, stream,
-        largest_of_parts, size_t(largest_parts), call.codec, 1u, size_t(largest_parts), call.out);
-  }
-
-  struct WholeRows {
-    unsigned threads;
-    Sample sample;
-    TopLayout layout;
-  };
-
-  // Has no sample if that would not pay, or its survivors not fit.
-  WholeRows sampled_rows(unsigned threads) const {
-    const size_t most_room = lesser(call.n / 2, device.dynamic_shared_bytes() / sizeof(Word<K>));
-    // A long row's sample costs reads of device memory, which come in 64 bytes.
-    const size_t run = SAMPLE_RUN * (call.n * sizeof(K) >= 2 * SPLIT_FROM_BYTES ? 2 : 1);
-    size_t samples = greater(lesser(ROW_SAMPLES, call.n / 4), call.n / ROW_STRIDE);
-    WholeRows plan = {threads, {}, {}};
-    do { // a larger sample gives a closer bound
-      plan.sample = Sample::of(call.n, call.k, threads, unsigned(run), samples);
-      plan.layout = {unsigned(lesser(plan.sample.room, most_room)), true, block_sorts};
-    } while (bytes(threads, plan.layout) > LIST_BYTES && (samples *= 2) <= call.n / 8);
-    if (call.n < threads * SAMPLED_FROM || plan.sample.room > most_room ||
-        !fits(threads, plan.layout))
-      plan.sample.taken = 0;
-    return plan;
-  }
-
-  WholeRows whole_row_plan() const {
-    // The filter is light work, so fewer threads do, unless they are too few groups for the sample.
-    const unsigned threads = threads_for(call.n);
-    for (unsigned fewer = threads_for(call.n, 4 * KEYS_PER_THREAD); fewer <= threads; fewer *= 2)
-      if (const WholeRows plan = sampled_rows(fewer);
-          plan.sample.taken > 0 &&
-          (fewer == threads || plan.layout.room <= fewer * KEYS_PER_THREAD / 2))
-        return plan;
-    const TopLayout all = layout_for(call.n, threads);
-    return {threads, {}, all.room == call.n ? all : layout_for(0, threads)};
+    return launch_dependent(find_largest<K>,
+                            {call.rows, lesser(block.threads_for(largest_parts), LARGEST_THREADS)},
+                            stream, largest_of_parts, size_t(largest_parts), call.codec, 1u,
+                            size_t(largest_parts), call.out);
   }
 
   void plan_whole(bool needs_sort) {
-    const WholeRows plan = whole_row_plan();
-    whole = {call.rows, plan.threads, bytes(plan.threads, plan.layout)};
-    whole_sample = plan.sample, whole_layout = plan.layout;
+    whole = block.whole_rows();
     whole_call = call;
     if (needs_sort) {
       whole_call.out = take(call.k);
@@ -205,17 +118,26 @@ private:
     }
   }
 
+  cudaError_t run_whole(cudaStream_t stream) const {
+    const Grid grid = {call.rows, whole.threads, block.bytes(whole.threads, whole.layout)};
+    WCK_TRY(allow(top_of_whole_rows<K>, grid));
+    return launch(top_of_whole_rows<K>, grid, stream, whole_call, whole.sample, whole.layout);
+  }
+
   void plan_split(size_t parts, Sample sample) {
-    const bool selects = sample.room <= BLOCK_SELECTS_AMONG && block_sorts == call.sorted;
+    const bool prefers_exact =
+        !call.sorted && call.k > EXACT_FROM && call.rows * call.n * sizeof(K) <= CACHED_BYTES;
+    const bool selects =
+        sample.room <= BLOCK_SELECTS_AMONG && block.sorts == call.sorted && !prefers_exact;
     split.parts = unsigned(parts);
     split.sample = sample;
     split.selects = selects;
-    split.layout = selects ? layout_for(sample.room, TOP_THREADS) : TopLayout{};
-    split.staging =
-        unsigned(greater<size_t>(LEAST_STAGED, split.layout.room * sizeof(Word<K>) /
-                                                   (sizeof(K) + sizeof(uint64_t)) / 8 * 8));
+    split.layout = selects ? block.layout_for(sample.room, TOP_THREADS) : TopLayout{};
+    // Survivors gather in the memory that the last block needs anyway.
+    const size_t spare = split.layout.room * sizeof(Word<K>) / (sizeof(K) + sizeof(uint64_t));
+    split.staging = greater(LEAST_STAGED, unsigned(spare / WARP * WARP));
     if (!selects && !call.sorted) { // an exact bound leaves nothing to select
-      split.sample.taken = 0, split.sample.room = call.k;
+      split.sample = Sample::none(call.k);
       split.survivors = call.out;
     } else
       split.survivors = take(sample.room);
@@ -250,17 +172,15 @@ private:
   Scratch &scratch;
   Device device;
   TopCall<K> call;
-  bool block_sorts; // the call is sorted, and one block can do that
+  BlockPlan<K> block;
   Zeroed zeroed = {};
 
   // Each kernel is left out while its parts or threads are 0.
   unsigned largest_parts = 0;
   size_t largest_each = 0;
   Rows<K> largest_of_parts = {};
-  Grid whole = {};
+  WholeRows whole = {};
   TopCall<K> whole_call = {};
-  Sample whole_sample = {};
-  TopLayout whole_layout = {};
   Split<K> split = {};
   RadixSort<K, Index> sort = {};
   size_t sort_n = 0;

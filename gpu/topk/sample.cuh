@@ -25,6 +25,8 @@ struct Sample {
   unsigned taken;                // the bound is the last of so many groups' keys; 0 for no sample
   size_t room;                   // for the elements that reach the bound
 
+  static Sample none(size_t room) { return {1, 1, 1, 0, 0, room}; }
+
   // The number of groups that hold one of the first k elements is at most as spread out as a
   // Poisson variable, and so is the number for as many as there is room for. `taken` lies well
   // between the two. Without a sample, the room is k.

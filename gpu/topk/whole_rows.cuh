@@ -1,7 +1,7 @@
 // Top-k with one block for each row. The block samples its row, lists the survivors in shared
 // memory during one read, and selects among them. If the sample has misled it, or there is none, it
 // selects among the whole row: in shared memory if that has room, and else with a read for each
-// digit and three more.
+// digit and two more.
 #pragma once
 
 #include "block_top.cuh"
