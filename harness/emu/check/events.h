@@ -97,7 +97,8 @@ EMU_HOT void emu_on_any_access(const emu_mem_op *op) {
     if (writes)
       emu_order_global_write();
   }
-  emu_check_unwritten(op);
+  if (op->area->unwritten || (!writes && op->area->kind == EMU_AREA_SHARED))
+    emu_check_unwritten(op);
   if (writes && EMU_RARE(emu_progress.watching) && !emu_watch_store(op))
     emu_note_progress();
 }
@@ -122,11 +123,11 @@ static inline void emu_on_stale_read(const emu_mem_op *op, const emu_past_access
 /* emu_on_access for the usual plain access, without a call; see emu_check_races_quickly. It is not
  * for steps that the livelock checker watches. */
 EMU_HOT bool emu_on_access_quickly(const emu_area *area, uintptr_t address, size_t bytes,
-                                   bool writes, emu_site site) {
-  const bool global = area->kind != EMU_AREA_SHARED;
+                                   uint32_t flags, emu_site site) {
+  const bool global = area->kind != EMU_AREA_SHARED, writes = flags & EMU_WRITES;
   if ((global && !(emu_stream_order_is_checked(area, writes) &&
                    emu_check_unwritten_quickly(area, address, bytes, writes))) ||
-      !emu_check_races_quickly(area, address, bytes, writes, site))
+      !emu_check_races_quickly(area, address, bytes, flags, site))
     return false;
   if (writes && global)
     emu_order_global_write();

@@ -31,17 +31,25 @@ static bool is_benign_read(const emu_mem_op *op, const emu_past_access *earlier)
   return (write & EMU_STRENGTH) != EMU_VOLATILE || !reads_now || !emu_is_linked(earlier);
 }
 
-/* The leniency of a default run, for an earlier access that does not happen before `op`. True if
- * `op` is a store that is harmless provided that it leaves memory as it was. */
-static bool judge_unordered(const emu_mem_op *op, const emu_past_access *earlier) {
-  const bool writes = op->flags & EMU_WRITES;
+/* A default run forgives some races between the threads of kernels. */
+static bool is_lenient(const emu_mem_op *op, const emu_past_access *earlier) {
   const emu_task *task = emu_task_of(earlier->thread);
-  const bool lenient = !emu_config.strict && emu_actor.task->kind == EMU_TASK_KERNEL &&
-                       task->kind == EMU_TASK_KERNEL && !op->asynchronous &&
-                       earlier->time != EMU_IN_FLIGHT && !emu_overlaps(task);
+  return !emu_config.strict && emu_actor.task->kind == EMU_TASK_KERNEL &&
+         task->kind == EMU_TASK_KERNEL && !op->asynchronous && earlier->time != EMU_IN_FLIGHT &&
+         !emu_overlaps(task);
+}
+
+static bool is_benign(const emu_mem_op *op, const emu_past_access *earlier) {
   const bool agreed = earlier->code & EMU_WRITES && earlier->code & EMU_AGREED;
-  const bool benign = lenient && (is_benign_read(op, earlier) || (agreed && !writes));
-  if (lenient && !benign && writes && (op->flags & EMU_STRENGTH) < EMU_ATOMIC &&
+  return (is_benign_read(op, earlier) || (agreed && !(op->flags & EMU_WRITES))) &&
+         is_lenient(op, earlier);
+}
+
+/* Judges an earlier access that does not happen before `op`. True if `op` is a store that is
+ * harmless provided that it leaves memory as it was. */
+static bool judge_unordered(const emu_mem_op *op, const emu_past_access *earlier) {
+  const bool writes = op->flags & EMU_WRITES, benign = is_benign(op, earlier);
+  if (is_lenient(op, earlier) && !benign && writes && (op->flags & EMU_STRENGTH) < EMU_ATOMIC &&
       emu_watch_store(op)) {
     if (!conflict.earlier.thread) {
       conflict.earlier = *earlier;
@@ -67,7 +75,10 @@ static bool judge_pair(const emu_mem_op *op, const emu_past_access *earlier) {
       emu_check_volatile_pair(op, earlier);
     return false;
   }
-  const emu_ordering ordering = emu_ordering_of(earlier, emu_wants_strict_finding(op->site));
+  const bool strictly = emu_wants_strict_finding(op->site);
+  if (!strictly && is_benign(op, earlier)) /* ordered or not, so the search is spared */
+    return false;
+  const emu_ordering ordering = emu_ordering_of(earlier, strictly);
   if (ordering == EMU_LENIENTLY_ORDERED)
     emu_report_race(op, earlier, ordering, true);
   return ordering == EMU_UNORDERED && judge_unordered(op, earlier);

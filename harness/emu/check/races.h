@@ -37,13 +37,12 @@ EMU_HOT bool emu_record_if_clearly_ordered(emu_page *page, size_t offset, size_t
 /* emu_check_races for a plain access whose size is a power of two and divides its address, if that
  * takes no call. If it gives false, emu_check_races can safely do the whole access again. */
 EMU_HOT bool emu_check_races_quickly(const emu_area *area, uintptr_t address, size_t bytes,
-                                     bool writes, emu_site site) {
+                                     uint32_t flags, emu_site site) {
   const size_t offset = address - area->origin;
   emu_page *page = area->shadow->pages[offset >> EMU_PAGE_BITS];
   if (!page || !(bytes >> page->cell_bits))
     return false;
-  const emu_past_access access = {emu_actor.thread, emu_order.now,
-                                  emu_access_code(site, writes ? EMU_WRITES : 0)};
+  const emu_past_access access = {emu_actor.thread, emu_order.now, emu_access_code(site, flags)};
   return emu_record_if_clearly_ordered(page, offset, bytes, access, area->kind != EMU_AREA_SHARED);
 }
 

@@ -7,7 +7,9 @@
 
 enum {
   MOST_NODES = 1 << 20,
-  FREE_VISITS = 1 << 18, /* searches may visit this many nodes, and one more for each step */
+  /* A visit costs about as much as a step, so these keep searches to a small part of the time. */
+  FREE_VISITS = 1 << 15,
+  STEPS_PER_VISIT = 8,
   JOINS_KEPT = 1024
 };
 
@@ -222,7 +224,7 @@ emu_coverage emu_sync_graph_covers(emu_sync_id clock, emu_rules rules,
     return EMU_COVERED;
   /* No node covers what came after it. */
   while (s->waiting && emu_sync_node_at(s->heap[0])->time > access->time) {
-    if (++graph.visits > FREE_VISITS + emu_actor.steps - graph.began_at_step) {
+    if (++graph.visits > FREE_VISITS + (emu_actor.steps - graph.began_at_step) / STEPS_PER_VISIT) {
       graph.exhausted = true;
       return EMU_NOT_KNOWN;
     }

@@ -6,13 +6,12 @@
 
 #include <string.h>
 
-enum { MOST_SUSPECTS = 16, WAITED_BITS = 1 << 16 };
+enum { MOST_SUSPECTS = 16, WAITED_BITS = 1 << 16, MOST_OLD_READS = 2048 };
 
 typedef struct {
   const emu_task *kernel;
   uintptr_t address;
   emu_site sites[2];
-  emu_thread_id reader; /* waits if it reads the word again; 0 once it has, or has written it */
   wc_finding finding;
 } suspect;
 
@@ -23,6 +22,34 @@ static size_t suspect_count;
  * A collision can only excuse a suspect. */
 static uint8_t waited[WAITED_BITS / 8];
 static bool has_waited;
+
+/* A hash table of the reads that got a value which a write has replaced. A thread that reads the
+ * word again, and has not written it, waits. */
+typedef struct {
+  uintptr_t address;
+  emu_thread_id thread;
+  emu_site sites[2]; /* of the read and the write; 0 once the thread has written the word */
+} old_read;
+
+static old_read old_reads[2 * MOST_OLD_READS];
+static size_t old_read_count;
+
+static old_read *find_old_read(emu_thread_id thread, uintptr_t address) {
+  size_t at = emu_mix(emu_mix(address) + thread) % WC_COUNT(old_reads);
+  while (old_reads[at].thread &&
+         (old_reads[at].thread != thread || old_reads[at].address != address))
+    at = (at + 1) % WC_COUNT(old_reads);
+  return &old_reads[at];
+}
+
+static bool add_old_read(emu_thread_id thread, uintptr_t address, const emu_site sites[2]) {
+  old_read *read = find_old_read(thread, address);
+  if (!read->thread && old_read_count == MOST_OLD_READS)
+    return false;
+  old_read_count += !read->thread;
+  *read = (old_read){address, thread, {sites[0], sites[1]}};
+  return true;
+}
 
 static void note_waited(uintptr_t key) {
   const size_t bit = emu_mix(key) % WAITED_BITS;
@@ -43,25 +70,25 @@ static bool is_warp_synchronous(const emu_mem_op *op, const emu_past_access *ear
   return op->area->kind == EMU_AREA_SHARED && (earlier->thread ^ emu_actor.thread) < EMU_LANES;
 }
 
-static bool is_worth_keeping(const emu_mem_op *op, const emu_site sites[2]) {
+static bool is_known(const emu_site sites[2]) {
   for (const suspect *known = suspects; known < suspects + suspect_count; known++)
     if (known->sites[0] == sites[0] && known->sites[1] == sites[1])
-      return false;
-  return suspect_count < MOST_SUSPECTS && !is_excused(op->address, sites);
+      return true;
+  return false;
 }
 
-static void add_suspect(const emu_mem_op *op, const emu_past_access *earlier, bool strict_only) {
+/* `reader` is the thread of the side that reads, or 0 if both write. */
+static void add_suspect(const emu_mem_op *op, const emu_past_access *earlier, emu_thread_id reader,
+                        bool strict_only) {
   const emu_site sites[2] = {op->site, emu_code_site(earlier->thread, earlier->code)};
-  if (emu_task_of(earlier->thread) != emu_actor.task || !is_worth_keeping(op, sites) ||
-      emu_ordering_of(earlier, emu_config.strict) == EMU_ORDERED)
+  if (emu_task_of(earlier->thread) != emu_actor.task || is_excused(op->address, sites) ||
+      emu_ordering_of(earlier, emu_config.strict) == EMU_ORDERED ||
+      (reader && !add_old_read(reader, op->address, sites)) || is_known(sites) ||
+      suspect_count == MOST_SUSPECTS)
     return;
   suspect *added = &suspects[suspect_count++];
-  *added = (suspect){.kernel = emu_actor.task,
-                     .address = op->address,
-                     .sites = {sites[0], sites[1]},
-                     .reader = !(op->flags & EMU_WRITES)       ? emu_actor.thread
-                               : !(earlier->code & EMU_WRITES) ? earlier->thread
-                                                               : 0};
+  *added =
+      (suspect){.kernel = emu_actor.task, .address = op->address, .sites = {sites[0], sites[1]}};
   added->finding = emu_finding_of(
       WC_FAULT_RACE,
       is_warp_synchronous(op, earlier)
@@ -78,13 +105,21 @@ void emu_check_volatile_pair(const emu_mem_op *op, const emu_past_access *earlie
     return;
   const bool strict_only = !is_warp_synchronous(op, earlier) || earlier->code & EMU_WRITES;
   if (!strict_only || emu_config.strict)
-    add_suspect(op, earlier, strict_only);
+    add_suspect(op, earlier, earlier->code & EMU_WRITES ? 0 : earlier->thread, strict_only);
+}
+
+bool emu_wants_stale_read(const emu_mem_op *op, const emu_past_access *write) {
+  if (!emu_config.strict || (op->flags & EMU_STRENGTH) != EMU_VOLATILE ||
+      (write->code & EMU_STRENGTH) != EMU_VOLATILE || old_read_count == MOST_OLD_READS)
+    return false;
+  const emu_site sites[2] = {op->site, emu_code_site(write->thread, write->code)};
+  return !is_excused(op->address, sites) && !find_old_read(emu_actor.thread, op->address)->thread &&
+         !emu_is_clearly_ordered(write, emu_actor.thread) &&
+         emu_ordering_of(write, true) != EMU_ORDERED;
 }
 
 void emu_suspect_stale_read(const emu_mem_op *op, const emu_past_access *write) {
-  if (emu_config.strict && (op->flags & EMU_STRENGTH) == EMU_VOLATILE &&
-      (write->code & EMU_STRENGTH) == EMU_VOLATILE)
-    add_suspect(op, write, true);
+  add_suspect(op, write, emu_actor.thread, true);
 }
 
 static bool is_own_poll(const emu_past_access *read) {
@@ -99,15 +134,12 @@ void emu_watch_for_waiting(const emu_mem_op *op, const emu_cell *cell) {
     note_waited(op->address);
     note_waited(op->site);
   }
-  for (suspect *known = suspects; known < suspects + suspect_count; known++) {
-    if (known->reader != emu_actor.thread || known->address != op->address)
-      continue;
-    known->reader = 0;
-    if (!writes) {
-      note_waited(known->sites[0]);
-      note_waited(known->sites[1]);
-    }
-  }
+  old_read *old = old_read_count ? find_old_read(emu_actor.thread, op->address) : NULL;
+  if (old && old->sites[0] && !writes) {
+    note_waited(old->sites[0]);
+    note_waited(old->sites[1]);
+  } else if (old)
+    old->sites[0] = 0;
 }
 
 void emu_judge_volatile_suspects(const emu_task *kernel) {
@@ -123,5 +155,8 @@ void emu_judge_volatile_suspects(const emu_task *kernel) {
 void emu_forget_waiting(void) {
   if (has_waited)
     memset(waited, 0, sizeof waited);
+  if (old_read_count)
+    memset(old_reads, 0, sizeof old_reads);
   has_waited = false;
+  old_read_count = 0;
 }

@@ -13,8 +13,10 @@
 
 /* `op` and `earlier` are volatile, one of them writes, and they are not clearly ordered. */
 void emu_check_volatile_pair(const emu_mem_op *op, const emu_past_access *earlier);
-/* The running thread has read a stale value, from before this write. If it waits for the write, it
- * will read again. */
+/* Whether the running thread should be given the value from before this write, to see if it waits
+ * for the write. Only strict checks ask for that, once for each thread and word. */
+bool emu_wants_stale_read(const emu_mem_op *op, const emu_past_access *write);
+/* It has been given that value, which differs from the new one. */
 void emu_suspect_stale_read(const emu_mem_op *op, const emu_past_access *write);
 /* Any volatile or atomic access, before it is recorded in its cell. */
 void emu_watch_for_waiting(const emu_mem_op *op, const emu_cell *cell);

@@ -25,14 +25,14 @@ EMU_HOT void emu_finish_access(void) {
 
 /* Most accesses are plain, aligned and clearly in order. This deals with those, without a call.
  * If it gives false, take the whole path. `bytes` is a power of two. */
-EMU_HOT bool emu_access_quickly(uintptr_t address, size_t bytes, bool writes, emu_site site) {
+EMU_HOT bool emu_access_quickly(uintptr_t address, size_t bytes, uint32_t flags, emu_site site) {
   const emu_area *area = *emu_cached_area(address);
   if (emu_running.steps_left <= 0 || emu_access_is_unfinished() || address % bytes || !area ||
       !emu_area_holds(area, address, bytes))
     return false;
   if (area->kind == EMU_AREA_READ_ONLY)
-    return !writes;
-  if (!emu_on_access_quickly(area, address, bytes, writes, site))
+    return !(flags & EMU_WRITES);
+  if (!emu_on_access_quickly(area, address, bytes, flags, site))
     return false;
   emu_running.steps_left--;
   return true;

@@ -75,14 +75,6 @@ static void remember(const emu_mem_op *op, const emu_past_access *write) {
                        .flag_site = emu_code_site(flag->thread, flag->code)};
 }
 
-/* Strict checks give the old value wherever the model allows it, to see whether the thread waits
- * for the word's first sync write. */
-static bool tests_for_waiting(const emu_past_access *write, emu_time kept) {
-  return emu_config.strict && kept != KEPT_SYNC &&
-         !emu_is_clearly_ordered(write, emu_actor.thread) &&
-         emu_ordering_of(write, true) != EMU_ORDERED;
-}
-
 bool emu_begin_stale_read(const emu_mem_op *op) {
   const span all = span_of(op);
   const emu_past_access write = all.cells->write;
@@ -100,8 +92,9 @@ bool emu_begin_stale_read(const emu_mem_op *op) {
   const bool flagged = remote && follows_flag(op, &write);
   const bool lags =
       remote && !emu_is_fenced(&write, flagged ? emu_own_order()->clock.acquired : UINT32_MAX);
-  if (!tests_for_waiting(&write, kept) &&
-      !(lags && (flagged || emu_is_linked(&write) || emu_chance(emu_policy.stale_odds))))
+  /* Each thread is tested in turn, until one waits or reads the new value. */
+  const bool tests = kept != KEPT_SYNC && emu_wants_stale_read(op, &write);
+  if (!tests && !(lags && (flagged || emu_is_linked(&write) || emu_chance(emu_policy.stale_odds))))
     return false;
 
   swapped.address = (void *)op->address;
@@ -109,17 +102,17 @@ bool emu_begin_stale_read(const emu_mem_op *op) {
   memcpy(&swapped.newest, swapped.address, swapped.bytes);
   for (size_t i = 0; i < all.count; i++) {
     memcpy((uint8_t *)swapped.address + i * all.width, kept_bytes(&all.cells[i]), all.width);
-    all.cells[i].others[0].time = NOTHING_KEPT;
   }
+  const bool differs = memcmp(&swapped.newest, swapped.address, swapped.bytes) != 0;
+  for (size_t i = 0; !(tests && differs) && i < all.count; i++)
+    all.cells[i].others[0].time = NOTHING_KEPT;
   if (kept != KEPT_FIRST) /* the older value may be a sync write too */
     emu_on_stale_read(op, &write, all.cells->link);
   emu_is_reading_stale = true;
   emu_note_progress();
-  if (kept == KEPT_SYNC || memcmp(&swapped.newest, swapped.address, swapped.bytes) == 0)
-    return true;
-  if (flagged && lags && kept == KEPT_FIRST)
+  if (differs && flagged && lags && kept == KEPT_FIRST)
     remember(op, &write);
-  else
+  if (differs && tests)
     emu_suspect_stale_read(op, &write);
   return true;
 }

@@ -15,11 +15,20 @@ EMU_HOT bool needs_checks(emu_mem_op *op) {
   return op->area->kind != EMU_AREA_READ_ONLY;
 }
 
+EMU_HOT bool load_quickly(void *to, const emu_mem_op *op, size_t bytes) {
+  if (op->bytes != bytes || !emu_access_quickly(op->address, bytes, EMU_READ_ONLY, op->site))
+    return false;
+  memcpy(to, (const void *)op->address, bytes);
+  return true;
+}
+
 void wc_emu_load_read_only(void *to, const volatile void *from, size_t bytes, size_t alignment) {
   emu_mem_op op = {
       .address = (uintptr_t)from, .bytes = bytes, .site = EMU_CALLER(), .flags = EMU_READ_ONLY};
   if (emu_running.thread && op.address % alignment)
     emu_source_misaligned(op.address, alignment, op.site);
+  if (load_quickly(to, &op, sizeof(uint32_t)) || load_quickly(to, &op, sizeof(uint64_t)))
+    return;
   if (needs_checks(&op)) {
     emu_source_step(op.site, op.address);
     emu_on_access(&op);

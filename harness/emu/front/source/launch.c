@@ -43,7 +43,8 @@ void wc_emu_configure(const wc_emu_shape *shape) {
   emu_push_launch(memcpy(&config, shape, sizeof config), EMU_CALLER());
 }
 
-void wc_emu_launch(wc_emu_kernel *kernel, void (*body)(void *), const void *closure, size_t bytes) {
+void wc_emu_launch_kernel(wc_emu_kernel *kernel, void (*body)(void *), const void *closure,
+                          size_t bytes) {
   emu_launch_config config;
   emu_site site;
   if (!emu_pop_launch(&config, &site)) {

@@ -36,6 +36,8 @@ extern const ptx_rule ptx_integer_rules[], ptx_bit_rules[], ptx_comparison_rules
 
 /* The general loop, for one destination and up to four sources. */
 ptx_run_function ptx_run_lanes;
+/* The same for two 16-bit values in each register, and for forms that read a predicate as `!p`. */
+ptx_run_function ptx_run_pairs, ptx_run_negated;
 
 /* Reads the selectors of a video instruction. False if they do not fit it. */
 bool ptx_decode_selectors(const ptx_arith_syntax *syntax, ptx_arith *out);

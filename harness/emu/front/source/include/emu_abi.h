@@ -79,7 +79,8 @@ extern wc_emu_window wc_emu_dynamic_shared;
 
 void wc_emu_configure(const wc_emu_shape *shape);
 /* Called by the kernel itself. Each thread runs `body` on its own copy of the closure's bytes. */
-void wc_emu_launch(wc_emu_kernel *kernel, void (*body)(void *), const void *closure, size_t bytes);
+void wc_emu_launch_kernel(wc_emu_kernel *kernel, void (*body)(void *), const void *closure,
+                          size_t bytes);
 cudaError_t wc_emu_launch_result(void); /* of the last launch */
 void wc_emu_declare_kernel(wc_emu_kernel *kernel);
 

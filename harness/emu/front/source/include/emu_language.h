@@ -97,7 +97,7 @@ inline const size_t counted = Kernel->shared_bytes += sizeof(Variables);
 template <wc_emu_kernel *Kernel, typename Body> WC_EMU_INLINE void launch(const Body &body) {
   static_assert(sizeof body <= 32764, "a kernel's parameters take at most 32,764 bytes");
   (void)&declared<Kernel>;
-  wc_emu_launch(Kernel, run<Body>, &body, sizeof body);
+  wc_emu_launch_kernel(Kernel, run<Body>, &body, sizeof body);
 }
 
 template <typename T> WC_EMU_INLINE bool declare(T &variable, const char *name) {
