@@ -22,6 +22,7 @@ include mk/sanitized.mk
 include mk/fuzz.mk
 include mk/ptx.mk
 include mk/mutate.mk
+include mk/tolerance.mk
 include mk/reports.mk
 include mk/lint.mk
 include mk/libraries.mk

@@ -36,8 +36,9 @@ $(FUZZ_KERNELS:%=$(FUZZ)/%): $(FUZZ)/%: $(BUILD)/obj/fuzz/%.o $(BUILD)/obj/fuzz/
 PARSER_SUPPORT := fuzz/parsers/parser.c fuzz/parsers/numbers.c
 PARSER_SOURCES := $(filter-out %/eval.c %/arrays.c,$(wildcard harness/tools/eval/*.c)) \
                   $(wildcard harness/emu/front/source/translate/*.c) harness/subject/traits.c \
-                  harness/case/case_load.c harness/case/case.c \
-                  $(addprefix harness/base/,error.c files.c lexer.c scalar.c suggest.c text.c)
+                  harness/case/case_load.c harness/case/case.c harness/case/range.c \
+                  $(addprefix harness/model/,model.c directives.c values.c c/parse.c c/parameters.c c/kernels.c) \
+                  $(addprefix harness/base/,error.c expression.c files.c lexer.c line_marker.c scalar.c suggest.c text.c)
 PARSER_FLAGS := -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 
 $(BUILD)/obj/sanitized/%.o: %.c mk/config.mk mk/fuzz.mk | $(DEPS) $(FUZZ)/libfuzzer.a

@@ -18,4 +18,4 @@ $(LIB)/skeletons/%: harness/tools/new/skeletons/%
 
 $(WARPCHECK): | $(PAIR_HEADERS) $(SKELETONS)
 
-$(patsubst tests/%.c,test-%,$(wildcard tests/pairs/test_*.c)): all
+$(patsubst tests/%.c,test-%,$(wildcard tests/pairs/test_*.c tests/c_models/test_*.c)): all

@@ -12,7 +12,7 @@
 typedef struct {
   uint64_t index;
   double expected, got;
-  double first_bound, change, intermediate;
+  double first_bound, change, absolute;
 } suspect;
 
 typedef struct {
@@ -53,20 +53,18 @@ static uint64_t find_suspects(const judgement *j, size_t index, const void *expe
   return count;
 }
 
-static double bound_of(const judgement *j, const suspect *s) {
-  return s->first_bound + 2 * s->change + j->tolerance.rounding * s->intermediate;
-}
+static double bound_of(const suspect *s) { return s->first_bound + 2 * s->change + s->absolute; }
 
 /* True if the element is right after all. That includes one on the edge of a NaN or an infinity,
  * such as 0/0, if the probe takes the model to the side that the subject is on. */
 static bool is_excused(const judgement *j, wc_type type, suspect *s, double probed, double cap) {
   if (cap > 0 && isfinite(probed))
-    s->intermediate = fmax(s->intermediate, fmin(fabs(probed), cap));
+    s->absolute = fmax(s->absolute, wc_absolute_bound(&j->tolerance, type, probed, cap));
   else if (cap == 0 && isfinite(probed) && isfinite(s->expected))
     s->change = fmax(s->change, fabs(probed - s->expected));
   else if (cap == 0 && (isfinite(probed) ? isfinite(s->got) : wc_is_close(type, probed, 0, s->got)))
     return true;
-  return wc_is_close(type, s->expected, bound_of(j, s), s->got);
+  return wc_is_close(type, s->expected, bound_of(s), s->got);
 }
 
 /* Returns whether any suspect is left. */
@@ -121,7 +119,7 @@ static void report(const judgement *j, size_t index) {
   for (uint64_t k = 0; j->suspects[index] && k < j->counts[index]; k++) {
     const suspect *s = &j->suspects[index][k];
     wc_differs(j->c->t, array, s->index, wc_from_real(array->type, s->expected),
-               wc_element(array->type, got, s->index), isfinite(s->expected) ? bound_of(j, s) : 0);
+               wc_element(array->type, got, s->index), isfinite(s->expected) ? bound_of(s) : 0);
   }
   for (uint64_t i = 0; !j->suspects[index] && i < array->n; i++) {
     const wc_scalar expected = wc_element(array->type, j->expected[index], i);

@@ -12,6 +12,8 @@
 enum {
   SHORT_AXIS = 32,     /* a size that cannot exceed this is not the length of a row */
   ELEMENTS_A_STEP = 8, /* how much larger than the product of the sizes an array may get */
+  FEW_ROWS = 4,
+  LONG_ROW = 1 << 10, /* if there must be more rows, a row longer than this is cut */
   FEW_ELEMENTS = 1 << 12
 };
 
@@ -89,6 +91,17 @@ static uint64_t most_elements(const wc_model_case *c) {
   return most;
 }
 
+/* The product of the least values of all free sizes but the first. */
+static uint64_t least_rows(const wc_model_case *c, const size_t *order, size_t count) {
+  uint64_t rows = 1;
+  for (size_t k = 1; k < count; k++) {
+    wc_range range;
+    wc_range_in_case(c, order[k], &range);
+    rows = times(rows, (uint64_t)wc_range_least(&range));
+  }
+  return rows;
+}
+
 static free_sizes propose_free_sizes(wc_model_case *c) {
   wc_test *t = c->t;
   size_t order[WC_MAX_PARAMETERS];
@@ -104,6 +117,9 @@ static free_sizes propose_free_sizes(wc_model_case *c) {
     const uint64_t most = (uint64_t)wc_range_most(&range);
     if (!balanced)
       wishes[k] = k ? wc_propose_extent(t, each, most) : wc_propose_size(t, 0, most);
+    if (!balanced && k == 0)
+      wishes[k] = wc_min(
+          wishes[k], wc_max(times(wishes[k], FEW_ROWS) / least_rows(c, order, count), LONG_ROW));
     if (out_of_reach || (k && most <= SHORT_AXIS && !reach))
       wishes[k] = wc_random_between(t, 0, wc_min(most, SHORT_AXIS));
     const uint64_t size = wc_range_pick(&range, wishes[k], t->index, wc_random(t));

@@ -73,6 +73,12 @@ double wc_first_bound(const wc_model_case *c, const wc_tolerance *tolerance, wc_
          tolerance->least;
 }
 
+/* An intermediate result may also underflow in the result's type, and then be scaled by an input.
+ */
+double wc_absolute_bound(const wc_tolerance *tolerance, wc_type type, double probed, double cap) {
+  return tolerance->rounding * fmin(fabs(probed), cap) + wc_to_real(type, (wc_scalar){1}) / 2 * cap;
+}
+
 enum { UPWARD, ONES, MAGNITUDES, OUTWARD, FIRST_RANDOM, FIRST_IN_RUNS = WC_PROBES - 10 };
 
 /* The last probes give runs of neighbours one direction, since the errors of a run of equal terms

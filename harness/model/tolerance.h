@@ -27,6 +27,9 @@ wc_tolerance wc_tolerance_of(const wc_model_case *c);
 double wc_first_bound(const wc_model_case *c, const wc_tolerance *tolerance, wc_type type,
                       double expected);
 
+/* The absolute part, from the element's value under a probe and the `cap` that the probe gave. */
+double wc_absolute_bound(const wc_tolerance *tolerance, wc_type type, double probed, double cap);
+
 enum { WC_PROBES = 34 };
 
 /* Changes the float inputs of a prepared run, within their limits. For a probe that measures the

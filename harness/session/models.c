@@ -7,6 +7,7 @@
 #include "model/directives.h"
 #include "subject/nvcc_flags.h"
 #include "subject/symbols.h"
+#include "subject/user_pairs.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -21,7 +22,8 @@ wc_build_status wc_session_load_models(wc_session *session, const char *path, bo
   wc_strings_add_all(&settings, &session->saved_settings);
   wc_strings_add_all(&settings, &config->settings);
   const wc_build_status status = wc_load_models(
-      path, &session->load.build, &(wc_model_overrides){config->call, config->against, &settings},
+      path, &session->load.build,
+      &(wc_model_overrides){config->call, config->against, &settings, session->arrays_are_given},
       is_pair, error);
   wc_strings_free(&settings);
   return status;
@@ -54,7 +56,8 @@ static bool is_only_directive(const wc_session *session, const char *word) {
   bool taken = false, sets_size = false;
   for (const wc_pair *const *pair = session->load.pairs; *pair; pair++) {
     const wc_c_model *own = wc_c_model_of(*pair);
-    taken |= own && wc_model_takes(&own->model, word);
+    for (char **took = own ? wc_pair_file_of(*pair)->settings.items : NULL; took && *took; took++)
+      taken |= strcmp(*took, word) == 0;
     sets_size |= own && wc_model_sets_size(&own->model, word);
   }
   return taken && !(sets_size && plain);

@@ -14,9 +14,10 @@ bool wc_is_pair_source(const char *path) { return wc_ends_with(path, ".c"); }
 
 /* Fused multiply-adds would make a model's result depend on the machine. Some of C's warnings, such
  * as for floats passed as doubles, become errors, since they would make a right kernel look wrong.
+ * With DWARF 5, addr2line 2.40 gives the lines of an included model the including file's name.
  */
 static void add_flags(wc_strings *argv) {
-  WC_ADD_WORDS(argv, "-std=gnu11", "-O2", "-g", "-fPIC", "-ffp-contract=off",
+  WC_ADD_WORDS(argv, "-std=gnu11", "-O2", "-gdwarf-4", "-fPIC", "-ffp-contract=off",
                "-fno-strict-aliasing", "-fstack-protector-strong",
                "-Werror=implicit-function-declaration", "-Werror=incompatible-pointer-types",
                "-Werror=int-conversion", "-Werror=return-type", "-Werror=format",

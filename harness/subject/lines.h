@@ -4,6 +4,9 @@
 
 #include "case/outcome.h"
 
+/* The name under which the generated lines of a model's call are compiled. */
+#define WC_CALLS_FILE "<calls>"
+
 /* Whether it is one of the toolkit's headers, or a file that exists only while nvcc runs. */
 bool wc_is_toolkits_file(const char *path);
 /* False for those, and for the emulator's and the system's headers. */

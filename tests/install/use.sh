@@ -48,7 +48,7 @@ exits 0 cmake -S . -B built -DCMAKE_PREFIX_PATH="$prefix"
 exits 0 cmake --build built
 cd built
 exits 0 ctest --output-on-failure -E ^failing
-said "0 tests failed out of 4"
+said "0 tests failed out of 5"
 exits 8 ctest --output-on-failure -R ^failing
 said "2 tests failed out of 2"
 said "wrong-result"

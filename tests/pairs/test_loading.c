@@ -120,6 +120,26 @@ START_TEST(a_worker_started_by_exec_finds_the_pair) {
 }
 END_TEST
 
+START_TEST(a_worker_started_by_exec_gets_the_model_with_its_overrides) {
+  setenv("WARPCHECK_LIB", build_path("lib/warpcheck"), 1);
+  wc_config config = emulator_config();
+  config.only = "axpy_f16";
+  config.frontend = WC_FRONTEND_SOURCE;
+  wc_strings_add(&config.settings, "N=77");
+  wc_session *session = loaded_session(
+      &config, (const char *[]){"tests/c_models/kernels.cu", "tests/c_models/models.c", NULL});
+  wc_worker worker = wc_worker_new_exec(&session->plan, 0, &(wc_strings){0}, 0);
+  wc_worker_send(&worker, 0, &(wc_job){0, WC_MODE_RANDOM, 0, 12, 1}, &session->plan.settings);
+  wc_workers_finish(&worker, 1);
+  const wc_shared_state *shared_state = worker.channels->shared_state;
+  ck_assert_msg(shared_state->done == 12, "%s", shared_state->outcome.message);
+  ck_assert_uint_eq(shared_state->record.size, 77);
+  wc_worker_free(&worker);
+  wc_session_close(session);
+  wc_strings_free(&config.settings);
+}
+END_TEST
+
 Suite *test_suite(void) {
   TCase *tests = NULL;
   Suite *suite = new_suite("loading pairs", &tests);
@@ -129,5 +149,6 @@ Suite *test_suite(void) {
   tcase_add_test(tests, a_case_file_names_its_pair_and_traits_apply);
   tcase_add_test(tests, eval_takes_a_pair);
   tcase_add_test(tests, a_worker_started_by_exec_finds_the_pair);
+  tcase_add_test(tests, a_worker_started_by_exec_gets_the_model_with_its_overrides);
   return suite;
 }

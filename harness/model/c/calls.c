@@ -1,6 +1,7 @@
 #include "model/c/calls.h"
 
 #include "model/c/glue.h"
+#include "subject/lines.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -12,7 +12,4 @@
 /* Appends the model's code; to an empty text, what all models share comes first. */
 void wc_write_calls(const wc_c_model *model, wc_text *text);
 
-/* The name under which the lines of that code go, but for those that the user wrote. */
-#define WC_CALLS_FILE "<calls>"
-
 #endif

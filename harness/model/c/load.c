@@ -142,7 +142,9 @@ static bool apply_overrides(loading *l, wc_c_model *own, wc_error *error) {
   if (overrides->against && !set_call(&own->against, overrides->against, "--against", 1, error))
     return wc_refuse(error, "--against: %s", error->text);
   for (char **word = overrides->settings->items; word && *word; word++) {
-    if (!wc_model_takes(&own->model, *word))
+    const size_t index = wc_model_find(&own->model, *word, strcspn(*word, "="));
+    const bool is_array = index < own->model.count && wc_is_array(&own->model.parameters[index]);
+    if (!wc_model_takes(&own->model, *word) || (is_array && overrides->arrays_are_given))
       continue;
     if (!wc_model_apply(&own->model, *word, error))
       return false;

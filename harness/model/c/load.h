@@ -9,6 +9,7 @@
 typedef struct {
   const char *call, *against; /* or NULL */
   const wc_strings *settings; /* each model applies the "NAME=VALUE" that it takes */
+  bool arrays_are_given;      /* it then takes none that sets an array's values */
 } wc_model_overrides;
 
 /* Makes the file's models users' pairs. If it defines a pair instead, this only sets `*is_pair`. */

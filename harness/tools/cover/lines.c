@@ -2,11 +2,15 @@
 
 #include "base/memory.h"
 #include "subject/lines.h"
+#include "subject/nvcc_flags.h"
 
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* The line of a model's call comes from one of these, and is no part of the subject. */
+#define CALL_FILES "*.c|*--call|*--against"
 
 enum { MOST_LINES = 1 << 24 }; /* #line can name any number */
 
@@ -118,7 +122,7 @@ bool wc_coverage_add(wc_coverage *coverage, const wc_text *json, wc_error *error
   for (size_t i = 0; ok && i < json_array_size(files); i++) {
     const json_t *file = json_array_get(files, i);
     const char *name = json_string_value(json_object_get(file, "file"));
-    if (name && wc_is_users_file(name))
+    if (name && wc_is_users_file(name) && !wc_matches_any(CALL_FILES, name))
       ok = add_file(file_called(coverage, name), file, error);
   }
   json_decref(root);

@@ -87,6 +87,7 @@ static wc_exit load_entries(wc_session *session) {
       wc_strings_add(&paths, strchr(*word, '=') + 1);
   if (subject)
     wc_strings_add(&paths, subject);
+  session->arrays_are_given = true;
   const wc_exit code = wc_session_load(session, &paths);
   wc_strings_free(&paths);
   return code;

@@ -23,6 +23,8 @@ warpcheck_add_test(NAME subject SOURCES indirect.cu BACKEND emu CASES 50
   DEFINITIONS "SUBJECT=<my scan.cu>" "$<TARGET_PROPERTY:settings,INTERFACE_COMPILE_DEFINITIONS>")
 warpcheck_add_test(NAME pair SOURCES histogram/pair.c histogram/right.cu BACKEND emu
   FRONTEND source CASES 50)
+warpcheck_add_test(NAME model SOURCES row_sum/kernel.cu row_sum/model.c BACKEND emu
+  FRONTEND source CASES 50 OPTIONS cols=1..32)
 warpcheck_add_test(NAME narrowed SOURCES scan_tile_bug.cu BACKEND emu CASES 50 TRAITS max-n=256 no-nan)
 
 # `ctest -E ^failing` leaves these out.
