@@ -33,7 +33,7 @@ template <class K> struct WarpTile {
 };
 
 // Whole warps call visit(tile, present), where bit i of `present` says that the lane's item i is in
-// the array. A warp stops when that returns false, which its lanes must agree on.
+// the array.
 template <class K, class Visit>
 __device__ inline void sweep(const K *array, size_t n, Visit visit) {
   using Tile = WarpTile<K>;
@@ -50,8 +50,7 @@ __device__ inline void sweep(const K *array, size_t n, Visit visit) {
     from += warps * Tile::SIZE;
     if (from < tail)
       next.load_whole(array, from);
-    if (!visit(tile, (1u << Tile::ITEMS) - 1))
-      return;
+    visit(tile, (1u << Tile::ITEMS) - 1);
   }
 
   // The two ragged ends go to the last warps, which have had the least to do.
@@ -66,8 +65,7 @@ __device__ inline void sweep(const K *array, size_t n, Visit visit) {
 #pragma unroll
     for (unsigned item = 0; item < Tile::ITEMS; item++)
       present |= unsigned(Tile::offset(item) < count) << item;
-    if (!visit(next, present))
-      return;
+    visit(next, present);
   }
 }
 

@@ -72,7 +72,6 @@ __global__ void __launch_bounds__(COUNT_THREADS, 1)
     for (unsigned i = 0; i < WarpTile<K>::ITEMS; i++)
       if (present >> i & 1)
         atomicAdd(&counts[found[i]], 1u);
-    return true;
   });
   __syncthreads();
   // Blocks start at different buckets, so that their atomics do not queue up.
@@ -194,7 +193,6 @@ __global__ void __launch_bounds__(KEEP_THREADS, KEEP_RESIDENT)
     queue.push(chosen >> (32 - WarpTile<K>::ITEMS) & present, [&](unsigned i) { return keys[i]; });
     if (queue.is_due())
       deliver(queue, map, buckets);
-    return true;
   });
   deliver(queue, map, buckets);
 }
