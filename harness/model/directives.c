@@ -227,8 +227,8 @@ bool wc_model_apply(wc_model *model, const char *line, wc_error *error) {
   if (!value_of(line))
     return refuse_directive(line, error);
   bool ok = true;
-  for (const char *next; ok && *line; line = next) {
-    const char *start = value_of(line), *end = next = next_setting(start);
+  for (const char *start, *next; ok && (start = value_of(line)); line = next) {
+    const char *end = next = next_setting(start);
     while (end > start && strchr(BLANKS ",;", end[-1]))
       end--;
     char *name = wc_format("%.*s", (int)name_length(line), line);

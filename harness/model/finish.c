@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define EACH_PARAMETER(p, model)                                                                   \
-  for (wc_parameter *p = (model)->parameters; p < (model)->parameters + (model)->count; p++)
+  for (wc_parameter * (p) = (model)->parameters; (p) < (model)->parameters + (model)->count; (p)++)
 
 /* The arrays of floats take the entry's type. Those of doubles do if there are none of floats. */
 static bool choose_generic(wc_model *model, wc_error *error) {

@@ -1,6 +1,5 @@
 #include "model/judge.h"
 
-#include "model/arrays.h"
 #include "model/tolerance.h"
 #include "trial/judge/tolerance.h"
 
@@ -20,6 +19,7 @@ typedef struct {
   wc_tolerance tolerance;
   wc_type types[WC_MAX_PARAMETERS]; /* the reference's */
   const void *expected[WC_MAX_PARAMETERS];
+  wc_reference_run second; /* the model's run on another poison */
   suspect *suspects[WC_MAX_PARAMETERS];
   uint64_t counts[WC_MAX_PARAMETERS]; /* of suspects, or for integers of differences */
 } judgement;
@@ -95,14 +95,15 @@ static void add_hint(const judgement *j, size_t index) {
   const wc_array *array = c->arrays[index];
   wc_outcome *outcome = c->t->outcome;
   const wc_difference *first = &outcome->diff.items[0];
-  const wc_scalar start = wc_element(array->type, c->before[index], first->index);
+  const void *second = j->second.arguments[index].data;
   const double error =
       fabs(wc_to_real(array->type, first->got) - wc_to_real(array->type, first->expected));
   bool has_halves = false;
   for (size_t i = 0; i < c->model->count; i++)
     has_halves |= wc_type_is_float(c->arguments[i].type) && wc_type_size(c->arguments[i].type) == 2;
   const char *hint = "";
-  if (wc_is_poisoned(array) && array->poison && first->expected.bits == start.bits)
+  if (second && wc_element(j->types[index], second, first->index).bits !=
+                    wc_element(j->types[index], j->expected[index], first->index).bits)
     hint = "the model leaves this element as it was, so the kernel must too";
   else if (!j->suspects[index] || !isfinite(error) || c->model->fixed_tolerance)
     return;
@@ -172,6 +173,6 @@ void wc_judge_outputs(const wc_model_case *c) {
     in_doubt = run_probe(&j, probe);
   if (first_wrong(&j) == c->model->count)
     return;
-  wc_check_reference(c, !at_start, j.expected);
+  wc_check_reference(c, !at_start, j.expected, &j.second);
   report(&j, first_wrong(&j));
 }

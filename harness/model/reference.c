@@ -69,19 +69,19 @@ static void check_output(const wc_model_case *c, size_t index, const wc_argument
   }
 }
 
-void wc_check_reference(const wc_model_case *c, bool at_start, const void *const *expected) {
-  wc_reference_run run;
+void wc_check_reference(const wc_model_case *c, bool at_start, const void *const *expected,
+                        wc_reference_run *run) {
   if (!c->model->callbacks.compute)
     return;
-  wc_prepare_reference(c, at_start, &run);
+  wc_prepare_reference(c, at_start, run);
   for (size_t i = 0; i < c->model->count; i++) {
     const wc_array *array = c->arrays[i];
-    const wc_type type = run.arguments[i].type;
+    const wc_type type = run->arguments[i].type;
     for (uint64_t k = 0; array && wc_is_poisoned(array) && k < array->n; k++)
-      wc_set_element(type, run.arguments[i].data, k, other_poison(array, type));
+      wc_set_element(type, run->arguments[i].data, k, other_poison(array, type));
   }
-  wc_run_reference(c, &run);
+  wc_run_reference(c, run);
   for (size_t i = 0; i < c->model->count; i++)
     if (expected[i])
-      check_output(c, i, &run.arguments[i], expected[i]);
+      check_output(c, i, &run->arguments[i], expected[i]);
 }

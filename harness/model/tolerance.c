@@ -87,7 +87,7 @@ static double direction(uint32_t probe, size_t parameter, uint64_t i, double x) 
   if (probe < FIRST_RANDOM)
     return probe == UPWARD ? 1 : copysign(1, x);
   const uint64_t run = probe < FIRST_IN_RUNS ? i : i >> 2 * (probe - FIRST_IN_RUNS + 1);
-  return wc_mix(run + wc_mix(probe * WC_MAX_PARAMETERS + parameter)) & 1 ? 1 : -1;
+  return wc_mix(run + wc_mix((uint64_t)probe * WC_MAX_PARAMETERS + parameter)) & 1 ? 1 : -1;
 }
 
 /* The values to which a probe may move the array's. A model may rely on a declared range. */

@@ -32,7 +32,9 @@ static json_t *differences_json(const wc_diff *diff) {
   for (const wc_difference *item = diff->items; item < diff->items + diff->kept; item++) {
     const wc_number_text expected = wc_scalar_format(diff->type, item->expected);
     const wc_number_text actual = wc_scalar_format(diff->type, item->got);
-    json_array_append_new(items, json_pack("{so ss ss so}", "index", wc_json_count(item->index),
+    json_array_append_new(items, json_pack("{so ss ss ss so}", "index", wc_json_count(item->index),
+                                           "subscripts",
+                                           wc_shape_subscripts(&diff->shape, item->index).text,
                                            "expected", expected.text, "actual", actual.text,
                                            "tolerance", wc_json_real(item->tolerance)));
   }

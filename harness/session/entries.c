@@ -2,6 +2,7 @@
 #include "session/steps.h"
 
 #include "base/suggest.h"
+#include "model/c/calls.h"
 #include "model/finish.h"
 #include "session/builtin.h"
 #include "session/models.h"
@@ -118,6 +119,9 @@ static wc_exit load_subjects(wc_session *session, const wc_strings *paths) {
       wc_warn("%s", error.text);
       code = WC_EXIT_USAGE;
     }
+    if (!loaded && strstr(error.text, WC_DEFAULT_CALL))
+      wc_warn("a model NAME_ref with no `call` directive calls the subject's function NAME, with "
+              "its parameters in order; add a line such as `// warpcheck: call f(in, out, n)`");
     advise(session, path, loaded);
   }
   if (code == WC_EXIT_PASS && session->plan.entries.count == 0) {

@@ -82,7 +82,8 @@ static bool describe(const char *library, wc_pair_copies *copies, wc_error *erro
   if (!dlopen(library, RTLD_NOW))
     return explain_loader(dlerror(), error);
   if (offer_count == first)
-    return wc_refuse(error, "it has no WC_PAIR(NAME, .test = ...)");
+    return wc_refuse(error, "it has no WC_PAIR(NAME, .test = ...), and no model, which is a "
+                            "function called NAME_ref; see `warpcheck new model`");
   if (offer_count > WC_MAX_USER_PAIRS)
     return wc_refuse(error, "a run has at most %d pairs", WC_MAX_USER_PAIRS);
   for (size_t i = first; i < offer_count; i++) {

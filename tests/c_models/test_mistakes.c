@@ -23,6 +23,7 @@ static const struct {
     {CALL "void twice_reff(int n, const float in[n], float out[n]);", "m.c:1:", "NAME_ref"},
     {"// warpcheck call twice(n)\n" HEAD BODY, "m.c:1:", "add the colon"},
     {"\n" HEAD BODY, "m.c:2:", "call twice<<<blocks, threads, 0, stream>>>(in, out, n)"},
+    {"void absent_ref(int n, float out[n]);", "m.c:1:", "no `call` directive"},
     {WITH("cal twice(n)"), "m.c:2:", "did you mean call?"},
     {WITH("nn=1..5"), "m.c:2:", "no parameter \"nn\""},
     {WITH("n=10..1"), "m.c:2:", "the range is empty"},

@@ -43,7 +43,7 @@ static const struct {
     {"twins", "--against", WRONG_AT(3), "out[3]: expected"},
     {"bare", "--call", "twice<<<1, 32, 0, stream>>>(in, out, n - n / 9)", "out[8] is not written"},
     {"rows", "--call", "copy_rows<<<1, 32, 0, stream>>>(in, out, rows, stride, stride)",
-     "out[0][1]"},
+     "leaves this element as it was"},
     {"twice", "--call", "twice<<<1, 2048, 0, stream>>>(in, out, count)", "cuda-error"},
     {"twice", "--call", "(void)stream, twice<<<1, 32>>>(in, out, count)", "stream"},
     {"with_stream", "--", "n=30..40", "cudaErrorInvalidValue"},

@@ -41,13 +41,13 @@ typedef struct {
 } wc_c_model;
 
 /* Sets the callbacks, and finishes the description. */
-bool wc_c_model_finish(wc_c_model *model, wc_error *error);
+bool wc_c_model_finish(wc_c_model *own, wc_error *error);
 
 /* NULL if the pair is no model in C. */
 const wc_c_model *wc_c_model_of(const wc_pair *pair);
 
 /* These pass a model to a worker that started by exec. The receiver makes it a user's pair. */
-bool wc_c_model_send(int fd, const wc_c_model *model);
+bool wc_c_model_send(int fd, const wc_c_model *own);
 bool wc_c_model_receive(int fd);
 
 #endif

@@ -10,6 +10,9 @@
 #include "model/c/c_model.h"
 
 /* Appends the model's code; to an empty text, what all models share comes first. */
-void wc_write_calls(const wc_c_model *model, wc_text *text);
+void wc_write_calls(const wc_c_model *own, wc_text *text);
+
+/* A compiler's error about a default call has this text. */
+#define WC_DEFAULT_CALL "wc_default_"
 
 #endif

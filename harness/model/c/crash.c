@@ -93,6 +93,9 @@ static void enter_on_large_stack(void) {
 bool wc_survives(void (*function)(void *), void *argument, bool large_stack, const void *library,
                  wc_crash *crash) {
   attempt a = {.function = function, .argument = argument, .library = library, .crash = crash};
+#ifdef __SANITIZE_ADDRESS__
+  large_stack = false; /* AddressSanitizer cannot follow swapcontext */
+#endif
   if (!stack)
     prepare_thread();
   if (sigsetjmp(a.escape, 0) != 0)

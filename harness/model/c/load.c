@@ -226,13 +226,10 @@ wc_build_status wc_load_models(const char *path, const wc_build_options *build,
   *is_pair = status == WC_BUILD_OK && wc_defines_pair(wc_text_str(&text), text.length);
   if (status == WC_BUILD_OK && !*is_pair) {
     loading l = {&functions, overrides, {.source = wc_strdup(path)}};
-    const bool found = wc_parse_models(wc_text_str(&text), text.length, &functions, error) &&
-                       (functions.count ||
-                        wc_refuse(error,
-                                  "%s: it has no WC_PAIR, and no model, which is a function called "
-                                  "NAME" WC_MODEL_SUFFIX "; see `warpcheck new model`",
-                                  path));
-    status = found ? build_and_adopt(&l, *build, error) : WC_BUILD_FAILED;
+    const bool parsed = wc_parse_models(wc_text_str(&text), text.length, &functions, error);
+    *is_pair = parsed && functions.count == 0;
+    if (!*is_pair)
+      status = parsed ? build_and_adopt(&l, *build, error) : WC_BUILD_FAILED;
     free(l.file.source);
   }
   wc_c_functions_free(&functions);

@@ -12,7 +12,8 @@ typedef struct {
   bool arrays_are_given;      /* it then takes none that sets an array's values */
 } wc_model_overrides;
 
-/* Makes the file's models users' pairs. If it defines a pair instead, this only sets `*is_pair`. */
+/* Makes the file's models users' pairs. If it defines a pair, or has no model, this only sets
+ * `*is_pair`. */
 wc_build_status wc_load_models(const char *path, const wc_build_options *build,
                                const wc_model_overrides *overrides, bool *is_pair, wc_error *error);
 

@@ -88,7 +88,8 @@ static void read_parameter(skeleton *s, const wc_declared_parameter *declared) {
   p->role = declared->is_pointer ? ARRAY : p->role;
 }
 
-#define EACH_PARAMETER(p, s) for (const parameter *p = (s)->items; p < (s)->items + (s)->count; p++)
+#define EACH_PARAMETER(p, s)                                                                       \
+  for (const parameter *(p) = (s)->items; (p) < (s)->items + (s)->count; (p)++)
 
 /* The guess is that the first integers are the extents of every array. With none, it is `n`. */
 static void add_sizes(const skeleton *s, const char *between, wc_text *text) {
