@@ -274,7 +274,10 @@ bool wc_load_subject(const char *path, const wc_load_options *options, wc_entrie
     free(library);
     library = NULL;
     if (!wc_ends_with(path, ".cu"))
-      return wc_refuse(error, "%s: a subject is a .cu file or a .so library", path);
+      return wc_refuse(error, "%s: a subject is a .cu file or a .so library%s", path,
+                       wc_matches_any("*.@(cuh|h|hh|hpp|hxx|inl)", path)
+                           ? "; to check a header, give a .cu file that includes it"
+                           : "");
     const wc_build_status status =
         options->jitter && options->build.backend == WC_BACKEND_GPU
             ? wc_build_with_jitter(path, &options->build, &library, &jittered, error)

@@ -109,6 +109,20 @@ START_TEST(a_subject_that_cannot_be_checked_says_why) {
 }
 END_TEST
 
+START_TEST(a_subject_that_is_no_cuda_text_says_what_it_is) {
+  static const char wide[] = "\xff\xfei\0n\0t\0", binary[] = "\x7f\x01\0\0\x90";
+  ran r = warpcheck("run", "--backend=emu", scratch_bytes("wide.cu", wide, sizeof wide - 1));
+  assert_exit(r, 2);
+  assert_contains(r.err, "it is UTF-16; save it as UTF-8");
+  r = warpcheck("run", "--backend=emu", scratch_bytes("binary.cu", binary, sizeof binary - 1));
+  assert_exit(r, 2);
+  assert_contains(r.err, "it has NUL bytes");
+  r = warpcheck("run", "--backend=emu", scratch_file("k.cuh", ENTRY));
+  assert_exit(r, 2);
+  assert_contains(r.err, "give a .cu file that includes it");
+}
+END_TEST
+
 START_TEST(traits_that_are_not_exported_draw_a_warning) {
   const char *file = scratch_file("k.cu", ENTRY "const char wck_traits[] = \"inplace\";");
   ran r = warpcheck("list", "--backend=emu", file);
@@ -177,6 +191,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, list_prints_only_names);
   tcase_add_loop_test(tests, a_subject_that_cannot_be_checked_says_why, 0, WC_COUNT(subjects));
   tcase_add_test(tests, a_fault_outranks_a_subject_that_does_not_compile);
+  tcase_add_test(tests, a_subject_that_is_no_cuda_text_says_what_it_is);
   tcase_add_test(tests, traits_that_are_not_exported_draw_a_warning);
   tcase_add_test(tests, a_shared_library_needs_a_gpu);
   tcase_add_test(tests, build_replaces_a_library_and_nothing_else);

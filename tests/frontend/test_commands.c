@@ -155,6 +155,16 @@ START_TEST(what_only_ptxas_refuses_does_not_compile) {
 }
 END_TEST
 
+START_TEST(faulty_inline_ptx_is_blamed_on_its_source_line) {
+  const ran r = on_emulator("run", scratch_file("a.cu", "__global__ void kernel(int *p) {\n"
+                                                        "  p[1] = 1;\n"
+                                                        "  asm volatile(\"frob;\");\n"
+                                                        "}\n"));
+  assert_exit(r, 2);
+  assert_contains(r.err, "/a.cu:3: ptxas error");
+}
+END_TEST
+
 Suite *test_suite(void) {
   TCase *tests = NULL;
   Suite *suite = new_suite("commands on the ptx front end", &tests);
@@ -170,6 +180,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, mutate_tells_a_killed_mutant_from_one_with_the_same_ptx);
   tcase_add_test(tests, further_files_are_linked_and_are_in_the_key);
   tcase_add_test(tests, what_only_ptxas_refuses_does_not_compile);
+  tcase_add_test(tests, faulty_inline_ptx_is_blamed_on_its_source_line);
   if (wc_libfuzzer_is_installed(&lack))
     tcase_add_test(tests, fuzz_finds_a_compared_value_that_a_campaign_does_not);
   return suite;

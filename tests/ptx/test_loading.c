@@ -4,6 +4,7 @@
 #include "tests/support/support.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #define HEAD ".version 8.0\n.target sm_80\n.address_size 64\n"
 
@@ -28,6 +29,7 @@ static const struct {
     {HEAD ".global .b8 a[2] = {1, 2, 3};", "a.ptx:4: the initialiser does not fit a"},
     {HEAD ".global .u64 a = b;", "a.ptx:4: expected a function, or a global"},
     {HEAD ".global .b32 a[65536][65536];", "a.ptx:4: a variable has more than"},
+    {HEAD ".global .b8 big[3221225472];", "has more than 1073741824 bytes: big"},
     {HEAD ".global .align 3 .b8 a;", "a.ptx:4: an alignment must be a power of two"},
     {HEAD ".func f() {}\n.func f() {}", "a.ptx:5: f is defined twice"},
     {HEAD ".entry k() {\n\nbra L;\n}", "a.ptx:6: there is no label L"},
@@ -117,6 +119,43 @@ START_TEST(texts_share_what_they_export_and_keep_the_rest) {
 }
 END_TEST
 
+/* The place of a stray store in the file `innermost`, which is inlined `depth` deep. Each call is
+ * on the next line, the last `users` of them in the user's file. */
+static wc_site stray_store(const char *innermost, int depth, int users) {
+  wc_text text = {0};
+  wc_text_printf(&text, HEAD ".file 1 \"%s\"\n.file 2 \"/src/a_long_name_of_mine.cu\"\n",
+                 innermost);
+  wc_text_printf(&text, ".entry k(.param .u64 words) { .reg .b64 p; ld.param.u64 p, [words];\n");
+  wc_text_printf(&text, ".loc 2 %d 1\n", depth);
+  for (int line = depth - 1; line > 0; line--)
+    wc_text_printf(&text, ".loc %d %d 1, function_name f, inlined_at %d %d 1\n",
+                   1 + (line > depth - users), line, 1 + (line + 1 > depth - users), line + 1);
+  wc_text_printf(&text, "st.global.u32 [p+%d], 0; }", WORDS * 4);
+  const wc_site site =
+      run_kernel(load_text(text.data), (launch){"k", .threads = 1})->first.sites[0];
+  wc_text_free(&text);
+  return site;
+}
+
+START_TEST(a_copy_of_cub_is_not_the_users_code) {
+  ck_assert_int_eq(mkdir(scratch_path("cub"), 0700), 0);
+  const char *header = scratch_path("cub/load.cuh");
+  ck_assert_str_eq(stray_store(header, 6, 2).file, header);
+  scratch_file("cub/version.cuh", "");
+  const wc_site site = stray_store(header, 6, 2);
+  ck_assert_str_eq(site.file, "/src/a_long_name_of_mine.cu");
+  ck_assert_uint_eq(site.line, 5);
+  ck_assert_str_eq(site.chain, "in load.cuh:1, from load.cuh:4, from a_long_name_of_mine.cu:6");
+}
+END_TEST
+
+START_TEST(a_long_chain_keeps_the_kernels_line) {
+  const wc_site site = stray_store("/src/unused.cuh", 40, 40);
+  assert_contains(site.chain, "from a_long_name_of_mine.cu:2, ");
+  assert_contains(site.chain, ", ..., from a_long_name_of_mine.cu:40");
+}
+END_TEST
+
 Suite *test_suite(void) {
   TCase *tests;
   Suite *suite = new_suite("PTX loading", &tests);
@@ -125,5 +164,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, a_kernel_says_what_a_launch_needs);
   tcase_add_test(tests, variables_start_with_their_values);
   tcase_add_test(tests, texts_share_what_they_export_and_keep_the_rest);
+  tcase_add_test(tests, a_copy_of_cub_is_not_the_users_code);
+  tcase_add_test(tests, a_long_chain_keeps_the_kernels_line);
   return suite;
 }

@@ -80,9 +80,10 @@ void ptx_parse_declarator(ptx_parser *parser, ptx_declaration *declaration) {
     if (parser->token.kind == ']')
       declaration->unsized = true;
     else
-      declaration->bytes *= ptx_parse_count(parser, PTX_MAX_VARIABLE_BYTES);
+      declaration->bytes *= ptx_parse_count(parser, UINT32_MAX);
     if (declaration->bytes > PTX_MAX_VARIABLE_BYTES)
-      ptx_refuse(parser, "a variable has more than %d bytes", PTX_MAX_VARIABLE_BYTES);
+      ptx_refuse(parser, "a variable has more than %d bytes: %.*s", PTX_MAX_VARIABLE_BYTES,
+                 (int)declaration->name.length, declaration->name.at);
     ptx_expect(parser, ']');
   }
 }

@@ -89,12 +89,29 @@ static const char *base_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
-/* Adds as many whole lines as fit. */
-static void append_line(wc_site *resolved, const char *joint, const ptx_source_line *line) {
+/* Adds the line if `spare` bytes are then left. */
+static bool append_line(wc_site *resolved, const char *joint, const ptx_source_line *line,
+                        size_t spare) {
   const size_t used = strlen(resolved->chain), room = sizeof resolved->chain - used;
-  if ((size_t)snprintf(resolved->chain + used, room, "%s%s %s:%u", used ? ", " : "", joint,
-                       base_name(line->file), line->line) >= room)
+  const int length = snprintf(resolved->chain + used, room, "%s%s %s:%u", used ? ", " : "", joint,
+                              base_name(line->file), line->line);
+  const bool fits = (size_t)length + spare < room;
+  if (!fits)
     resolved->chain[used] = '\0';
+  return fits;
+}
+
+/* Names the lines but `own`. The calls that the toolkit makes of itself are left out if the user
+ * has a line. A chain that is still too long loses its middle, and keeps the kernel's line. */
+static void write_chain(wc_site *resolved, const ptx_source_line *lines, size_t count, size_t own) {
+  const ptx_source_line *last = &lines[count - 1];
+  const size_t spare = strlen(", ..., from :4294967295") + strlen(base_name(last->file));
+  bool whole = !own || append_line(resolved, "in", &lines[0], 0);
+  for (size_t i = 1; whole && i + 1 < count; i++)
+    if (i != own && (lines[own].in_toolkit || !lines[i].in_toolkit || !lines[i + 1].in_toolkit))
+      whole = append_line(resolved, "from", &lines[i], spare);
+  if (last != &lines[own])
+    append_line(resolved, whole ? "from" : "..., from", last, 0);
 }
 
 void ptx_resolve(const emu_kernel *kernel, emu_site site, wc_site *resolved) {
@@ -114,9 +131,5 @@ void ptx_resolve(const emu_kernel *kernel, emu_site site, wc_site *resolved) {
   own = own < count ? own : 0;
   snprintf(resolved->file, sizeof resolved->file, "%s", lines[own].file);
   resolved->line = lines[own].line;
-  if (own)
-    append_line(resolved, "in", &lines[0]);
-  for (size_t i = 1; i < count; i++)
-    if (i != own)
-      append_line(resolved, "from", &lines[i]);
+  write_chain(resolved, lines, count, own);
 }
