@@ -8,6 +8,7 @@
 #include "subject/diagnosis.h"
 #include "subject/nvcc.h"
 #include "subject/nvcc_flags.h"
+#include "subject/paths.h"
 #include "subject/unresolved.h"
 
 #include <errno.h>
@@ -90,9 +91,17 @@ static wc_build_status open_build(wc_nvcc_build *build, wc_build_job *job) {
   return WC_BUILD_OK;
 }
 
+/* A library that -L finds is found there again when the subject is loaded. A framework's libraries
+ * are seldom on the loader's path. */
 static void add_host_flags(const wc_build_job *job, wc_strings *compile, wc_strings *link) {
   wc_emu_host_flags(wc_job_uses_clang(job) ? WC_COMPILER_CLANG : WC_COMPILER_GCC, compile, link);
   WC_ADD_WORDS(link, WC_LIST_UNRESOLVED);
+  WC_EACH_FLAG (flag, &job->nvcc_flags)
+    if (strcmp(flag.name, "-L") == 0) {
+      char *folder = wc_absolute_path(flag.value);
+      WC_ADD_WORDS(link, "-Xlinker", "-rpath", "-Xlinker", folder);
+      free(folder);
+    }
 }
 
 /* The linker finds the emulator's library under the runtime's name, before the toolkit's own. */

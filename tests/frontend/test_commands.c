@@ -1,4 +1,5 @@
 /* Each command on the ptx front end, with the real nvcc. */
+#include "base/process.h"
 #include "subject/build.h"
 #include "tests/support/program.h"
 #include "tests/support/reading.h"
@@ -143,6 +144,31 @@ START_TEST(further_files_are_linked_and_are_in_the_key) {
 }
 END_TEST
 
+START_TEST(start_up_code_runs_once_its_host_library_is_named) {
+  const char *source =
+      scratch_file("a.cu", "extern \"C\" unsigned enrol();\n"
+                           "static const unsigned enrolled = enrol();\n"
+                           "__global__ void kernel(const unsigned *in, unsigned *out) {\n"
+                           "  out[threadIdx.x] = 3 * in[threadIdx.x];\n"
+                           "}\n" SMALL_ENTRY);
+  const char *out = scratch_path("out");
+  ran r = on_emulator("run", PAIR, source, "--cases=5", "--out", out);
+  assert_exit(r, 3);
+  assert_contains(r.out, "start-up code: the emulator lacks enrol,");
+  assert_contains(r.out, "give its -L and -l in --nvcc-flags");
+
+  const char *library = scratch_file("framework.c", "unsigned enrol(void) { return 1; }");
+  const char *const compile[] = {
+      "cc", "-shared", "-fPIC", library, "-o", scratch_path("libframework.so"), NULL};
+  wc_text said = {0};
+  ck_assert(wc_process_ok(wc_run_program((char *const *)compile, 60, &said, &said)));
+  wc_text_free(&said);
+  r = on_emulator("run", PAIR, source, "--cases=5", "--out", out, "--nvcc-flags",
+                  kept(wc_format("-L %s -lframework", scratch_path("."))));
+  assert_exit(r, 0);
+}
+END_TEST
+
 START_TEST(what_only_ptxas_refuses_does_not_compile) {
   const ran r = on_emulator("run", scratch_file("a.cu", "__global__ void kernel(float *p) {\n"
                                                         "  __shared__ float a[8192], b[8192];\n"
@@ -179,6 +205,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, cover_counts_the_threads_of_all_workers);
   tcase_add_test(tests, mutate_tells_a_killed_mutant_from_one_with_the_same_ptx);
   tcase_add_test(tests, further_files_are_linked_and_are_in_the_key);
+  tcase_add_test(tests, start_up_code_runs_once_its_host_library_is_named);
   tcase_add_test(tests, what_only_ptxas_refuses_does_not_compile);
   tcase_add_test(tests, faulty_inline_ptx_is_blamed_on_its_source_line);
   if (wc_libfuzzer_is_installed(&lack))

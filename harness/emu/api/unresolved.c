@@ -35,8 +35,10 @@ void emu_check_unresolved(uintptr_t address, const void *context) {
     const size_t index = (address - table->pages) / EMU_UNRESOLVED_BYTES;
     if (index >= table->count)
       continue;
-    char what[200];
-    snprintf(what, sizeof what, "%.150s, which the subject uses and does not define",
+    char what[256];
+    snprintf(what, sizeof what,
+             "%.120s, which the subject uses and does not define; if a host library does, "
+             "give its -L and -l in --nvcc-flags",
              table->names[index]);
     emu_report_unsupported(site_of_use(address, context), what);
   }
