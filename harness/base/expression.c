@@ -23,7 +23,9 @@ static bool read_sum(reader *r, wc_variable *result);
 static char peek(reader *r) {
   while (r->at < r->end && isspace((unsigned char)*r->at))
     r->at++;
-  return r->at < r->end ? *r->at : (char)0;
+  if (r->at == r->end)
+    return 0;
+  return *r->at;
 }
 
 static bool take(reader *r, char mark) { return peek(r) == mark && ++r->at; }

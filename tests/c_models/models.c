@@ -3,7 +3,7 @@
 #include <stdint.h>
 
 #define DOUBLED(x) (2 * (x))
-#define ARRAY(name, extent) name[restrict extent]
+#define ARRAY(name, extent) name[restrict(extent)]
 
 typedef const float input;
 

@@ -115,7 +115,7 @@ bool wc_propose_balanced(wc_test *t, size_t count, uint64_t *sizes) {
       (t->draw->first_attempt && wc_fixed_size(plan->backend, plan->tier, t->index, &fixed)))
     return false;
   uint64_t room = random_limit(t) * (count == 2 ? 4 : 16);
-  const uint64_t longest = UINT64_C(4) << (wc_bit_width(room) - 1) / count;
+  const uint64_t longest = UINT64_C(4) << wc_bit_width(room / 2) / count;
   const size_t first = wc_random(t) % count;
   for (size_t i = 0; i < count; i++)
     room /= sizes[(first + i) % count] = wc_max(1, random_size(t, wc_min(room, longest)));
