@@ -77,13 +77,14 @@ START_TEST(a_file_with_a_bom_and_crlf_is_the_same_file) {
 END_TEST
 
 START_TEST(eval_finds_the_sizes_from_the_numbers) {
+  const char *subject = "subject=" KERNELS, *model = "model=" MODELS;
   const char *numbers = scratch_file("x.csv", "x,y\n1,10\n2,20\n3,30\n4,40\n");
-  ran r = warpcheck("eval", "axpy_f32", numbers, "column=x", "y=y", "a=0.5", "subject=" KERNELS,
-                    "model=" MODELS, ON_SOURCE);
+  ran r =
+      warpcheck("eval", "axpy_f32", numbers, "column=x", "y=y", "a=0.5", subject, model, ON_SOURCE);
   assert_exit(r, 0);
   ck_assert_str_eq(r.out, "10.5\n21\n31.5\n42\n");
-  r = warpcheck("eval", "rows", numbers, "column=y", "cols=2", "stride=2", "subject=" KERNELS,
-                "model=" MODELS, ON_SOURCE);
+  r = warpcheck("eval", "rows", numbers, "column=y", "cols=2", "stride=2", subject, model,
+                ON_SOURCE);
   assert_exit(r, 0);
   ck_assert_str_eq(r.out, "10\n20\n30\n40\n");
 }
