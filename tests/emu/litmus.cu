@@ -285,3 +285,48 @@ KERNEL(read_only_load_of_own_write, 1, 64) {
   USE(__ldg(&DATA));
 }
 KERNEL(read_only_load_before_write, 1, 1) { DATA = __ldg(&DATA) + 1; }
+
+// ---- A barrier is known by the calls that lead to it
+__device__ __forceinline__ void inlined_barrier() { __syncthreads(); }
+__device__ __noinline__ void called_barrier() { __syncthreads(); }
+
+template <void Wait(), bool Divergent> __device__ void wait_in_helper(int *memory) {
+  if (Divergent ? THREAD % 2 : BLOCK) {
+    Wait();
+    USE(1);
+  } else {
+    atomicAdd(&FLAG, 1);
+    Wait();
+  }
+}
+KERNEL(uniform_helper, 2, 64) { wait_in_helper<called_barrier, false>(memory); }
+KERNEL(divergent_inlined_helper, 1, 64) { wait_in_helper<inlined_barrier, true>(memory); }
+KERNEL(divergent_called_helper, 1, 64) { wait_in_helper<called_barrier, true>(memory); }
+
+// A host compiler may copy the calls into both branches, to spare the second test.
+KERNEL(copied_helper, 1, 64) {
+  const bool odd = THREAD % 2;
+  if (odd)
+    USE(1);
+  inlined_barrier();
+  if (odd)
+    USE(2);
+  called_barrier();
+  if (odd)
+    USE(3);
+}
+
+// ---- Blocks that wait for each other must fit the device that their library was told of
+__global__ void wait_for_grid(int *memory) {
+  atomicAdd(&FLAG, 1);
+  UNTIL(atomicAdd(&FLAG, 0) == int(gridDim.x));
+}
+
+static void fill_device(int *memory, int more, cudaStream_t stream) {
+  int processors, each;
+  OK(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
+  OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, wait_for_grid, 1, 0));
+  wait_for_grid<<<processors * each + more, 1, 0, stream>>>(memory);
+}
+FIXTURE(grid_fills_device) { fill_device(memory, 0, stream); }
+FIXTURE(grid_exceeds_device) { fill_device(memory, 1, stream); }

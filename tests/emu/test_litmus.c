@@ -80,9 +80,11 @@ END_TEST
 
 static void build_for_source(void) { build_fixtures("litmus.cu", WC_FRONTEND_SOURCE); }
 static void build_for_ptx(void) { build_fixtures("litmus.cu", WC_FRONTEND_PTX); }
+static void build_ptx_only(void) { build_fixtures("litmus_ptx.cu", WC_FRONTEND_PTX); }
 
 /* A test case for the table's rows, whose kernels `build` compiles once. */
-static void add_table(Suite *suite, const char *table, wc_frontend frontend, SFun build) {
+static void add_table(Suite *suite, const char *name, const char *table, wc_frontend frontend,
+                      SFun build) {
   const int first = row_count;
   FILE *lines = fopen(table, "r");
   for (char line[512]; lines && fgets(line, sizeof line, lines) && row_count < MOST_ROWS;) {
@@ -93,7 +95,7 @@ static void add_table(Suite *suite, const char *table, wc_frontend frontend, SFu
   }
   if (!lines || fclose(lines) != 0)
     wc_die("cannot read %s", table);
-  TCase *tests = tcase_create(wc_frontend_name(frontend));
+  TCase *tests = tcase_create(name);
   tcase_set_timeout(tests, 120);
   tcase_add_unchecked_fixture(tests, build, NULL);
   tcase_add_loop_test(tests, a_litmus_test_has_its_verdicts_under_every_schedule, first, row_count);
@@ -103,8 +105,10 @@ static void add_table(Suite *suite, const char *table, wc_frontend frontend, SFu
 Suite *test_suite(void) {
   Suite *suite = suite_create("litmus tests");
   wc_error nvcc;
-  add_table(suite, "tests/emu/litmus.tsv", WC_FRONTEND_SOURCE, build_for_source);
-  if (wc_ptx_compiler(&nvcc))
-    add_table(suite, "tests/emu/litmus.tsv", WC_FRONTEND_PTX, build_for_ptx);
+  add_table(suite, "source", "tests/emu/litmus.tsv", WC_FRONTEND_SOURCE, build_for_source);
+  if (wc_ptx_compiler(&nvcc)) {
+    add_table(suite, "ptx", "tests/emu/litmus.tsv", WC_FRONTEND_PTX, build_for_ptx);
+    add_table(suite, "ptx-only", "tests/emu/litmus_ptx.tsv", WC_FRONTEND_PTX, build_ptx_only);
+  }
   return suite;
 }

@@ -202,7 +202,7 @@ static const struct {
 } refusals[] = {
     {"tex.1d.v4.s32.s32 {%r0, %r1, %r2, %r3}, [%d0, {%t}];", "tex.1d.v4.s32.s32 (textures)", NULL},
     {"mov.u32 %x, %cluster_ctarank;", "%cluster_ctarank (clusters)", NULL},
-    {"ld.shared::cluster.u32 %x, [%r0];", "ld.shared::cluster.u32", NULL},
+    {"mapa.shared::cluster.u32 %x, %r0, 0;", "mapa.shared::cluster.u32 (clusters)", NULL},
     {"wgmma.fence.sync.aligned;", "wgmma.fence", NULL},
     {"ld.global.sideways.u32 %x, [%own];", "ld.global.sideways.u32", NULL},
     {"frobnicate.u32 %x, %t;", "frobnicate.u32", NULL},

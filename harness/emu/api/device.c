@@ -2,6 +2,7 @@
 
 #include "emu/common/findings.h"
 #include "emu/core/device.h"
+#include "emu/core/residency.h"
 
 #include <stdio.h>
 
@@ -57,14 +58,22 @@ static properties_13 current_properties_13(void) {
   return (properties_13){WC_EMU_PROPERTIES(VALUE, DROPPED)};
 }
 
+static cudaError_t tell_properties(int device, emu_site site) {
+  emu_note_processors_told(site);
+  return emu_check_device(device);
+}
+
 /* CUDA 12's headers rename the call, and 13's do not. */
 EMU_HOST_API(cudaGetDeviceProperties_v2, (struct cudaDeviceProp * properties, int device),
-             emu_check_device(device) ?: EMU_ANSWER(properties, properties_12()))
+             tell_properties(device, EMU_CALLER()) ?: EMU_ANSWER(properties, properties_12()))
 EMU_HOST_API(cudaGetDeviceProperties, (properties_13 * properties, int device),
-             emu_check_device(device) ?: EMU_ANSWER(properties, current_properties_13()))
+             tell_properties(device, EMU_CALLER())
+                 ?: EMU_ANSWER(properties, current_properties_13()))
 
 static int attribute_value(enum cudaDeviceAttr attribute, emu_site site) {
   const struct cudaDeviceProp properties = properties_12();
+  if (attribute == cudaDevAttrMultiProcessorCount)
+    emu_note_processors_told(site);
 #define ATTRIBUTE_CASE(name, number, field)                                                        \
   case cudaDevAttr##name:                                                                          \
     return (int)properties.field;

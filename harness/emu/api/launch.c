@@ -3,6 +3,7 @@
 #include "emu/api/device.h"
 #include "emu/api/streams.h"
 #include "emu/common/findings.h"
+#include "emu/core/residency.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,20 +30,18 @@ bool emu_pop_launch(emu_launch_config *config, emu_site *site) {
   return true;
 }
 
-static void check_attribute(const cudaLaunchAttribute *attribute) {
+static void apply_attribute(const cudaLaunchAttribute *attribute, emu_kernel *kernel) {
   const cudaLaunchAttributeValue *value = &attribute->val;
   switch (attribute->id) {
   case cudaLaunchAttributeCooperative:
-    if (value->cooperative)
-      emu_refuse("cooperative launches");
+    kernel->is_cooperative = value->cooperative;
     return;
   case cudaLaunchAttributeClusterDimension:
     if (value->clusterDim.x > 1 || value->clusterDim.y > 1 || value->clusterDim.z > 1)
       emu_refuse("clusters");
     return;
   case cudaLaunchAttributeProgrammaticStreamSerialization:
-    if (value->programmaticStreamSerializationAllowed)
-      emu_refuse("programmatic dependent launches");
+    kernel->is_dependent = value->programmaticStreamSerializationAllowed;
     return;
   case cudaLaunchAttributeIgnore: /* the rest are hints */
   case cudaLaunchAttributeAccessPolicyWindow:
@@ -91,21 +90,25 @@ cudaError_t emu_launch(const emu_function *function, const emu_launch_config *co
     return emu_spoil_capture_of(emu_find_stream(config->stream), error);
   if (function->needs_cluster)
     emu_refuse("clusters");
-  for (unsigned i = 0; i < config->attribute_count; i++)
-    check_attribute(&config->attributes[i]);
   const emu_dim3 grid = config->grid, block = config->block;
   const uint32_t threads = block.x * block.y * block.z;
-  const emu_kernel kernel = {
-      .frontend = function->frontend,
-      .code = function->code,
-      .site_base = function->site_base,
-      .grid = {grid.x, grid.y, grid.z},
-      .block = {block.x, block.y, block.z},
-      .shared_bytes = config->shared_bytes,
-      .shared_limit = function->set.has_dynamic_limit ? EMU_MAX_SHARED : EMU_DEFAULT_SHARED,
-      .threads = threads,
-      .occupancy = emu_function_occupancy(function, threads, config->shared_bytes),
-      .blocks = (uint64_t)grid.x * grid.y * grid.z};
+  emu_kernel kernel = {.frontend = function->frontend,
+                       .code = function->code,
+                       .site_base = function->site_base,
+                       .grid = {grid.x, grid.y, grid.z},
+                       .block = {block.x, block.y, block.z},
+                       .shared_bytes = config->shared_bytes,
+                       .shared_limit =
+                           function->set.has_dynamic_limit ? EMU_MAX_SHARED : EMU_DEFAULT_SHARED,
+                       .threads = threads,
+                       .occupancy = emu_function_occupancy(function, threads, config->shared_bytes),
+                       .blocks = (uint64_t)grid.x * grid.y * grid.z};
+  for (unsigned i = 0; i < config->attribute_count; i++)
+    apply_attribute(&config->attributes[i], &kernel);
+  if (kernel.is_cooperative &&
+      kernel.blocks > (uint64_t)emu_processors_for(emu_call.site) * kernel.occupancy)
+    return emu_spoil_capture_of(emu_find_stream(config->stream),
+                                cudaErrorCooperativeLaunchTooLarge);
   return emu_submit(config->stream, &(emu_task){.kind = EMU_TASK_KERNEL,
                                                 .site = emu_call.site,
                                                 .data = packed,

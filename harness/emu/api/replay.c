@@ -37,6 +37,9 @@ static cudaError_t launch(cudaGraphExec_t executable, cudaStream_t stream) {
   cudaStream_t branches[EMU_BRANCHES] = {stream};
   for (uint32_t i = 1; i < graph->branches; i++)
     branches[i] = emu_new_stream(false);
+  /* A dependent launch in the graph must not take an earlier kernel for its primary. */
+  if (graph->first && graph->first->task.kind == EMU_TASK_KERNEL)
+    graph->first->task.kernel.is_dependent = false;
   for (emu_node *at = graph->first; at; at = at->next) {
     at->queued = emu_enqueue(branches[at->branch]->queue, &at->task,
                              at->after ? &at->after->queued->clock : NULL);

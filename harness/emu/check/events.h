@@ -35,7 +35,10 @@ static inline void emu_on_turn(emu_block_order *block) {
   emu_order_enter_block(block, emu_actor.task->kernel.follows);
 }
 static inline void emu_on_thread_end(void) { emu_note_progress(); }
-static inline void emu_on_block_end(emu_block_order *block) { emu_order_end_block(block); }
+static inline void emu_on_block_end(emu_block_order *block) {
+  emu_order_trigger_by_ending(block);
+  emu_order_end_block(block);
+}
 /* The host has waited for everything. */
 void emu_on_epoch_end(void);
 

@@ -33,6 +33,12 @@ void emu_order_trigger(void) {
   emu_log_trigger(emu_actor.thread, emu_order_advance());
 }
 
+void emu_order_trigger_by_ending(const emu_block_order *block) {
+  const emu_past_access first = {.thread = block->serial << EMU_RANK_BITS};
+  if (!emu_precedes_trigger(&first))
+    emu_log_trigger(first.thread, emu_order.now + 1);
+}
+
 bool emu_overlaps(const emu_task *task) {
   const emu_task *primary =
       emu_actor.task->kind == EMU_TASK_KERNEL ? emu_actor.task->kernel.primary : NULL;

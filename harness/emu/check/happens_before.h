@@ -27,6 +27,8 @@ bool emu_lacks_only_fence(const emu_past_access *write);
 void emu_order_await_primary(void);
 /* The running thread lets the kernel behind its own start. */
 void emu_order_trigger(void);
+/* A block that has not triggered the next kernel does so when it ends. */
+void emu_order_trigger_by_ending(const emu_block_order *block);
 /* Whether the running kernel may have started before `task` ended. */
 bool emu_overlaps(const emu_task *task);
 

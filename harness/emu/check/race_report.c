@@ -65,7 +65,7 @@ static void report(wc_finding *finding, const emu_mem_op *op, const emu_past_acc
 
 void emu_report_race(const emu_mem_op *op, const emu_past_access *earlier, emu_ordering ordering,
                      bool strict_only) {
-  if (strict_only && !emu_wants_strict_finding(op->site))
+  if (op->area->is_toolkits || (strict_only && !emu_wants_strict_finding(op->site)))
     return;
   wc_finding finding = describe_race(op, earlier, ordering);
   report(&finding, op, earlier, strict_only);

@@ -50,6 +50,7 @@ typedef struct {
    * it is to be reported now. The read is `earlier` and `op` the store, or else it is `op`. */
   bool (*hold_finding)(const struct emu_past_access *earlier, const struct emu_mem_op *op,
                        const wc_finding *finding);
+  bool has_stacks; /* each thread takes a stack of the host's, so fewer can be resident */
 } emu_frontend;
 
 struct emu_kernel {
@@ -62,6 +63,9 @@ struct emu_kernel {
   uint32_t threads;    /* of one block */
   uint32_t occupancy;  /* how many of its blocks one multiprocessor holds */
   uint64_t blocks, started, finished;
+  uint32_t processors; /* those that its blocks may count on; 0 until that matters */
+  bool is_cooperative; /* all its blocks are resident together */
+  void *workspace;     /* of a cooperative launch; see core/grid_sync.h */
   /* A programmatic dependent launch may start before its primary, the kernel ahead of it on its
    * stream, has ended. `primary` is set when it is queued. */
   bool is_dependent;

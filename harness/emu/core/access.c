@@ -2,6 +2,7 @@
 
 #include "emu/common/findings.h"
 #include "emu/core/blocks.h"
+#include "emu/core/grid_sync.h"
 #include "emu/core/tasks.h"
 #include "emu/core/threads.h"
 
@@ -41,6 +42,12 @@ bool emu_before_sync_access(const emu_mem_op *op, bool reads) {
 
 void emu_sync_access(const emu_mem_op *op, bool reads, bool may_lag) {
   const bool global = op->area->kind != EMU_AREA_SHARED;
+  if (EMU_RARE(emu_is_grid_sync(op))) {
+    emu_grid_sync_access(op);
+    if (op->flags & EMU_WRITES)
+      emu_wake_spinners();
+    return;
+  }
   may_lag &= (global || emu_config.strict) && op->bytes <= sizeof(uint64_t);
   if (reads)
     emu_note_reread(op->address);

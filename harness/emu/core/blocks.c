@@ -3,7 +3,10 @@
 #include "emu/check/events.h"
 #include "emu/common/sink.h"
 #include "emu/core/device.h"
+#include "emu/core/grid_sync.h"
 #include "emu/core/hangs.h"
+#include "emu/core/mbarriers.h"
+#include "emu/core/residency.h"
 #include "emu/core/threads.h"
 
 #include <string.h>
@@ -16,13 +19,16 @@ enum {
    * 65,530 mappings that Linux gives a process. */
   MOST_BLOCKS = 1024,
   MOST_THREADS = 24576,
+  /* Where threads need no stacks, a grid that the device holds can be resident as a whole. */
+  DEVICE_BLOCKS = EMU_H100_PROCESSORS * EMU_PROCESSOR_BLOCKS,
+  DEVICE_THREADS = EMU_H100_PROCESSORS * EMU_PROCESSOR_THREADS,
   TURN_STEPS = 64,        /* what a turn counts as, besides its own steps */
   OVERDUE_STEPS = 1 << 21 /* no block waits longer for a turn, whatever the policy */
 };
 
 static emu_task *kernels[EMU_QUEUES];
 static uint32_t kernel_count;
-static emu_block *resident[MOST_BLOCKS]; /* oldest first */
+static emu_block *resident[DEVICE_BLOCKS]; /* oldest first */
 static uint32_t resident_count, resident_threads;
 static emu_block *idle;
 static uint64_t changed_at;  /* the step at which a block last came or went */
@@ -47,6 +53,8 @@ void emu_kernel_start(emu_task *task, bool follows_all) {
   task->kernel.follows = follows_all ? emu_newest_thread() : 0;
   if (primary && primary->kernel.follows < task->kernel.follows)
     task->kernel.follows = primary->kernel.follows;
+  if (task->kernel.is_cooperative)
+    emu_begin_grid_syncs(task);
   kernels[kernel_count++] = task;
 }
 
@@ -72,6 +80,7 @@ static void add_threads(emu_block *block, const uint32_t size[3]) {
                                  .lanes = &block->threads[(size_t)i * EMU_LANES]};
     block->ready_warps |= 1U << i;
   }
+  block->live_warps = block->ready_warps;
   block->warp = &block->warps[emu_choose(block->ready_warps, emu_policy.warps)];
 }
 
@@ -106,20 +115,40 @@ static void add_block(emu_task *task) {
   idle_rounds = 0;
 }
 
-static bool has_room(const emu_kernel *kernel, uint32_t blocks, uint32_t threads) {
-  if (emu_policy.backwards &&
-      kernel->started - kernel->finished >= (uint64_t)emu_device.processors * kernel->occupancy)
-    return false;
-  return kernel->started < kernel->blocks && resident_count < blocks &&
-         resident_threads + kernel->threads <= threads;
+/* Why a block starts: to fill the schedule's window, because the others wait, or as the last thing
+ * to try before they are called hung. */
+typedef enum { FOR_WINDOW, FOR_WAITERS, AGAINST_HANG } admission;
+
+static bool is_within(const emu_kernel *kernel, uint32_t blocks, uint32_t threads) {
+  return resident_count < blocks && resident_threads + kernel->threads <= threads;
 }
 
-/* Starts one more block, if that stays within these totals. */
-static bool admit(uint32_t blocks, uint32_t threads) {
+/* The window may be wider than a device of few multiprocessors, which only adds schedules. */
+static bool has_room(emu_task *task, admission reason) {
+  const emu_kernel *kernel = &task->kernel;
+  const uint64_t running = kernel->started - kernel->finished;
+  if (kernel->started == kernel->blocks)
+    return false;
+  if (!kernel->is_cooperative) {
+    if (running >= (uint64_t)emu_device.processors * kernel->occupancy &&
+        (emu_policy.backwards || (reason != FOR_WINDOW && running >= emu_most_resident(task))))
+      return false;
+    if (reason != AGAINST_HANG)
+      return is_within(kernel,
+                       reason == FOR_WINDOW ? emu_policy.window + kernel_count - 1 : USUAL_BLOCKS,
+                       USUAL_THREADS);
+  }
+  return is_within(kernel, MOST_BLOCKS, MOST_THREADS) ||
+         (!kernel->frontend->has_stacks && kernel->blocks <= emu_most_resident(task) &&
+          is_within(kernel, DEVICE_BLOCKS, DEVICE_THREADS));
+}
+
+/* Starts one more block, if there is room. */
+static bool admit(admission reason) {
   const uint32_t first = kernel_count > 1 ? emu_random_below(kernel_count) : 0;
   for (uint32_t i = 0; i < kernel_count; i++) {
     emu_task *task = kernels[(first + i) % kernel_count];
-    if (has_room(&task->kernel, blocks, threads)) {
+    if (has_room(task, reason)) {
       add_block(task);
       return true;
     }
@@ -129,14 +158,23 @@ static bool admit(uint32_t blocks, uint32_t threads) {
 
 static bool admit_most(void) {
   const uint32_t before = resident_count;
-  while (admit(MOST_BLOCKS, MOST_THREADS)) {
+  while (admit(AGAINST_HANG)) {
   }
   return resident_count > before;
 }
 
+/* Each arrival at a grid's barrier wakes all that spin there. Among many blocks, a policy that
+ * favours some would spend its time on those. */
+static emu_block *longest_waiting(emu_block *const *blocks, uint32_t count) {
+  emu_block *found = blocks[0];
+  for (uint32_t i = 1; i < count; i++)
+    found = blocks[i]->ran_at < found->ran_at ? blocks[i] : found;
+  return found;
+}
+
 /* A block that spun is stuck until the next sync write. NULL if every block is stuck. */
 static emu_block *choose_block(void) {
-  emu_block *awake[MOST_BLOCKS], *sleeper = NULL;
+  emu_block *awake[DEVICE_BLOCKS], *sleeper = NULL;
   uint32_t count = 0, best = 0;
   for (uint32_t i = 0; i < resident_count; i++) {
     emu_block *block = resident[i];
@@ -152,6 +190,8 @@ static emu_block *choose_block(void) {
   }
   if (!count)
     return sleeper;
+  if (resident_count > 2 * USUAL_BLOCKS)
+    return longest_waiting(awake, count);
   if (emu_policy.blocks == EMU_BY_PRIORITY) {
     if (emu_chance(8))
       awake[best]->priority = emu_random_below(awake[best]->priority / 2 + 1);
@@ -166,8 +206,9 @@ static void give_turn(emu_block *block) {
   emu_actor.task = block->task;
   emu_actor.site_base = block->task->kernel.site_base;
   emu_on_turn(block->order);
-  block->spun = block->asleep = false;
+  block->spun = block->asleep = block->completed_phase = false;
   emu_run_turn(block);
+  block->spun &= !block->completed_phase;
   block->begun = true;
   block->stuck_at = wakeups;
   block->ran_at = emu_actor.steps += TURN_STEPS;
@@ -176,6 +217,8 @@ static void give_turn(emu_block *block) {
 /* True if it was its kernel's last. */
 static bool retire(emu_block *block) {
   block->task->kernel.frontend->end_block(block);
+  emu_free_mbarriers(block);
+  emu_free_copies(block);
   emu_on_block_end(block->order);
   uint32_t at = 0;
   while (resident[at] != block)
@@ -209,14 +252,14 @@ emu_task *emu_kernels_run(bool more) {
   enum { ROUNDS_BEFORE_MOST = 512 };
   changed_at = emu_actor.steps;
   for (;;) {
-    while (admit(emu_policy.window + kernel_count - 1, USUAL_THREADS)) {
+    while (admit(FOR_WINDOW)) {
     }
     const bool overdue = emu_actor.steps - changed_at > OVERDUE_STEPS;
     emu_block *block = choose_block();
     if (more && (overdue || !block))
       return NULL;
     if (overdue || (!block && ++idle_rounds % 2 == 0))
-      admit(USUAL_BLOCKS, USUAL_THREADS);
+      admit(FOR_WAITERS);
     if (!block) {
       if (idle_rounds == ROUNDS_BEFORE_MOST)
         admit_most();

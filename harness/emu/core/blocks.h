@@ -3,7 +3,7 @@
  * A few blocks are resident at a time, as many as the schedule's window says. Each turn goes to one
  * of them, and lasts until its threads all wait or its steps are used up. A block that only spun is
  * passed over until some block makes a sync write. When all are passed over, more blocks become
- * resident, since those may be what the others wait for. */
+ * resident, since those may be what the others wait for; but no more than the device holds. */
 #ifndef EMU_CORE_BLOCKS_H
 #define EMU_CORE_BLOCKS_H
 

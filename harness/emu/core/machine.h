@@ -3,7 +3,10 @@
 #ifndef EMU_CORE_MACHINE_H
 #define EMU_CORE_MACHINE_H
 
+#include "emu/check/order.h"
 #include "emu/check/progress.h"
+
+enum { EMU_BARRIERS = 16 };
 
 typedef struct {
   void *context;  /* the front end's own; NULL at first */
@@ -14,6 +17,7 @@ typedef struct {
   uint16_t index[3];
   uint8_t collective; /* an emu_collective */
   bool read_stale;    /* its emu_stale_read holds one */
+  bool awaits_phase;  /* its last use of an mbarrier was a wait that failed */
   struct {            /* see emu_polls_in_vain in access.c */
     uintptr_t address;
     emu_site site;
@@ -30,7 +34,7 @@ typedef struct {
   emu_thread_id writer, flag_writer;
 } emu_stale_read;
 
-/* A live lane is in one of these sets, or else waits at its block's barrier. */
+/* A live lane is in one of these sets, or else waits at one of its block's barriers. */
 typedef struct {
   uint32_t launched; /* all its lanes, ended ones too */
   uint32_t live;
@@ -41,7 +45,28 @@ typedef struct {
   uint32_t patience;   /* how often the converging lanes have been passed over */
   uint32_t index;
   emu_thread *lanes;
+  struct {
+    uint32_t number;
+    uint32_t waiting, passing; /* lanes; the latter wait only for the rest of the warp */
+  } barrier;
 } emu_warp;
+
+/* What lanes bring to a barrier. */
+typedef struct {
+  uint32_t number, warps; /* which barrier, and how many warps meet at it */
+  uint32_t votes;
+  bool passes; /* they go on without waiting for other warps */
+} emu_arrival;
+
+typedef struct {
+  uint32_t expected, arrivals; /* how many warps */
+  uint32_t arrived, waiting;   /* sets of warps */
+  uint32_t threads, votes;
+  bool has_passers;
+  const emu_thread *first;
+  emu_site site; /* where that thread arrived */
+  emu_sync_clock clock;
+} emu_barrier;
 
 struct emu_block {
   emu_task *task;
@@ -52,21 +77,21 @@ struct emu_block {
   uint32_t ready_warps; /* a superset of the warps with a ready lane */
   emu_warp *warp;       /* the one that runs, or ran last */
   struct emu_block_order *order;
-  struct {
-    uint32_t arrived, count;
-    uint64_t key;
-    const emu_thread *first;
-  } barrier;
-  bool begun; /* false during its first turn */
+  uint32_t live_warps, barriers_in_use; /* sets */
+  struct emu_mbarrier *mbarriers;
+  struct emu_thread_copies *copies; /* by rank; NULL before the first asynchronous copy */
+  bool begun;                       /* false during its first turn */
   bool trapped;
   /* For the choice among blocks. */
   bool spun, asleep;
+  bool completed_phase; /* of an mbarrier in this turn, so it is not stuck even if it spun */
   uint32_t priority, writes_until_sleep;
   uint64_t stuck_at, ran_at;
   emu_block *next_idle;
   emu_warp warps[EMU_BLOCK_WARPS];
   emu_thread threads[EMU_BLOCK_THREADS];
-  /* Rarely used, and so not cleared for each block. */
+  /* These are not cleared for each block. */
+  emu_barrier barriers[EMU_BARRIERS];
   emu_cycle_search searches[EMU_BLOCK_THREADS];
   emu_stale_read stale_reads[EMU_BLOCK_THREADS];
 };

@@ -136,10 +136,12 @@ bool emu_may_preempt(emu_site site, bool global, bool writes) {
 
 void emu_trap(void) { emu_running.block->trapped = emu_running.turn_is_over = true; }
 
-/* A loop that reads the clock may be waiting for it, so the clock runs fast. */
+/* A loop that reads the clock may be waiting for it, so the clock runs fast. But cuda::barrier
+ * reads it only to choose how long to sleep, and must still be found to hang. */
 uint64_t emu_read_clock(void) {
   enum { CYCLES_PER_READ = 1000 };
-  emu_note_progress();
+  if (!emu_running.thread || !emu_running.thread->awaits_phase)
+    emu_note_progress();
   return cycles += CYCLES_PER_READ;
 }
 

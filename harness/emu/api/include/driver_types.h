@@ -40,6 +40,7 @@
   X(cudaErrorIllegalInstruction, 715, "illegal instruction")                                       \
   X(cudaErrorMisalignedAddress, 716, "misaligned address")                                         \
   X(cudaErrorLaunchFailure, 719, "launch failure")                                                 \
+  X(cudaErrorCooperativeLaunchTooLarge, 720, "too many blocks in cooperative launch")              \
   X(cudaErrorNotPermitted, 800, "operation not permitted")                                         \
   X(cudaErrorNotSupported, 801, "operation not supported")                                         \
   X(cudaErrorStreamCaptureUnsupported, 900, "not permitted while a stream is capturing")           \

@@ -2,7 +2,7 @@
 #ifndef PTX_PROGRAM_H
 #define PTX_PROGRAM_H
 
-#include "emu/front/ptx/arith/arith.h"
+#include "emu/front/ptx/arith/matrix.h"
 #include "emu/front/ptx/module.h"
 
 #define PTX_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -73,6 +73,7 @@ typedef struct ptx_symbol {
   uint32_t number, alignment;
   bool defined, exported, weak;
   bool dynamic;     /* an `.extern .shared` array with no size */
+  bool reserved;    /* the part of shared memory that the driver keeps for cooperative groups */
   bool in_function; /* a shared variable that a function declares */
   ptx_position initialiser;
   ptx_function *function;
@@ -99,6 +100,9 @@ typedef enum {
   PTX_OP_LOAD,
   PTX_OP_STORE,
   PTX_OP_FENCE,
+  PTX_OP_ASYNC_COPY,
+  PTX_OP_AWAIT_PRIMARY,
+  PTX_OP_TRIGGER_DEPENDENTS,
   PTX_OP_ALLOCA,
   PTX_OP_STACK_SAVE,
   PTX_OP_STACK_RESTORE,
@@ -106,8 +110,10 @@ typedef enum {
   PTX_OP_STRONG_LOAD, /* volatile, relaxed or acquire */
   PTX_OP_STRONG_STORE,
   PTX_OP_ATOMIC,
+  PTX_OP_MBARRIER,
   PTX_OP_BARRIER,
   PTX_OP_COLLECTIVE,
+  PTX_OP_MATRIX,
   PTX_OP_ACTIVE_MASK,
   PTX_OP_SLEEP,
   PTX_OP_CALL,
@@ -129,14 +135,14 @@ static inline bool ptx_ends_block(ptx_op op) { return op >= PTX_OP_BRANCH; }
 typedef enum {
   PTX_TID, PTX_NTID, PTX_CTAID, PTX_NCTAID, /* these have an x, a y and a z */
   PTX_LANEID, PTX_LANEMASK_EQ, PTX_LANEMASK_LE, PTX_LANEMASK_LT, PTX_LANEMASK_GE, PTX_LANEMASK_GT,
-  PTX_WARPID, PTX_NWARPID, PTX_SMID, PTX_NSMID, PTX_GRIDID,
+  PTX_WARPID, PTX_NWARPID, PTX_SMID, PTX_NSMID, PTX_GRIDID, PTX_WORKSPACE_HIGH, PTX_WORKSPACE_LOW,
   PTX_CLOCK, PTX_CLOCK_HIGH, PTX_CLOCK64, PTX_DYNAMIC_SHARED, PTX_TOTAL_SHARED
 } ptx_special;
 
 typedef enum {
   PTX_SHUFFLE_UP, PTX_SHUFFLE_DOWN, PTX_SHUFFLE_BUTTERFLY, PTX_SHUFFLE_INDEX,
   PTX_VOTE_ALL, PTX_VOTE_ANY, PTX_VOTE_UNIFORM, PTX_VOTE_BALLOT,
-  PTX_MATCH_ANY, PTX_MATCH_ALL, PTX_REDUCE, PTX_ELECT, PTX_SYNC_WARP
+  PTX_MATCH_ANY, PTX_MATCH_ALL, PTX_REDUCE, PTX_ELECT, PTX_SYNC_WARP, PTX_MEET_FOR_MATRIX
 } ptx_collective;
 /* clang-format on */
 
@@ -171,6 +177,45 @@ typedef struct {
   ptx_atom_combine combine[2]; /* in global memory, and in shared */
 } ptx_access;
 
+typedef enum {
+  PTX_MBARRIER_INIT,
+  PTX_MBARRIER_INVALIDATE,
+  PTX_MBARRIER_ARRIVE,
+  PTX_MBARRIER_DROP,
+  PTX_MBARRIER_EXPECT,
+  PTX_MBARRIER_COMPLETE,
+  PTX_MBARRIER_TEST,
+  PTX_MBARRIER_PENDING,
+  PTX_MBARRIER_TRACK, /* cp.async.mbarrier.arrive.noinc */
+  PTX_MBARRIER_TRACK_EXTRA
+} ptx_mbarrier_action;
+
+/* In this and the next two, an address is two sources: a base and an offset. Here the address is
+ * followed by a count, a state or a parity. */
+typedef struct {
+  uint8_t action, space;
+  bool relaxed, expects_bytes, no_complete, by_parity;
+} ptx_mbarrier_op;
+
+typedef enum { PTX_COPY_START, PTX_COPY_COMMIT, PTX_COPY_WAIT, PTX_COPY_WAIT_ALL } ptx_copy_action;
+
+/* A start has the two addresses and the size. Then comes the mbarrier's address; or, unless it is
+ * bulk, the source's size or a predicate that says to ignore the source. */
+typedef struct {
+  uint8_t action;
+  bool bulk, on_mbarrier, only_reads;
+  bool may_ignore, negated;
+  uint8_t to_space, from_space;
+} ptx_async_copy;
+
+/* A product, a load or a store, or with neither a movmatrix. A load or a store has the address, the
+ * stride and any data. */
+typedef struct {
+  const ptx_mma *mma;
+  const ptx_matrix_transfer *transfer;
+  uint8_t space;
+} ptx_matrix_op;
+
 /* Arguments and results lie in the caller's PTX_CALL_PARAMETERS. */
 typedef struct {
   const ptx_symbol *callee; /* NULL if the instruction's source points to it */
@@ -200,6 +245,9 @@ typedef struct {
       uint8_t negated;
     } fused;
     ptx_access access;
+    ptx_mbarrier_op mbarrier;
+    ptx_async_copy copy;
+    ptx_matrix_op matrix;
     ptx_call call;
     uint32_t target; /* of a branch: an instruction's index */
     struct {
@@ -221,7 +269,7 @@ typedef struct {
     } collective;
     struct {
       uint8_t reduction; /* the sources are the barrier, the thread count or 0, and a predicate */
-      bool negated, aligned;
+      bool negated, aligned, passes; /* the last is bar.arrive */
     } barrier;
     struct {
       uint8_t semantics, scope;
@@ -299,7 +347,8 @@ struct ptx_module {
   size_t bucket_count;
   PTX_LIST(ptx_symbol *) symbols, variables;
   PTX_LIST(ptx_kernel *) kernels;
-  char *constants; /* the storage of all constant variables, with gaps */
+  ptx_symbol *reserved_shared; /* NULL until code names it */
+  char *constants;             /* the storage of all constant variables, with gaps */
   size_t constants_span, constant_bytes;
   bool attached;
 };

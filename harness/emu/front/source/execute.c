@@ -37,6 +37,7 @@ EMU_HOT void hand_over(void **save, emu_thread *next) {
 static __attribute__((noinline)) void run_body(const emu_task *task) {
   enum { CLOSURE_ALIGNMENT_BITS = 128 * 8 };
   void *closure = __builtin_alloca_with_align(task->data_bytes, CLOSURE_ALIGNMENT_BITS);
+  fiber_of(emu_running.thread)->base_frame = __builtin_frame_address(0);
   ((void (*)(void *))task->kernel.code)(memcpy(closure, task->data, task->data_bytes));
 }
 
@@ -142,4 +143,4 @@ static void resolve(const emu_kernel *kernel, emu_site site, wc_site *resolved) 
   resolved->pc = (const void *)site;
 }
 
-const emu_frontend emu_source_frontend = {run_turn, end_block, hash_thread, resolve, NULL};
+const emu_frontend emu_source_frontend = {run_turn, end_block, hash_thread, resolve, NULL, true};

@@ -11,10 +11,20 @@ enum {
   EMU_STACK_GUARD = 68 * 1024
 };
 
+/* What a frame pointer points to, on x86-64 and on AArch64. */
+typedef struct emu_frame {
+  const struct emu_frame *caller;
+  emu_site returns_to;
+} emu_frame;
+
 typedef struct emu_fiber {
   void *context;
   uint8_t *stack; /* its lowest address */
   uint8_t *top;
+  /* Of its thread: the frame that called the kernel, and the last call of a barrier. */
+  const emu_frame *base_frame;
+  emu_frame barrier_call;
+  int barrier_line;
   struct emu_fiber *next_idle;
 } emu_fiber;
 

@@ -1,5 +1,5 @@
 /* The barriers, warp intrinsics and clock of the emulator's CUDA headers. */
-#include "emu/front/source/execute.h"
+#include "emu/front/source/call_paths.h"
 #include "emu/front/source/include/emu_abi.h"
 
 EMU_HOT void step_in_kernel(emu_site site, const char *on_host) {
@@ -8,10 +8,24 @@ EMU_HOT void step_in_kernel(emu_site site, const char *on_host) {
   emu_source_step(site, 0);
 }
 
+static void check_same_barrier(emu_site site, int line, const emu_barrier *barrier) {
+  const emu_fiber *first = barrier->first->context;
+  if (first->barrier_line != line)
+    emu_report_divergence(site, barrier->first, barrier->threads - 1);
+  else
+    emu_compare_call_paths(barrier->first, barrier->threads - 1);
+}
+
 uint64_t wc_emu_barrier(int line, int predicate) {
   const emu_site site = EMU_CALLER();
   step_in_kernel(site, "barriers in host code");
-  emu_arrive_at_barrier(site, (uint64_t)line, predicate != 0);
+  const emu_block *block = emu_running.block;
+  emu_fiber *fiber = emu_running.thread->context;
+  fiber->barrier_line = line;
+  fiber->barrier_call = *(const emu_frame *)__builtin_frame_address(0);
+  if (block->barriers_in_use)
+    check_same_barrier(site, line, &block->barriers[0]);
+  emu_arrive_at_barrier(site, (emu_arrival){.warps = block->warp_count, .votes = predicate != 0});
   return emu_suspend();
 }
 

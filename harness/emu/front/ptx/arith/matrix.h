@@ -77,6 +77,11 @@ typedef struct {
   unsigned line, offset;
 } ptx_piece_place;
 
+/* How many lines a wmma's matrix has in memory. Each has `default_stride` elements. */
+static inline unsigned ptx_matrix_lines(const ptx_matrix_transfer *transfer) {
+  return (unsigned)transfer->fragment.outer * transfer->fragment.inner / transfer->default_stride;
+}
+
 ptx_piece_place ptx_matrix_piece(const ptx_matrix_transfer *transfer, unsigned lane, unsigned reg,
                                  unsigned piece);
 

@@ -95,8 +95,8 @@ LACKS(cudaGraphRetainUserObject) LACKS(cudaStreamBeginCaptureToGraph)
 LACKS(cudaStreamUpdateCaptureDependencies) LACKS(cudaUserObjectCreate) LACKS(cudaUserObjectRelease)
 LACKS(cudaUserObjectRetain)
 
-/* Cooperative launches and clusters. */
-LACKS(cudaLaunchCooperativeKernel) LACKS(cudaLaunchCooperativeKernelMultiDevice)
+/* Cooperative launches on several devices, and clusters. */
+LACKS(cudaLaunchCooperativeKernelMultiDevice)
 LACKS(cudaOccupancyMaxActiveClusters) LACKS(cudaOccupancyMaxPotentialClusterSize)
 
 /* Several devices. */

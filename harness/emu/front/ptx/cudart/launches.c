@@ -57,6 +57,14 @@ EMU_HOST_API(__cudaGetKernel, (const void **handle, const void *kernel), EMU_ANS
                  launch(kernel, &CONFIG, arguments))
 LAUNCH_API(cudaLaunchKernel)
 LAUNCH_API(__cudaLaunchKernel)
+static const cudaLaunchAttribute cooperative = {.id = cudaLaunchAttributeCooperative,
+                                                .val.cooperative = 1};
+EMU_STREAM_API(cudaLaunchCooperativeKernel, _ptsz,
+               (const void *kernel, emu_dim3 grid, emu_dim3 block, void **arguments,
+                size_t shared_bytes, cudaStream_t stream),
+               launch(kernel,
+                      &(emu_launch_config){grid, block, shared_bytes, stream, &cooperative, 1},
+                      arguments))
 EMU_STREAM_API(cudaLaunchKernelExC, _ptsz,
                (const emu_launch_config *config, const void *kernel, void **arguments),
                emu_require(config) ?: launch(kernel, config, arguments))

@@ -128,7 +128,8 @@ static void parse_label(ptx_body *body, ptx_name name) {
 }
 
 static ptx_decoder *decoder_of(ptx_name opcode) {
-  const ptx_opcode *const tables[] = {ptx_memory_opcodes, ptx_control_opcodes, ptx_sync_opcodes};
+  const ptx_opcode *const tables[] = {ptx_memory_opcodes, ptx_control_opcodes, ptx_sync_opcodes,
+                                      ptx_async_opcodes, ptx_matrix_opcodes};
   for (size_t i = 0; i < PTX_COUNT(tables); i++)
     for (const ptx_opcode *entry = tables[i]; entry->opcode; entry++)
       if (ptx_is(opcode, entry->opcode))

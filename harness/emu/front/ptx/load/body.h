@@ -143,8 +143,14 @@ typedef struct {
   ptx_decoder *decode;
 } ptx_opcode;
 /* These end in an entry of NULLs. Any other opcode is arithmetic, or unsupported. */
-extern const ptx_opcode ptx_memory_opcodes[], ptx_control_opcodes[], ptx_sync_opcodes[];
+extern const ptx_opcode ptx_memory_opcodes[], ptx_control_opcodes[], ptx_sync_opcodes[],
+    ptx_async_opcodes[], ptx_matrix_opcodes[];
 bool ptx_decode_arith(ptx_body *body);
+
+/* decode_memory.c */
+ptx_space ptx_take_space(ptx_statement *statement);
+/* Hints to the caches change no result. One of them has an operand, which is dropped. */
+void ptx_take_hints(ptx_statement *statement);
 
 /* contraction.c */
 /* Looks at the arithmetic statement that has just been emitted. */

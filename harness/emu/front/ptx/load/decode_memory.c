@@ -3,13 +3,14 @@
 
 enum { WIDEST_ACCESS = 16 };
 
-static ptx_space take_space(ptx_statement *statement) {
+ptx_space ptx_take_space(ptx_statement *statement) {
   static const char *const spaces[] = {[PTX_GLOBAL] = "global",
                                        [PTX_CONSTANT] = "const",
                                        [PTX_SHARED] = "shared",
                                        [PTX_LOCAL] = "local",
                                        [PTX_PARAMETER] = "param"};
-  if (ptx_take(statement, "shared::cta"))
+  /* With no clusters, a block is a cluster of its own. */
+  if (ptx_take(statement, "shared::cta") || ptx_take(statement, "shared::cluster"))
     return PTX_SHARED;
   if (ptx_take(statement, "param::entry") || ptx_take(statement, "param::func"))
     return PTX_PARAMETER;
@@ -33,8 +34,7 @@ static bool bypasses_l1(ptx_statement *statement) {
   return PTX_TAKE_AMONG(statement, operators, 0);
 }
 
-/* Hints to the caches change no result. One of them has an operand, which is dropped. */
-static void take_hints(ptx_statement *statement) {
+void ptx_take_hints(ptx_statement *statement) {
   static const char *const operators[] = {"ca", "cs", "lu", "wb", "mmio"};
   PTX_TAKE_AMONG(statement, operators, 0);
   if (ptx_take(statement, "L2::cache_hint") && statement->operand_count)
@@ -48,8 +48,8 @@ static void take_hints(ptx_statement *statement) {
 /* Reads the modifiers that all accesses share. PTX_NO_TYPE if they make no sense. */
 static ptx_type take_access(ptx_statement *statement, ptx_access *access, ptx_semantics otherwise) {
   static const char *const vectors[] = {NULL, "v2", "v4", "v8"};
-  take_hints(statement);
-  access->space = (uint8_t)take_space(statement);
+  ptx_take_hints(statement);
+  access->space = (uint8_t)ptx_take_space(statement);
   access->semantics = take_semantics(statement, otherwise);
   access->scope = take_scope(statement);
   const ptx_type type = ptx_take_type(statement);
@@ -165,8 +165,16 @@ static bool decode_atomic(ptx_body *body) {
          (!access->compares || add_data(body, address + 2, access, type)) && ptx_emit(body, atomic);
 }
 
+/* Asynchronous copies and aliases see the same memory here as other accesses, so a proxy fence has
+ * nothing to do. A fence that orders only some accesses counts as a whole one. */
 static bool decode_fence(ptx_body *body) {
+  static const char *const proxies[] = {NULL, "alias", "async", "async::generic"};
+  static const char *const restrictions[] = {"mbarrier_init", "sync_restrict::shared::cta",
+                                             "sync_restrict::shared::cluster"};
   ptx_statement *statement = &body->statement;
+  if (ptx_take(statement, "proxy"))
+    return PTX_TAKE_AMONG(statement, proxies, 0);
+  PTX_TAKE_AMONG(statement, restrictions, 0);
   const bool legacy = ptx_is(statement->opcode, "membar");
   ptx_instruction fence = {.op = PTX_OP_FENCE};
   fence.fence.semantics = take_semantics(statement, legacy ? PTX_SEQUENTIAL : PTX_ACQUIRE_RELEASE);
@@ -188,13 +196,13 @@ static bool decode_cvta(ptx_body *body) {
   ptx_statement *statement = &body->statement;
   ptx_instruction convert = {.op = PTX_OP_CONVERT_ADDRESS};
   convert.address.to_generic = !ptx_take(statement, "to");
-  convert.address.space = (uint8_t)take_space(statement);
+  convert.address.space = (uint8_t)ptx_take_space(statement);
   return convert.address.space && ptx_take(statement, "u64") && emit_on_address(body, convert);
 }
 
 static bool decode_isspacep(ptx_body *body) {
   ptx_instruction test = {.op = PTX_OP_IS_SPACE};
-  test.address.space = (uint8_t)take_space(&body->statement);
+  test.address.space = (uint8_t)ptx_take_space(&body->statement);
   return test.address.space && emit_on_address(body, test);
 }
 
@@ -224,8 +232,8 @@ static bool decode_stack(ptx_body *body) {
 /* A prefetch does nothing that a program can see, even at a bad address. */
 static bool decode_prefetch(ptx_body *body) {
   ptx_statement *statement = &body->statement;
-  take_space(statement);
-  take_hints(statement);
+  ptx_take_space(statement);
+  ptx_take_hints(statement);
   return statement->taken == ptx_low_bits(statement->modifier_count);
 }
 

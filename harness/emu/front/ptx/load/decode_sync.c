@@ -1,4 +1,4 @@
-/* Barriers, warp collectives and sleeps. */
+/* Barriers, warp collectives, sleeps and dependent launches. */
 #include "emu/front/ptx/load/body.h"
 
 /* Adds the operands from `first` on as sources: that one of `type`, and the rest of 32 bits. */
@@ -73,7 +73,7 @@ static bool decode_activemask(ptx_body *body) {
   return ptx_emit(body, (ptx_instruction){.op = PTX_OP_ACTIVE_MASK});
 }
 
-/* `bar.sync a{, b}` and `bar.red d, a{, b}, p`. */
+/* `bar.sync a{, b}`, `bar.arrive a, b` and `bar.red d, a{, b}, p`. */
 static bool decode_barrier(ptx_body *body) {
   static const char *const reductions[] = {[PTX_POPC] = "popc", "and", "or"};
   ptx_statement *statement = &body->statement;
@@ -82,13 +82,13 @@ static bool decode_barrier(ptx_body *body) {
     return ptx_take(statement, "sync") && add_sources(body, 0, 1, PTX_B32) &&
            ptx_emit(body,
                     (ptx_instruction){.op = PTX_OP_COLLECTIVE, .collective.kind = PTX_SYNC_WARP});
-  if (ptx_take(statement, "arrive"))
-    statement->lacks = "named barriers (bar.arrive)";
+  instruction.barrier.passes = ptx_take(statement, "arrive");
   ptx_take(statement, "cta");
   instruction.barrier.aligned = ptx_take(statement, "aligned") || ptx_is(statement->opcode, "bar");
   const uint32_t reduces = ptx_take(statement, "red");
   const uint32_t numbers = statement->operand_count - 2 * reduces;
-  if (numbers < 1 || numbers > 2 || (!reduces && !ptx_take(statement, "sync")))
+  if (numbers < 1 || numbers > 2 ||
+      (!reduces && !instruction.barrier.passes && !ptx_take(statement, "sync")))
     return false;
   for (uint32_t i = 0; i < statement->operand_count; i++)
     if (!ptx_plain(statement, i))
@@ -113,12 +113,12 @@ static bool decode_nanosleep(ptx_body *body) {
          ptx_emit(body, (ptx_instruction){.op = PTX_OP_SLEEP});
 }
 
-/* A kernel starts only once the one before it has ended, which a dependent launch allows too. So
- * there is nothing to wait for, and nothing to start early. */
 static bool decode_griddepcontrol(ptx_body *body) {
   ptx_statement *statement = &body->statement;
-  return statement->modifier_count == 1 && !statement->operand_count &&
-         (ptx_take(statement, "wait") || ptx_take(statement, "launch_dependents"));
+  const bool waits = ptx_take(statement, "wait");
+  return (waits || ptx_take(statement, "launch_dependents")) &&
+         ptx_emit(body, (ptx_instruction){.op = waits ? PTX_OP_AWAIT_PRIMARY
+                                                      : PTX_OP_TRIGGER_DEPENDENTS});
 }
 
 const ptx_opcode ptx_sync_opcodes[] = {{"shfl", decode_shfl},

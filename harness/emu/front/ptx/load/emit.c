@@ -17,6 +17,8 @@ static const struct {
                 {"%smid", PTX_SMID},
                 {"%nsmid", PTX_NSMID},
                 {"%gridid", PTX_GRIDID},
+                {"%envreg1", PTX_WORKSPACE_HIGH},
+                {"%envreg2", PTX_WORKSPACE_LOW},
                 {"%lanemask_eq", PTX_LANEMASK_EQ},
                 {"%lanemask_le", PTX_LANEMASK_LE},
                 {"%lanemask_lt", PTX_LANEMASK_LT},
@@ -39,11 +41,8 @@ static const struct {
                 {"getctarank", "clusters"},
                 {"tensor", "tensor maps"},
                 {"wgmma", "warpgroup matrix instructions"},
-                {"mma.", "tensor cores"},
-                {"matrix.", "tensor cores"},
-                {"mbarrier", "barrier objects"},
-                {"async", "asynchronous copies"},
-                {"%envreg", "cooperative launches"},
+                {"mma.sp", "sparse matrices"},
+                {"reduce.async", "asynchronous reductions"},
                 {"tex.", "textures"},
                 {"tld4", "textures"},
                 {"txq", "textures"},
@@ -110,7 +109,25 @@ static ptx_row lacking(ptx_body *body, const ptx_value *value) {
   return constant_row(body, 0);
 }
 
+/* Cooperative groups keep the state of their tiles of several warps here. */
+static ptx_row reserved_shared_row(ptx_body *body) {
+  const ptx_declaration scratch = {.space = PTX_SHARED,
+                                   .type = PTX_B8,
+                                   .alignment = 16,
+                                   .name = ptx_name_of("scratch of cooperative groups"),
+                                   .bytes = 288};
+  ptx_symbol **symbol = &body->parser->module->reserved_shared;
+  if (!*symbol)
+    *symbol = ptx_new_symbol(body->parser, &scratch);
+  (*symbol)->reserved = true;
+  ptx_note_reference(body, *symbol);
+  return computed_row(body,
+                      (ptx_instruction){.op = PTX_OP_SHARED_ADDRESS, .address.symbol = *symbol});
+}
+
 static ptx_row special_row(ptx_body *body, const ptx_value *value) {
+  if (ptx_is(value->name, "%reserved_smem_offset_1"))
+    return reserved_shared_row(body);
   for (size_t i = 0; i < PTX_COUNT(specials); i++) {
     const bool vector = specials[i].which <= PTX_NCTAID;
     const uint8_t dimension = vector ? (uint8_t)(value->selector[0] - 'x') : 0;

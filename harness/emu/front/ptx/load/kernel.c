@@ -47,7 +47,7 @@ static void find_reach(ptx_parser *parser, reach *found) {
  * the dynamic memory; each kind as declared. It decides how aligned a variable happens to be. */
 static uint64_t layout_key(const ptx_symbol *symbol) {
   const uint64_t kind = symbol->dynamic ? 3 : symbol->exported ? 0 : symbol->in_function ? 1 : 2;
-  return kind << 32 | symbol->number;
+  return symbol->reserved ? 0 : (kind + 1) << 32 | symbol->number;
 }
 
 static int by_layout(const void *a, const void *b) {
@@ -71,7 +71,7 @@ static void lay_out_shared(ptx_parser *parser, const reach *found) {
       continue;
     end = ptx_round_up(end, symbol->dynamic ? dynamic_alignment : symbol->alignment);
     PTX_APPEND_KEPT(parser, kernel->shared, (ptx_shared_variable){symbol, end});
-    end += symbol->dynamic ? 0 : symbol->variable.bytes;
+    end += symbol->dynamic || symbol->reserved ? 0 : symbol->variable.bytes;
   }
   kernel->info.shared_bytes = end;
 }

@@ -42,18 +42,33 @@ static inline uint32_t ptx_access_bytes(const ptx_access *access) {
   return (uint32_t)access->elements * access->element_bytes;
 }
 
+EMU_HOT uint64_t ptx_generic_address(const ptx_group *group, ptx_space space, uint64_t address) {
+  if (space == PTX_SHARED)
+    return group->frame->warp->block->shared_window + (uint32_t)address;
+  return space >= PTX_LOCAL ? address + PTX_LOCAL_WINDOW : address;
+}
+
 /* The generic address that a lane's access has. */
 EMU_HOT uint64_t ptx_address_of(const ptx_group *group, uint32_t lane) {
   const ptx_access *access = &group->at->access;
-  const uint64_t address = ptx_source(group, 0)[lane] + (uint64_t)access->offset;
-  if (access->space == PTX_SHARED)
-    return group->frame->warp->block->shared_window + (uint32_t)address;
-  return access->space >= PTX_LOCAL ? address + PTX_LOCAL_WINDOW : address;
+  return ptx_generic_address(group, access->space,
+                             ptx_source(group, 0)[lane] + (uint64_t)access->offset);
+}
+
+/* The same where the base is that source, and the offset the next one. */
+static inline uint64_t ptx_address_in(const ptx_group *group, uint32_t lane, uint32_t source,
+                                      ptx_space space) {
+  return ptx_generic_address(group, space,
+                             ptx_source(group, source)[lane] + ptx_source(group, source + 1)[lane]);
 }
 
 /* Checks the bounds, alignment and space of a lane's access, and returns its bytes. The op's area
  * is NULL if they are the thread's own. After a report it returns NULL. */
 uint8_t *ptx_locate(const ptx_group *group, uint32_t lane, uint32_t flags, emu_mem_op *op);
+/* The same for an instruction that cannot use local memory. The op has its address, size and flags
+ * already. */
+uint8_t *ptx_locate_range(const ptx_group *group, uint32_t lane, ptx_space named,
+                          uint32_t alignment, emu_mem_op *op);
 
 /* A word of 1, 2, 4 or 8 bytes, each with a copy of fixed size, which needs no call. */
 EMU_HOT uint64_t ptx_read_word(const uint8_t *from, size_t bytes) {

@@ -140,8 +140,12 @@ static void finish_collective(ptx_warp *warp, uint32_t lanes) {
 
 void ptx_finish_collectives(ptx_warp *warp, uint32_t lanes) {
   for (uint32_t met; lanes; lanes &= ~met) {
-    met = lanes & warp->core->lanes[emu_lowest(lanes)].mask;
-    finish_collective(warp, met);
+    const emu_thread *first = &warp->core->lanes[emu_lowest(lanes)];
+    met = lanes & first->mask;
+    if (first->collective == EMU_RENDEZVOUS + PTX_MEET_FOR_MATRIX)
+      ptx_finish_matrix(warp);
+    else
+      finish_collective(warp, met);
   }
 }
 
@@ -186,7 +190,7 @@ bool ptx_run_collective(const ptx_group *group) {
  * unless the barrier is of the kind that is not `.aligned`. */
 static void check_alignment(const ptx_group *group) {
   const emu_warp *warp = group->frame->warp->core;
-  const uint32_t waiting = warp->live & ~(warp->ready | warp->parked | warp->collecting);
+  const uint32_t waiting = warp->barrier.waiting | warp->barrier.passing;
   const emu_thread *other = waiting ? &warp->lanes[emu_lowest(waiting)] : NULL;
   if (other && group->at->barrier.aligned && other->site != ptx_site(group))
     emu_report_divergence(ptx_site(group), other, emu_lane_count(waiting) - 1);
@@ -212,9 +216,13 @@ bool ptx_run_barrier(const ptx_group *group) {
     return false;
   }
   const uint32_t lane = emu_lowest(group->lanes);
-  const uint64_t threads = ptx_source(group, 1)[lane];
-  if (threads && threads != (uint64_t)warp->block->core->warp_count * PTX_LANES)
-    emu_report_unsupported(ptx_site(group), "named barriers (bar.sync for part of a block)");
+  const uint32_t number = (uint32_t)ptx_source(group, 0)[lane];
+  const uint32_t threads = (uint32_t)ptx_source(group, 1)[lane];
+  if (number >= EMU_BARRIERS || threads % PTX_LANES) {
+    ptx_focus(group, lane);
+    ptx_crash(group, "arrives", "a barrier's number is above 15, or its count no multiple of 32");
+    return false;
+  }
   check_alignment(group);
   uint32_t votes = 0;
   if (at->barrier.reduction) {
@@ -223,6 +231,8 @@ bool ptx_run_barrier(const ptx_group *group) {
     warp->resumed |= group->lanes;
   }
   ptx_leave_at(group, at->barrier.reduction ? at : at + 1, group->lanes);
-  emu_arrive_at_barrier(ptx_site(group), ptx_source(group, 0)[lane], emu_lane_count(votes));
+  const uint32_t warps = threads ? threads / PTX_LANES : warp->block->core->warp_count;
+  emu_arrive_at_barrier(ptx_site(group),
+                        (emu_arrival){number, warps, emu_lane_count(votes), at->barrier.passes});
   return false;
 }

@@ -121,6 +121,16 @@ static void run_fence(const ptx_group *group) {
   }
 }
 
+static void control_dependents(const ptx_group *group) {
+  EMU_EACH_LANE (lane, group->lanes) {
+    ptx_focus(group, lane);
+    if (group->at->op == PTX_OP_AWAIT_PRIMARY)
+      emu_on_await_primary();
+    else
+      emu_on_trigger_dependents();
+  }
+}
+
 static void branch_indexed(const ptx_group *group) {
   const uint64_t *index = ptx_source(group, 0);
   for (uint32_t rest = group->lanes, same; rest; rest &= ~same) {
@@ -198,6 +208,17 @@ static bool run_other(const ptx_group *active) {
   case PTX_OP_FENCE:
     run_fence(active);
     return true;
+  case PTX_OP_ASYNC_COPY:
+    ptx_run_async_copy(active);
+    return true;
+  case PTX_OP_AWAIT_PRIMARY:
+  case PTX_OP_TRIGGER_DEPENDENTS:
+    control_dependents(active);
+    return true;
+  case PTX_OP_MBARRIER:
+    return ptx_run_mbarrier(active);
+  case PTX_OP_MATRIX:
+    return ptx_run_matrix(active);
   case PTX_OP_ALLOCA:
   case PTX_OP_STACK_SAVE:
   case PTX_OP_STACK_RESTORE:
@@ -239,7 +260,8 @@ static bool run_other(const ptx_group *active) {
 
 static bool is_step(const ptx_instruction *instruction) {
   return instruction->op == PTX_OP_LOAD || instruction->op == PTX_OP_STORE ||
-         (instruction->op >= PTX_OP_STRONG_LOAD && instruction->op <= PTX_OP_ATOMIC);
+         instruction->op == PTX_OP_ASYNC_COPY ||
+         (instruction->op >= PTX_OP_STRONG_LOAD && instruction->op <= PTX_OP_MBARRIER);
 }
 
 static void run_group(ptx_frame *frame, const ptx_instruction *at, uint32_t lanes) {

@@ -85,4 +85,5 @@ static uint64_t hash_thread(emu_thread_id thread, emu_site site) {
   return frame->warp->allocas ? 0 : ptx_hash_lane(frame, thread % EMU_LANES);
 }
 
-const emu_frontend ptx_frontend = {run_turn, end_block, hash_thread, ptx_resolve, ptx_hold_finding};
+const emu_frontend ptx_frontend = {run_turn,    end_block,        hash_thread,
+                                   ptx_resolve, ptx_hold_finding, false};

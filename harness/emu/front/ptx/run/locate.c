@@ -15,13 +15,13 @@ static void refuse_undefined(const ptx_group *group, uint64_t address) {
 }
 
 /* False, after a report, if the instruction cannot reach that space. */
-static bool check_space(const ptx_group *group, const emu_mem_op *op, ptx_space found) {
+static bool check_space(const ptx_group *group, const emu_mem_op *op, ptx_space named,
+                        ptx_space found) {
   static const char *const names[] = {[PTX_GLOBAL] = "global",
                                       [PTX_CONSTANT] = "constant",
                                       [PTX_SHARED] = "shared",
                                       [PTX_LOCAL] = "local",
                                       [PTX_PARAMETER] = "local"};
-  const ptx_space named = group->at->access.space;
   const char *verb = emu_verb(op->flags);
   if (named >= PTX_SHARED && (named == PTX_SHARED ? found != PTX_SHARED : found < PTX_LOCAL))
     emu_report_here(WC_FAULT_OUT_OF_BOUNDS, op->site, verb, "%s %zu byte%s far outside %s memory",
@@ -67,11 +67,30 @@ uint8_t *ptx_locate(const ptx_group *group, uint32_t lane, uint32_t flags, emu_m
                      .site = ptx_site(group),
                      .flags = flags};
   ptx_focus(group, lane);
-  uint8_t *found = check_space(group, op, space) ? find_bytes(group, lane, op, space) : NULL;
+  uint8_t *found =
+      check_space(group, op, access->space, space) ? find_bytes(group, lane, op, space) : NULL;
   if (found && !(address & (bytes - 1)))
     return found - first;
   if (found)
     emu_report_misaligned(op->area ? op->area->name : "a local variable", address, bytes, op->site);
+  return count_bad_access(group);
+}
+
+uint8_t *ptx_locate_range(const ptx_group *group, uint32_t lane, ptx_space named,
+                          uint32_t alignment, emu_mem_op *op) {
+  const ptx_space space = ptx_space_of(group->frame->warp->block, op->address);
+  op->site = ptx_site(group);
+  ptx_focus(group, lane);
+  if (!check_space(group, op, named, space))
+    return count_bad_access(group);
+  if (space >= PTX_LOCAL)
+    emu_report_here(WC_FAULT_BAD_POINTER, op->site, emu_verb(op->flags),
+                    "an instruction for global or shared memory is given local memory");
+  else if (find_bytes(group, lane, op, space)) {
+    if (!(op->address & (alignment - 1)))
+      return (uint8_t *)op->address;
+    emu_report_misaligned(op->area->name, op->address, alignment, op->site);
+  }
   return count_bad_access(group);
 }
 

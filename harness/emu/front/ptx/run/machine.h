@@ -135,6 +135,13 @@ bool ptx_run_barrier(const ptx_group *group);
 /* The core has let these lanes leave their collectives. */
 void ptx_finish_collectives(ptx_warp *warp, uint32_t lanes);
 
+/* async.c and matrices.c. A result says whether the group goes straight on. */
+bool ptx_run_mbarrier(const ptx_group *group);
+void ptx_run_async_copy(const ptx_group *group);
+bool ptx_run_matrix(const ptx_group *group);
+/* All live lanes of the warp have come to a matrix instruction. */
+void ptx_finish_matrix(ptx_warp *warp);
+
 /* profile.c. `active` are the group's lanes whose guard holds. */
 bool ptx_is_profiling(void);
 void ptx_profile(const ptx_group *group, uint32_t active);

@@ -39,6 +39,7 @@ static void add_area(struct ptx_shared_memory *memory, variable *placed, const p
   snprintf(full, sizeof full, "__shared__ %s", name);
   placed->area = emu_on_allocate(EMU_AREA_SHARED, (void *)(window_of(memory) + placed->address),
                                  placed->bytes, MARGIN, full);
+  placed->area->is_toolkits = symbol->reserved;
   emu_shadow_init(placed->area->shadow, placed->area->room);
 }
 

@@ -233,6 +233,15 @@ void ptx_check_load(const ptx_group *group, uint32_t lane, const emu_mem_op *op,
   loading.group = NULL;
 }
 
+void ptx_check_load_into(const ptx_group *group, uint32_t lane, uint32_t destination,
+                         const emu_mem_op *op) {
+  loading.group = group;
+  loading.lane = lane;
+  loading.element = destination;
+  emu_on_access(op);
+  loading.group = NULL;
+}
+
 /* The bytes of a load at `address` that the store writes. */
 static uint32_t overlap(const emu_mem_op *store, uintptr_t address) {
   uint32_t bytes = 0;

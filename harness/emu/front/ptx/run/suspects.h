@@ -7,6 +7,9 @@
 /* Sends a lane's plain load, which starts at `address`, past the checkers, and holds back what they
  * find about its value. */
 void ptx_check_load(const ptx_group *group, uint32_t lane, const emu_mem_op *op, uintptr_t address);
+/* The same for a load that is one access, whose value goes to that destination. */
+void ptx_check_load_into(const ptx_group *group, uint32_t lane, uint32_t destination,
+                         const emu_mem_op *op);
 /* All of the group has loaded from `address`, perhaps only on the compiler's guess. */
 void ptx_suspect_speculation(const ptx_group *group, uintptr_t address);
 /* The finding is reported if the lane uses what the instruction puts in that destination. */

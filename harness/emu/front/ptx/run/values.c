@@ -45,6 +45,10 @@ static uint64_t warp_special(const ptx_warp *warp, const ptx_instruction *at) {
     return emu_device.processors;
   case PTX_GRIDID:
     return block->task->id;
+  case PTX_WORKSPACE_HIGH:
+    return (uintptr_t)kernel->workspace >> 32;
+  case PTX_WORKSPACE_LOW:
+    return (uint32_t)(uintptr_t)kernel->workspace;
   case PTX_CLOCK:
     return (uint32_t)emu_read_clock();
   case PTX_CLOCK_HIGH:

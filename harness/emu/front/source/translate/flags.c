@@ -30,7 +30,7 @@ void wc_emu_compile_flags(wc_compiler compiler, wc_strings *argv) {
   add_language(argv);
   ADD(argv, "-c", "-w", "-g1", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno",
       "-fno-semantic-interposition", "-fno-plt", "-fno-optimize-sibling-calls",
-      "-fstack-clash-protection", "-fstack-protector-strong");
+      "-fstack-clash-protection", "-fstack-protector-strong", "-fno-omit-frame-pointer");
   /* The runtime supplies the sanitizers' hooks, and sees library copies only if they stay calls. */
   ADD(argv, "-fsanitize=thread,alignment,shift-exponent,float-cast-overflow", "-fno-builtin-memcpy",
       "-fno-builtin-memmove", "-fno-builtin-memset");
