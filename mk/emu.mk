@@ -1,4 +1,4 @@
-#The emulator's runtime, and the CUDA headers that subjects are compiled against.
+# The emulator's runtime, and the CUDA headers that subjects are compiled against.
 EMU_DIRS := emu/common emu/check emu/core emu/api emu/front/source device/emu \
             emu/front/ptx/arith emu/front/ptx/cudart emu/front/ptx/load emu/front/ptx/run
 EMU_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(EMU_DIRS:%=harness/%/*.c)))
