@@ -6,6 +6,8 @@
 #include "emu/check/volatile_data.h"
 #include "emu/common/strictness.h"
 
+#include <string.h>
+
 /* The watched store races with this access, and harms it if it turns out to change memory. */
 static struct {
   emu_past_access earlier;
@@ -192,10 +194,27 @@ EMU_HOT uint32_t check_lanes(const emu_warp_op *op, uint32_t flags) {
   return done;
 }
 
+static uint32_t check_reading_lanes(const emu_warp_op *op) {
+  return op->read_only ? check_lanes(op, EMU_READ_ONLY) : check_lanes(op, 0);
+}
+
+static bool is_broadcast(const emu_warp_op *op) {
+  return op->lanes == UINT32_MAX && op->addresses[0] == op->addresses[1] &&
+         memcmp(op->addresses, op->addresses + 1, (EMU_LANES - 1) * sizeof *op->addresses) == 0;
+}
+
+/* When a whole warp reads one word, two lanes stand for all: a cell would keep no more, and a write
+ * that is clearly ordered before two of them is so before the rest. */
 uint32_t emu_check_warp_races_quickly(const emu_warp_op *op) {
-  return op->writes      ? check_lanes(op, EMU_WRITES)
-         : op->read_only ? check_lanes(op, EMU_READ_ONLY)
-                         : check_lanes(op, 0);
+  if (op->writes)
+    return check_lanes(op, EMU_WRITES);
+  if (is_broadcast(op)) {
+    emu_warp_op ends = *op;
+    ends.lanes = 1U | 1U << (EMU_LANES - 1);
+    if (check_reading_lanes(&ends) == ends.lanes)
+      return op->lanes;
+  }
+  return check_reading_lanes(op);
 }
 
 static void forget_read(emu_past_access *read, const emu_past_access *first, uint32_t lanes) {
