@@ -15,8 +15,12 @@ constexpr unsigned COMPARED_UP_TO = 128; // so few keys are quicker to compare e
 #endif
 constexpr unsigned RADIX = 1u << RADIX_BITS;
 
-// The lanes whose digit is the same as this one's. It is quicker than __match_any_sync.
+// The lanes whose digit is the same as this one's. On a GPU, a vote for each bit is the quicker way
+// to find them; on the emulator, one match is.
 __device__ inline unsigned lanes_with(unsigned digit) {
+#ifdef WCK_SMALL_TILES
+  return __match_any_sync(ALL_LANES, digit);
+#else
   unsigned lanes = ALL_LANES;
 #pragma unroll
   for (unsigned bit = 0; bit < RADIX_BITS; bit++) {
@@ -24,6 +28,7 @@ __device__ inline unsigned lanes_with(unsigned digit) {
     lanes &= ~(__ballot_sync(ALL_LANES, int(set)) ^ set);
   }
   return lanes;
+#endif
 }
 
 // The whole warp calls this. It is counts[digit]++ for one lane after the other.

@@ -13,7 +13,7 @@ namespace wck {
 
 // A block has a thread for each value of a digit. A thread has whole batches of a tile's elements.
 #ifdef WCK_SMALL_TILES
-constexpr unsigned RADIX_BYTES_PER_THREAD = 16, RADIX_BATCH = 1;
+constexpr unsigned RADIX_BYTES_PER_THREAD = 32, RADIX_BATCH = 4;
 #else
 constexpr unsigned RADIX_BYTES_PER_THREAD = 128, RADIX_BATCH = 8;
 #endif

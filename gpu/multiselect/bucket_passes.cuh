@@ -10,10 +10,12 @@ namespace wck {
 
 #ifdef WCK_SMALL_TILES
 constexpr unsigned COUNT_THREADS = 64, KEEP_THREADS = 32, KEEP_RESIDENT = 1;
-constexpr size_t SEGMENT_WORK_SPARE = 20000;
+constexpr size_t SORT_SPEEDUP = 1, SORT_START_UP = 0, COPY_READINGS = 1;
 #else
 constexpr unsigned COUNT_THREADS = 1024, KEEP_THREADS = 256, KEEP_RESIDENT = 4;
-constexpr size_t SEGMENT_WORK_SPARE = 1 << 17;
+// The device sorts n keys in about the time that one block takes to read n / SORT_SPEEDUP +
+// SORT_START_UP. Copying a segment out costs as much as COPY_READINGS readings of it.
+constexpr size_t SORT_SPEEDUP = 16, SORT_START_UP = 1 << 17, COPY_READINGS = 12;
 #endif
 
 // A segment is a bucket that holds a rank and may hold more than one distinct key.
@@ -21,9 +23,6 @@ struct Segment {
   unsigned bucket;
   uint64_t first_question;
 };
-
-// One block reads a segment's keys about as fast as the whole device sorts so many times more.
-constexpr size_t SORT_SPEEDUP = 16;
 
 struct SegmentTotals {
   Count segments, questions;
@@ -128,11 +127,10 @@ template <class K> __global__ void list_segments(Buckets<K> buckets) {
   buckets.question_cursors[bucket] = first_question;
   buckets.key_cursors[bucket] = buckets.starts[bucket];
 
-  // Copying a segment's keys out costs about twelve readings of them. At worst, its block then
-  // reads them anew for each batch that holds a rank.
+  // At worst, a block reads its segment anew for each batch that holds a rank.
   const Count n = buckets.starts[buckets.count], size = buckets.sizes[bucket];
-  const Count readings = 12 + lesser<Count>(asked, pieces(size, BATCH));
-  if (size > (n / SORT_SPEEDUP + SEGMENT_WORK_SPARE) / readings)
+  const Count readings = COPY_READINGS + lesser<Count>(asked, pieces(size, BATCH));
+  if (size > (n / SORT_SPEEDUP + SORT_START_UP) / readings)
     atomicExch(&buckets.totals->crowded, Count(1));
 }
 
