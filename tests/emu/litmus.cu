@@ -306,14 +306,15 @@ KERNEL(divergent_called_helper, 1, 64) { wait_in_helper<called_barrier, true>(me
 // A host compiler may copy the calls into both branches, to spare the second test.
 KERNEL(copied_helper, 1, 64) {
   const bool odd = THREAD % 2;
+  int value = 0;
   if (odd)
-    USE(1);
+    value = DATA;
   inlined_barrier();
   if (odd)
-    USE(2);
+    value = 3 * value + 1;
   called_barrier();
   if (odd)
-    USE(3);
+    USE(value);
 }
 
 // ---- Blocks that wait for each other must fit the device that their library was told of

@@ -243,6 +243,7 @@ void emu_order_release(emu_sync_clock *object, emu_scope scope, uint32_t order) 
   object->strict =
       join(object->strict, order & EMU_RELEASE ? add_release(scope) : thread->released);
   object->acquired = emu_order.now;
+  emu_sync_graph_allow_for_arrival();
 }
 
 void emu_order_acquire(const emu_sync_clock *object, uint32_t order) {

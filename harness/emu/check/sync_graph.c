@@ -10,6 +10,7 @@ enum {
   /* A visit costs about as much as a step, so these keep searches to a small part of the time. */
   FREE_VISITS = 1 << 15,
   STEPS_PER_VISIT = 8,
+  VISITS_PER_ARRIVAL = 32,
   JOINS_KEPT = 1024
 };
 
@@ -17,7 +18,7 @@ static struct {
   emu_sync_node *nodes; /* nodes[i] has the number `first` + i */
   emu_sync_id first, next;
   emu_time began;
-  uint64_t began_at_step, visits;
+  uint64_t began_at_step, visits, free_visits;
   bool exhausted;
 } graph = {.first = 1, .next = 1};
 
@@ -51,11 +52,14 @@ void emu_sync_graph_reset(emu_time now, bool for_good) {
   graph.began = now;
   graph.began_at_step = emu_actor.steps;
   graph.visits = 0;
+  graph.free_visits = FREE_VISITS;
   graph.exhausted = false;
   searches[0].clock = searches[1].clock = 0;
 }
 
 bool emu_sync_graph_is_running_out(void) { return graph.next > UINT32_MAX / 2; }
+
+void emu_sync_graph_allow_for_arrival(void) { graph.free_visits += VISITS_PER_ARRIVAL; }
 
 emu_sync_id emu_sync_graph_add(const emu_sync_node *node) {
   graph.exhausted |= graph.next - graph.first == MOST_NODES;
@@ -224,7 +228,8 @@ emu_coverage emu_sync_graph_covers(emu_sync_id clock, emu_rules rules,
     return EMU_COVERED;
   /* No node covers what came after it. */
   while (s->waiting && emu_sync_node_at(s->heap[0])->time > access->time) {
-    if (++graph.visits > FREE_VISITS + (emu_actor.steps - graph.began_at_step) / STEPS_PER_VISIT) {
+    if (++graph.visits >
+        graph.free_visits + (emu_actor.steps - graph.began_at_step) / STEPS_PER_VISIT) {
       graph.exhausted = true;
       return EMU_NOT_KNOWN;
     }

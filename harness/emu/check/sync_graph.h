@@ -47,6 +47,8 @@ typedef enum { EMU_NOT_COVERED, EMU_COVERED, EMU_NOT_KNOWN } emu_coverage;
 /* Drops all nodes. With `for_good`, nothing holds an old number any more. */
 void emu_sync_graph_reset(emu_time now, bool for_good);
 bool emu_sync_graph_is_running_out(void);
+/* Raises the budget, since each warp that waits at a sync object searches through its arrivals. */
+void emu_sync_graph_allow_for_arrival(void);
 
 /* Gives 0 if the graph is exhausted. The node's time is not less than any earlier one's. */
 emu_sync_id emu_sync_graph_add(const emu_sync_node *node);
