@@ -26,6 +26,7 @@ include mk/tolerance.mk
 include mk/reports.mk
 include mk/lint.mk
 include mk/libraries.mk
+include mk/exec.mk
 include mk/install.mk
 include mk/gate.mk
 include mk/workflows.mk

@@ -1,10 +1,11 @@
 # The emulator's runtime, and the CUDA headers that subjects are compiled against.
-EMU_DIRS := emu/common emu/check emu/core emu/api emu/front/source device/emu \
+EMU_DIRS := emu/common emu/check emu/core emu/api emu/program emu/front/source device/emu \
             emu/front/ptx/arith emu/front/ptx/cudart emu/front/ptx/load emu/front/ptx/run
 EMU_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(EMU_DIRS:%=harness/%/*.c)))
 EMU_INCLUDES := harness/emu/front/source/include harness/emu/api/include
 EMU_HEADERS := $(shell find $(EMU_INCLUDES) -type f)
 EMU_RUNTIME := $(LIB)/libwarpcheck-emu.so $(LIB)/cudart/libcudart.so.12 $(LIB)/cudart/libcudart.so.13 \
+               $(LIB)/cudart/libcuda.so.1 \
                $(shell find $(EMU_INCLUDES) -type f -printf '$(LIB)/emu-include/%P\n')
 
 # Its hooks run on every access of a subject, and need a return address inside that subject.
@@ -23,6 +24,11 @@ $(LIB)/cudart/libcudart.so.%: | $(LIB)/libwarpcheck-emu.so
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),--default-symver,-rpath,'$$ORIGIN/..' \
 	  -Wl,--no-as-needed $| -o $@
+
+$(LIB)/cudart/libcuda.so.1: $(BUILD)/obj/harness/emu/program/driver/driver.o | $(LIB)/libwarpcheck-emu.so
+	$(call say,LINK)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-rpath,'$$ORIGIN/..' $< $| -ldl -o $@
 
 $(foreach folder,$(EMU_INCLUDES),$(foreach header,$(filter $(folder)/%,$(EMU_HEADERS)), \
   $(eval $(header:$(folder)/%=$(LIB)/emu-include/%): $(header))))

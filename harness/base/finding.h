@@ -21,11 +21,19 @@ typedef struct {
   char chain[320];
 } wc_site;
 
+/* A count that several processes may add to. Only C code does. */
+#ifdef __cplusplus
+typedef uint64_t wc_counter;
+#else
+typedef _Atomic uint64_t wc_counter;
+#endif
+
 typedef struct {
   bool unsupported; /* no fault: the subject needs what `message` names, and the backend lacks it */
   bool strict_only; /* it breaks a rule of CUDA, but is harmless on the GPUs of today */
   wc_fault_kind kind;
   char message[256]; /* one line, with no address in it, so that it is the same on every run */
+  uint64_t key;      /* the same for its repeats in one process, or 0 */
   uint32_t site_count;
   wc_site sites[WC_MAX_SITES];
 } wc_finding;

@@ -5,6 +5,7 @@
 #include "tools/bench/bench.h"
 #include "tools/cover/cover.h"
 #include "tools/eval/eval.h"
+#include "tools/exec/exec.h"
 #include "tools/fuzz/fuzz.h"
 #include "tools/merge/merge.h"
 #include "tools/mutate/mutate.h"
@@ -96,9 +97,19 @@ static wc_exit mutate_command(wc_session *session, const wc_arguments *arguments
   return wc_mutate(session, &arguments->mutation);
 }
 
+static wc_exit exec_command(wc_session *session, const wc_arguments *arguments) {
+  if (!arguments->operands.count)
+    return wc_warn("exec takes a program or its sources, then -- and its arguments"), WC_EXIT_USAGE;
+  return wc_exec_program(session,
+                         &(wc_exec_options){&arguments->operands, &arguments->program_arguments,
+                                            arguments->schedules, stderr});
+}
+
 const wc_command wc_commands[] = {
     {"run", "[SUBJECT...] [NAME=VALUE...]", "generate cases, run both sides, diff, shrink, report",
      WC_RUN, run_command},
+    {"exec", "FILE... [-- ARGUMENT...]", "check a whole program or its sources, on the emulator",
+     WC_EXEC, exec_command},
     {"replay", "FILE.case [SUBJECT]", "rerun one saved case, on either backend", WC_REPLAY,
      replay_command},
     {"eval", "ENTRY FILE [NAME=VALUE...]", "run both sides on your numbers and print the result",
@@ -121,8 +132,9 @@ const wc_command wc_commands[] = {
 };
 
 wc_exit wc_command_run(const wc_command *command, const wc_arguments *arguments) {
-  wc_printer printer = {.heading = command->bit == WC_EVAL || arguments->json ? stderr : stdout,
-                        .results = command->bit & (WC_EVAL | WC_BENCH) ? stderr : stdout,
+  wc_printer printer = {.heading =
+                            command->bit & (WC_EVAL | WC_EXEC) || arguments->json ? stderr : stdout,
+                        .results = command->bit & (WC_EVAL | WC_BENCH | WC_EXEC) ? stderr : stdout,
                         .quiet_if_passed = command->bit == WC_EVAL};
   wc_error error;
   wc_session *session = wc_session_open(&arguments->config, wc_print_event, &printer, &error);

@@ -23,13 +23,13 @@ enum {
 
 /* clang-format off */
 #define OPTIONS(X) \
-  X(BACKEND, "backend", "auto|gpu|emu", ALL, "auto takes a GPU if there is one, else the emulator") \
-  X(FRONTEND, "frontend", "auto|source|ptx", ALL, "the emulator's compiler; auto takes ptx if there is an nvcc") \
+  X(BACKEND, "backend", "auto|gpu|emu", ALL | WC_EXEC, "auto takes a GPU if there is one, else the emulator") \
+  X(FRONTEND, "frontend", "auto|source|ptx", ALL | WC_EXEC, "the emulator's compiler; auto takes ptx if there is an nvcc") \
   X(ONLY, "only", "GLOB", CAMPAIGNS | WC_LIST | WC_BENCH | WC_FUZZ | WC_MUTATE, "only the entries whose names match") \
-  X(SEED, "seed", "N", CHECKS | WC_FUZZ | WC_MUTATE, "decides every case (default: random, and printed)") \
+  X(SEED, "seed", "N", CHECKS | WC_FUZZ | WC_MUTATE | WC_EXEC, "decides every case (default: random, and printed)") \
   X(CASES, "cases", "N", CAMPAIGNS | WC_FUZZ | WC_MUTATE, "for each entry (default: by tier)") \
   X(TIME, "time", "SECONDS", CAMPAIGNS | WC_FUZZ, "stop then; without --cases, go on until then") \
-  X(TIMEOUT, "timeout", "SECONDS", CHECKS | WC_FUZZ | WC_MUTATE, "for one case (default: 10, more for large ones)") \
+  X(TIMEOUT, "timeout", "SECONDS", CHECKS | WC_FUZZ | WC_MUTATE | WC_EXEC, "for one case (default: 10, more for large ones; exec: none)") \
   X(SHRINK, "shrink", "SECONDS", (CHECKS & ~WC_REPLAY) | WC_FUZZ, "for shrinking one failure (default: 10)") \
   X(TIER, "tier", "quick|standard|huge", CHECKS | WC_MUTATE, "how large sizes get (default: quick)") \
   X(JOBS, "jobs", "N", CHECKS | WC_FUZZ | WC_MUTATE, "cases at a time (default: the cores, or 4 on a GPU)") \
@@ -38,10 +38,12 @@ enum {
   X(TRAITS, "traits", "STRING", ALL & ~WC_BUILD, "added to the subject's own") \
   X(CALL, "call", "EXPRESSION", ALL, "runs the kernel, in place of the model's own call") \
   X(AGAINST, "against", "EXPRESSION", ALL, "runs a second kernel, which serves as the model") \
-  X(OUT, "out", "PATH", (ALL & ~WC_LIST) | WC_NEW | WC_MERGE, "folder for the files that are written; build's library") \
+  X(OUT, "out", "PATH", (ALL & ~WC_LIST) | WC_NEW | WC_MERGE | WC_EXEC, "folder for the files that are written; build's library") \
   X(SANITIZE, "sanitize", NULL, WC_RUN | WC_REPLAY, "also run a sample under compute-sanitizer") \
   X(JITTER, "jitter", "auto|off|always", WC_RUN | WC_REPLAY, "on a GPU, delay threads to show races; auto: in 1 case of 4") \
-  X(STRICT, "strict", NULL, CHECKS | WC_FUZZ | WC_MUTATE, "also report idioms that are harmless on today's GPUs") \
+  X(STRICT, "strict", NULL, CHECKS | WC_FUZZ | WC_MUTATE | WC_EXEC, "also report idioms that are harmless on today's GPUs") \
+  X(SUPPRESS, "suppress", "FILE", CHECKS | WC_FUZZ | WC_MUTATE | WC_EXEC, "findings to let through: KIND PLACE REASON a line") \
+  X(SCHEDULES, "schedules", "N", WC_EXEC, "run the program under N schedules (default: 1)") \
   X(CORPUS, "corpus", "DIR", WC_FUZZ, "keeps the inputs that reach new code, for the next run") \
   X(REGRESSIONS, "regressions", "DIR", CAMPAIGNS, "first replay the .case files in this folder") \
   X(BASELINE, "baseline", "FILE", WC_BENCH, "fail if a ratio to a peer is below that of this --json output") \
@@ -54,8 +56,8 @@ enum {
   X(EQUIVALENT, "equivalent", "FILE", WC_MUTATE, "mutants that are no faults: a key and a reason a line") \
   X(RESUME, "resume", NULL, WC_MUTATE, "go on from --out, trying its survivors again") \
   X(DRY_RUN, "dry-run", NULL, WC_MUTATE, "print the mutants, and try none") \
-  X(NVCC_FLAGS, "nvcc-flags", "STRING", ALL, "for building the subject; also -I DIR, -D NAME=VALUE") \
-  X(HELP, "help", NULL, ALL | WC_NEW | WC_MERGE, "show this text")
+  X(NVCC_FLAGS, "nvcc-flags", "STRING", ALL | WC_EXEC, "for building the subject; also -I DIR, -D NAME=VALUE") \
+  X(HELP, "help", NULL, ALL | WC_NEW | WC_MERGE | WC_EXEC, "show this text")
 /* clang-format on */
 
 #define ENUMERATOR(id, name, value, commands, help) OPTION_##id,
@@ -229,6 +231,11 @@ static bool apply(option_id id, const char *text, wc_arguments *arguments, wc_er
     return jitter(text, config, error);
   case OPTION_STRICT:
     return config->strict = true;
+  case OPTION_SUPPRESS:
+    wc_strings_add(&config->suppressions, text);
+    return *text || wc_refuse(error, "the path is empty");
+  case OPTION_SCHEDULES:
+    return number(text, 1, UINT32_MAX, &arguments->schedules, error);
   case OPTION_WARMUP:
     return small_number(text, 0, MOST_REPETITIONS, &config->warmups, error);
   case OPTION_REPETITIONS:
@@ -311,9 +318,29 @@ static void take_operand(wc_command_bit command, const char *word, wc_arguments 
   wc_strings_add(&arguments->operands, word);
 }
 
+static int count_own_words(int argc, char **argv) {
+  int count = 0;
+  while (count < argc && strcmp(argv[count], "--") != 0)
+    count++;
+  return count;
+}
+
+/* The words start at the --. A launcher has its options first, so the program may follow that. */
+static void take_program_words(char **words, int count, wc_arguments *arguments) {
+  for (int i = 0; i < count; i++) {
+    wc_strings_add(&arguments->config.arguments, words[i]);
+    if (i > 0)
+      wc_strings_add(arguments->operands.count ? &arguments->program_arguments
+                                               : &arguments->operands,
+                     words[i]);
+  }
+}
+
 bool wc_arguments_parse(wc_command_bit command, int argc, char **argv, wc_arguments *arguments,
                         wc_error *error) {
-  *arguments = (wc_arguments){.config = wc_default_config()};
+  *arguments = (wc_arguments){.config = wc_default_config(), .schedules = 1};
+  const int all = argc;
+  argc = command == WC_EXEC ? count_own_words(argc, argv) : argc;
   arguments->config.command = argv[0];
   arguments->config.pairs = wc_builtin_pairs;
   const char *usual = getenv(WC_FRONTEND_VARIABLE);
@@ -333,6 +360,7 @@ bool wc_arguments_parse(wc_command_bit command, int argc, char **argv, wc_argume
       wc_strings_add(&arguments->config.arguments, "--");
     wc_strings_add(&arguments->config.arguments, argv[i]);
   }
+  take_program_words(argv + argc, all - argc, arguments);
   if (arguments->has_shard && !arguments->has_seed)
     return wc_refuse(error, "--shard needs --seed, so that all shards make the same cases");
   arguments->mutation.seed_is_given = arguments->has_seed;
@@ -348,6 +376,8 @@ void wc_arguments_free(wc_arguments *arguments) {
   wc_strings_free(&arguments->config.settings);
   wc_strings_free(&arguments->config.regressions);
   wc_strings_free(&arguments->config.arguments);
+  wc_strings_free(&arguments->config.suppressions);
+  wc_strings_free(&arguments->program_arguments);
   wc_strings_free(&arguments->operands);
   wc_text_free(&arguments->only);
   wc_text_free(&arguments->traits);

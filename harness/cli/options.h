@@ -19,7 +19,8 @@ typedef enum {
   WC_FUZZ = 128,
   WC_NEW = 256,
   WC_MUTATE = 512,
-  WC_MERGE = 1024
+  WC_MERGE = 1024,
+  WC_EXEC = 2048
 } wc_command_bit;
 
 /* A parsed command line. It owns the strings and lists that its config borrows. */
@@ -27,6 +28,8 @@ typedef struct {
   wc_config config;
   wc_strings operands; /* all but the NAME=VALUE; those that name subjects or pairs are in the
                           config too */
+  wc_strings program_arguments; /* exec's, which follow -- */
+  uint64_t schedules;
   wc_mutation_options mutation;
   const char *corpus, *baseline;
   wc_text only, traits, nvcc_flags; /* these options add up when they are repeated */

@@ -41,6 +41,8 @@ typedef struct {
   bool threaded;            /* GPU: several threads will run cases at once */
   /* Gets each finding, perhaps in a signal handler. A worker ends there. */
   void (*report)(const wc_finding *finding);
+  /* Emulator: asked first. With a counter, the finding is only counted, and the subject goes on. */
+  wc_counter *(*count_in)(const wc_finding *finding);
   wc_work *work; /* emulator: where it counts its work; may be NULL */
   /* Optional, and for the emulator alone; emu/emu.h describes them. */
   void (*waived)(const wc_finding *finding);

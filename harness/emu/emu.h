@@ -16,6 +16,14 @@ typedef struct {
    * where that is possible, and else without the rest of the kernel. Nothing goes on after an
    * `unsupported` finding: the process then exits as not proven. */
   void (*sink)(const wc_finding *finding);
+  /* Optional, and asked first. If it gives a counter, the finding and its repeats are counted
+   * there, the sink does not get them, and the run goes on. */
+  wc_counter *(*count_in)(const wc_finding *finding);
+  /* The caller has a main of its own. It may use two devices, each of which has a limit on memory,
+   * and no work runs before something waits for it. */
+  bool whole_program;
+  /* Optional. Gets each runtime call as it ends, with its return address and its cudaError_t. */
+  void (*after_call)(const char *name, uintptr_t site, int result);
   wc_work *work; /* where the work of kernels is counted; may be NULL */
   /* Optional. Without `strict`, it gets the findings that only strict checks would send to the
    * sink: one for each place, in each schedule. */

@@ -55,17 +55,21 @@ static void add_index(wc_text *text, const char *before, const uint32_t index[3]
     wc_text_printf(text, "%s%u", before, index[0]);
 }
 
+void wc_describe_site(const wc_site *site, wc_text *act) {
+  if (site->on_device) {
+    add_index(act, "block ", site->block);
+    add_index(act, ", thread ", site->thread);
+    wc_text_add(act, " ", 1);
+  }
+  wc_text_printf(act, "%s", site->action);
+  if (site->chain[0])
+    wc_text_printf(act, " (%s)", site->chain);
+}
+
 static void describe_place(const wc_entry *entry, const wc_place *place,
                            wc_description *description) {
   wc_text act = {0}, line = {0};
-  if (place->site.on_device) {
-    add_index(&act, "block ", place->site.block);
-    add_index(&act, ", thread ", place->site.thread);
-    wc_text_add(&act, " ", 1);
-  }
-  wc_text_printf(&act, "%s", place->site.action);
-  if (place->site.chain[0])
-    wc_text_printf(&act, " (%s)", place->site.chain);
+  wc_describe_site(&place->site, &act);
   char *file = NULL;
   uint32_t number = 0;
   if (wc_place_line(entry->library, place, &file, &number)) {

@@ -19,4 +19,7 @@ typedef struct {
 wc_description wc_describe(const wc_plan *plan, const wc_failure *failure);
 void wc_description_free(wc_description *description);
 
+/* Adds who does what there: "block 2, thread 7 reads 4 bytes". */
+void wc_describe_site(const wc_site *site, wc_text *act);
+
 #endif

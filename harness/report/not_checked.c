@@ -2,6 +2,7 @@
 
 #include "base/mix.h"
 #include "report/caveats.h"
+#include "report/suppressed.h"
 #include "report/tree.h"
 #include "subject/load.h"
 
@@ -170,14 +171,38 @@ static void add_promises(json_t *not_checked, const json_t *result) {
   }
 }
 
+static void add_program(json_t *not_checked, const json_t *report) {
+  NOT_CHECKED("scope", NULL,
+              "Any input but the program's own, and any schedule but those that ran; --schedules "
+              "adds more.");
+  NOT_CHECKED("scope", NULL, "Values: only the program itself compares them.");
+  if (wc_flag_at(report, "interrupted"))
+    NOT_CHECKED("scope", NULL, "What was left of the program when it was interrupted.");
+  if (!wc_flag_at(report, "strict"))
+    NOT_CHECKED("scope", NULL,
+                "Leaks, and idioms that are harmless on today's GPUs; --strict reports them.");
+}
+
+static void add_suppressed(json_t *not_checked, const json_t *report) {
+  wc_strings lines = {0};
+  wc_tell_suppressions(report, &lines);
+  for (size_t i = 0; i < lines.count; i++)
+    NOT_CHECKED("suppressions", NULL, "%s.", lines.items[i]);
+  wc_strings_free(&lines);
+}
+
 void wc_set_not_checked(json_t *report) {
   json_t *not_checked = json_array(), *results = json_object_get(report, "results");
+  const bool is_program = wc_text_is(report, "command", "exec");
   if (json_array_size(results) == 0)
     NOT_CHECKED("entries", NULL, "Everything: no entry ran.");
   else {
     add_machine(not_checked, report);
-    add_scope(not_checked, report);
+    (is_program ? add_program : add_scope)(not_checked, report);
   }
+  add_suppressed(not_checked, report);
+  if (is_program) /* its results are findings, and have no cases or traits */
+    results = NULL;
   WC_EACH (result, results)
     add_entry(not_checked, report, result);
   WC_EACH (result, results)

@@ -28,13 +28,14 @@ typedef struct {
   /* Which cases to run. */
   uint64_t seed;
   wc_tier tier;
-  uint64_t cases;         /* for each entry; 0 leaves it to `seconds`, or else to the tier */
-  uint64_t shard, shards; /* only the cases whose index mod `shards` is `shard` */
-  wc_strings settings;    /* "NAME=VALUE" for what a case file calls NAME */
-  wc_strings regressions; /* folders of case files, which run before a campaign */
-  double seconds;         /* for the whole run; 0 is no limit */
-  double timeout;         /* for one case; 0 is the default */
-  double shrink_seconds;  /* for one failure; 0 is no shrinking */
+  uint64_t cases;          /* for each entry; 0 leaves it to `seconds`, or else to the tier */
+  uint64_t shard, shards;  /* only the cases whose index mod `shards` is `shard` */
+  wc_strings settings;     /* "NAME=VALUE" for what a case file calls NAME */
+  wc_strings regressions;  /* folders of case files, which run before a campaign */
+  wc_strings suppressions; /* files of findings that are to be let through */
+  double seconds;          /* for the whole run; 0 is no limit */
+  double timeout;          /* for one case; 0 is the default */
+  double shrink_seconds;   /* for one failure; 0 is no shrinking */
   bool strict, sanitize;
   wc_jitter jitter;
   uint32_t warmups, repetitions; /* of a timing */

@@ -8,6 +8,7 @@
 #include "report/folder.h"
 #include "report/not_checked.h"
 #include "report/report.h"
+#include "report/suppressed.h"
 #include "report/tree.h"
 
 #include <inttypes.h>
@@ -70,6 +71,7 @@ wc_exit wc_session_prepare(wc_session *session) {
 wc_exit wc_session_publish(wc_session *session, json_t *report) {
   const char *out = session->config->out;
   wc_error error;
+  wc_set_suppressions(report, &session->suppressions);
   wc_set_not_checked(report);
   const bool saved = !out || wc_folder_save(out, report, &error);
   if (!saved) {

@@ -82,6 +82,10 @@ static void replay_words(const wc_session *session, const char *folder, const wc
       wc_strings_add(words, code[i][0]);
       wc_strings_add(words, code[i][1]);
     }
+  for (size_t i = 0; i < session->config->suppressions.count; i++) {
+    wc_strings_add(words, "--suppress");
+    wc_strings_add(words, session->config->suppressions.items[i]);
+  }
   if (result->failure->device) {
     wc_strings_add(words, "--device");
     wc_strings_add(words, wc_count_format((uint64_t)result->failure->device).text);

@@ -81,9 +81,12 @@ static wc_plan plan_of(const wc_config *config) {
 wc_session *wc_session_open(const wc_config *config, wc_listener *listener, void *context,
                             wc_error *error) {
   wc_strings nvcc_flags = {0};
+  wc_suppressions suppressions = {0};
   if (!check_config(config, error) ||
+      !wc_suppressions_load(&suppressions, &config->suppressions, error) ||
       (config->nvcc_flags && !wc_split_words(config->nvcc_flags, &nvcc_flags, error))) {
     wc_strings_free(&nvcc_flags);
+    wc_suppressions_free(&suppressions);
     return NULL;
   }
   wc_session *session = wc_zalloc(1, sizeof *session);
@@ -97,7 +100,9 @@ wc_session *wc_session_open(const wc_config *config, wc_listener *listener, void
                             .build = {.frontend = config->frontend, .nvcc_flags = nvcc_flags},
                             .only = config->only,
                             .traits = config->traits},
+                   .suppressions = suppressions,
                    .device = "none"};
+  session->plan.suppressions = &session->suppressions;
   wc_strings_add_all(&session->load.build.preprocessor, &config->preprocessor);
   wc_json_start();
   wc_set_warning_sink(on_warning, session);
@@ -121,6 +126,7 @@ void wc_session_close(wc_session *session) {
   wc_strings_free(&build->nvcc_flags);
   wc_strings_free(&build->emu.compile_flags);
   wc_strings_free(&build->emu.link_flags);
+  wc_suppressions_free(&session->suppressions);
   wc_text_free(&session->traits);
   wc_text_free(&session->calls);
   wc_strings_free(&session->saved_settings);

@@ -51,7 +51,8 @@ struct wc_session {
   wc_backend_choice backend;
   wc_plan plan;
   wc_load_options load;
-  wc_text traits;        /* holds load.traits, if a case file has added to the config's */
+  wc_suppressions suppressions; /* the plan points to them */
+  wc_text traits;               /* holds load.traits, if a case file has added to the config's */
   wc_text calls;         /* holds load.build.epilogue: the models' calls of the latest subject */
   bool arrays_are_given; /* an array's setting names its numbers, not their range, as in `eval` */
   wc_strings saved_settings; /* a case file's overrides of its models' directives */

@@ -20,17 +20,14 @@
 #define REPLACED_FLAGS                                                                             \
   WC_ARCHITECTURE_FLAGS "|-dlto|--dlink-time-opt|-cudart|-cudadevrt|-Xfatbin|-compress-mode|"      \
                         "-no-compress|--no-compress"
-/* These libraries need a GPU's driver. Without them, a call of theirs is refused by its name. */
-#define DRIVER_LIBRARIES                                                                           \
-  "cuda|@(cudart|cudadevrt|cublas|cudnn|cufft|cufile|culibos|cupti|curand|cusolver|cusparse|"      \
-  "cutensor|nccl|npp|nvidia-ml|nvjpeg|nvJitLink|nvrtc|nvshmem|nvToolsExt|c10_cuda|torch_cuda)*"
-#define DRIVER_FILES "?(*/)lib@(" DRIVER_LIBRARIES ").@(a|so|so.*)"
+/* Without the driver's libraries, a call of theirs is refused by its name. */
+#define DRIVER_FILES "?(*/)lib@(" WC_DRIVER_LIBRARIES ").@(a|so|so.*)"
 #define SOURCE_FILES "*.@(cu|c|cc|cpp|cxx|ptx)"
 
 enum { OLDEST_CUDA = 12 };
 
 static bool needs_driver(const wc_nvcc_flag *flag) {
-  return strcmp(flag->name, "-l") == 0 ? wc_matches_any(DRIVER_LIBRARIES, flag->value)
+  return strcmp(flag->name, "-l") == 0 ? wc_matches_any(WC_DRIVER_LIBRARIES, flag->value)
                                        : !*flag->name && wc_matches_any(DRIVER_FILES, flag->value);
 }
 
@@ -40,7 +37,7 @@ static void keep_users_flags(const wc_strings *all, wc_strings *kept) {
     if (strcmp(flag.name, "-l") == 0 && strchr(flag.value, ',')) { /* a list of libraries */
       for (const char *at = flag.value; *at; at += *at == ',') {
         char *one = wc_format("-l%.*s", (int)strcspn(at, ","), at);
-        if (!wc_matches_any(DRIVER_LIBRARIES, one + 2))
+        if (!wc_matches_any(WC_DRIVER_LIBRARIES, one + 2))
           wc_strings_add(kept, one);
         at += strlen(one + 2);
         free(one);

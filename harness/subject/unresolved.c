@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "emu/unresolved.h"
+#include "subject/nvcc_flags.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -46,19 +47,28 @@ static bool add_readable_names(wc_build_job *job, const wc_strings *symbols, wc_
   return status == WC_BUILD_OK;
 }
 
-bool wc_write_unresolved(wc_build_job *job, const wc_strings *symbols, const char *path) {
-  wc_text text = {0};
-  wc_text_printf(&text,
+void wc_write_refusals(const wc_strings *functions, bool hidden, wc_text *text) {
+  wc_text_printf(text, "extern \"C\" void emu_refuse_at(const char *, const void *);\n");
+  for (size_t i = 0; i < functions->count; i++)
+    wc_text_printf(text,
+                   "extern \"C\" __attribute__((visibility(\"%s\"))) void %s() {\n"
+                   "  emu_refuse_at(\"%s, which the subject uses and does not define\", "
+                   "__builtin_return_address(0));\n}\n",
+                   hidden ? "hidden" : "default", functions->items[i], functions->items[i]);
+}
+
+static bool add_slots(wc_build_job *job, const wc_strings *symbols, wc_text *text) {
+  wc_text_printf(text,
                  "asm(R\"(.pushsection .bss.wc_unresolved, \"aw\", @nobits\n"
                  ".balign %d\nwc_unresolved_slots:\n",
                  EMU_UNRESOLVED_BYTES);
   for (size_t i = 0; i < symbols->count; i++)
-    wc_text_printf(&text, ".globl %s\n.hidden %s\n%s: .zero %d\n", symbols->items[i],
+    wc_text_printf(text, ".globl %s\n.hidden %s\n%s: .zero %d\n", symbols->items[i],
                    symbols->items[i], symbols->items[i], EMU_UNRESOLVED_BYTES);
-  wc_text_printf(&text, ".popsection)\");\nstatic const char *const wc_names[] = {\n");
-  const bool named = add_readable_names(job, symbols, &text);
+  wc_text_printf(text, ".popsection)\");\nstatic const char *const wc_names[] = {\n");
+  const bool named = add_readable_names(job, symbols, text);
   wc_text_printf(
-      &text,
+      text,
       "};\n"
       "extern \"C\" __attribute__((visibility(\"hidden\"))) char wc_unresolved_slots[];\n"
       "extern \"C\" void emu_declare_unresolved(void *, const char *const *, unsigned long);\n"
@@ -66,6 +76,20 @@ bool wc_write_unresolved(wc_build_job *job, const wc_strings *symbols, const cha
       "  emu_declare_unresolved(wc_unresolved_slots, wc_names, %zu);\n"
       "}\n",
       symbols->count);
+  return named;
+}
+
+bool wc_write_unresolved(wc_build_job *job, const wc_strings *symbols, const char *path) {
+  wc_strings closed = {0}, others = {0};
+  for (char *const *name = symbols->items; *name; name++)
+    wc_strings_add(wc_matches_any(WC_CLOSED_FUNCTIONS, *name) && !strpbrk(*name, ".$") ? &closed
+                                                                                       : &others,
+                   *name);
+  wc_text text = {0};
+  wc_write_refusals(&closed, true, &text);
+  const bool named = !others.count || add_slots(job, &others, &text);
+  wc_strings_free(&closed);
+  wc_strings_free(&others);
   const bool written = named && wc_write_file(path, text.data, text.length, job->error);
   wc_text_free(&text);
   return written;

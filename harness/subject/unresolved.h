@@ -17,4 +17,16 @@ bool wc_write_unresolved(wc_build_job *job, const wc_strings *symbols, const cha
 /* The same for a GPU, where each is a function that prints its name and aborts. */
 bool wc_write_unresolved_for_gpu(wc_build_job *job, const wc_strings *symbols, const char *path);
 
+/* These libraries need a GPU's driver, and these are their functions. Both are lists of globs. */
+#define WC_DRIVER_LIBRARIES                                                                        \
+  "cuda|@(cudart|cudadevrt|cublas|cudnn|cufft|cufile|culibos|cupti|curand|cusolver|cusparse|"      \
+  "cutensor|nccl|npp|nvidia-ml|nvjpeg|nvJitLink|nvrtc|nvshmem|nvToolsExt|c10_cuda|torch_cuda)*"
+#define WC_CLOSED_FUNCTIONS                                                                        \
+  "@(cu|cublas|cudnn|cufft|cupti|curand|cusolver|cusparse|cutensor|nccl|npp?([is])|nvml|nvjpeg|"   \
+  "nvJitLink|nvrtc)[[:upper:]]*"
+
+/* Adds C++ that defines each function as a refusal by its name. That needs no signal handler, which
+ * a program may have replaced. */
+void wc_write_refusals(const wc_strings *functions, bool hidden, wc_text *text);
+
 #endif

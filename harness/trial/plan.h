@@ -6,6 +6,7 @@
 #include "case/case.h"
 #include "device/backend.h"
 #include "subject/entry.h"
+#include "subject/suppressions.h"
 
 typedef enum { WC_TIER_QUICK, WC_TIER_STANDARD, WC_TIER_HUGE } wc_tier;
 
@@ -30,7 +31,16 @@ typedef struct {
   uint32_t warmups, repetitions; /* of a timing */
   wc_case settings;              /* set for every case */
   wc_entries entries;
+  const wc_suppressions *suppressions; /* or NULL */
 } wc_plan;
+
+/* For a finding that has no line, whose place is the subject's file. Counts it if it is suppressed.
+ */
+static inline bool wc_is_suppressed(const wc_plan *plan, const wc_entry *entry,
+                                    wc_fault_kind kind) {
+  wc_counter *counter = wc_suppression_of(plan->suppressions, kind, entry->subject, 0);
+  return counter && ++*counter;
+}
 
 static inline const char *wc_backend_name(wc_backend_kind backend) {
   return backend == WC_BACKEND_GPU ? "gpu" : "emu";

@@ -93,6 +93,7 @@ static bool read_startup(int file, const wc_pair *const *pairs, header *head) {
   wc_entries *entries = &head->plan.entries;
   bool ok = seek_header(file) && wc_read_all(file, head, sizeof *head) &&
             wc_case_receive(file, &head->plan.settings);
+  head->plan.suppressions = NULL; /* they stayed in the other program */
   entries->items = ok ? wc_zalloc(entries->count, sizeof(wc_entry)) : NULL;
   for (size_t i = 0; ok && i < entries->count; i++)
     ok = read_entry(file, pairs, &entries->items[i]);

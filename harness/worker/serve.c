@@ -1,6 +1,7 @@
 #include "worker/serve.h"
 
 #include "base/files.h"
+#include "subject/lines.h"
 #include "trial/run/execute.h"
 #include "trial/run/modules.h"
 
@@ -31,6 +32,9 @@ typedef struct {
  * on a thread that the subject started goes to the first slot. */
 static wc_shared_state *first_shared_state;
 static _Thread_local wc_shared_state *own_shared_state;
+
+static const wc_suppressions *suppressions;
+static const wc_entry *_Atomic running_entry; /* the emulator runs one at a time */
 
 static void (*save_counts)(void); /* the backend's, once it is open */
 
@@ -66,6 +70,25 @@ static void count_waived(const wc_finding *finding) {
 }
 
 static void note_approximation(void) { first_shared_state->tally.approximate = true; }
+
+static wc_counter *find_suppression(const wc_finding *finding) {
+  if (finding->unsupported || !running_entry || !wc_may_suppress(suppressions, finding->kind))
+    return NULL;
+  wc_counter *counter = NULL;
+  bool has_line = false;
+  for (uint32_t i = 0; !counter && i < finding->site_count; i++) {
+    const wc_place place = {finding->sites[i], offset_in_library(finding->sites[i].pc)};
+    char *file = NULL;
+    uint32_t line = 0;
+    if (wc_place_line(running_entry->library, &place, &file, &line)) {
+      counter = wc_suppression_of(suppressions, finding->kind, file, line);
+      has_line = true;
+    }
+    free(file);
+  }
+  return has_line ? counter
+                  : wc_suppression_of(suppressions, finding->kind, running_entry->subject, 0);
+}
 
 static void report(const wc_finding *finding) {
   wc_shared_state *shared_state = own_shared_state ? own_shared_state : first_shared_state;
@@ -115,6 +138,7 @@ static void open_backend(worker *self) {
                                     .plain_memory = plan->plain_memory,
                                     .threaded = self->options->slots > 1,
                                     .report = report,
+                                    .count_in = find_suppression,
                                     .waived = count_waived,
                                     .approximated = note_approximation,
                                     .work = &first_shared_state->work};
@@ -139,6 +163,7 @@ static bool does_damage(const wc_outcome *outcome) {
 }
 
 static wc_setup set_up(worker *self, size_t entry, wc_mode mode, const wc_case *overrides) {
+  running_entry = &self->plan->entries.items[entry];
   return (wc_setup){.plan = self->plan,
                     .entry = &self->plan->entries.items[entry],
                     .code = load_code(self, entry),
@@ -217,6 +242,7 @@ static void open_worker(worker *self, const wc_plan *plan, const wc_worker_optio
   *self = (worker){.plan = plan, .options = options, .output = redirect_streams(options->quiet)};
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); /* crashes are routine here */
   first_shared_state = own_shared_state = shared_state;
+  suppressions = plan->suppressions;
   open_backend(self);
   wc_modules_open(&self->modules, &plan->entries, self->backend);
 }

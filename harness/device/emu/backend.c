@@ -27,6 +27,7 @@ static wc_cuda_error open_device(const wc_backend_config *config) {
                                  .devices = config->emulated_devices,
                                  .strict = config->strict,
                                  .sink = config->report,
+                                 .count_in = config->count_in,
                                  .work = config->work,
                                  .waived = config->waived,
                                  .approximated = config->approximated};

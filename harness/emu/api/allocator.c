@@ -1,8 +1,10 @@
 #include "emu/api/allocator.h"
 
+#include "emu/api/device.h"
 #include "emu/check/events.h"
 #include "emu/common/findings.h"
 #include "emu/core/copies.h"
+#include "emu/core/tasks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +30,7 @@ static struct {
   uint8_t poison;
   uint64_t countdown;
   bool has_failed;
-  int64_t balance;
+  uint64_t used[EMU_DEVICES], refused;
   emu_allocation *allocations;
   size_t spare_count;
   emu_area *spare[SPARE_AREAS];
@@ -73,12 +75,18 @@ static size_t tail_bytes(const emu_area *area) {
   return area->origin + area->room - area->base - area->bytes;
 }
 
+static bool exceeds_device(size_t bytes) {
+  return emu_config.whole_program && emu_used_bytes() + bytes > EMU_MEMORY_BYTES;
+}
+
 static emu_area *allocate_on_device(size_t bytes, bool managed) {
   if (heap.countdown && --heap.countdown == 0) {
     heap.has_failed = true;
     return NULL;
   }
-  emu_area *area = take_area(bytes + SLACK_BYTES);
+  if (exceeds_device(bytes)) /* streams may be about to free some */
+    emu_run_pending();
+  emu_area *area = exceeds_device(bytes) ? NULL : take_area(bytes + SLACK_BYTES);
   if (!area)
     return NULL;
   uint8_t *start = (uint8_t *)((area->origin + area->room - bytes) / ALIGNMENT * ALIGNMENT);
@@ -88,7 +96,8 @@ static emu_area *allocate_on_device(size_t bytes, bool managed) {
   memset(start + bytes, CANARY, tail_bytes(area));
   /* The host's writes to managed memory go unseen, so none of it counts as unwritten. */
   emu_move_now(&(emu_move){.to = start, .bytes = bytes, .fill = heap.poison, .poison = !managed});
-  heap.balance += (int64_t)bytes;
+  area->device = emu_device_slot();
+  heap.used[area->device] += bytes;
   return area;
 }
 
@@ -102,8 +111,12 @@ static emu_area *allocate_pinned(size_t bytes) {
 
 static void record(emu_area *area, emu_allocation_kind kind) {
   emu_allocation *added = emu_zalloc(1, sizeof *added);
-  *added = (emu_allocation){
-      .kind = kind, .area = area, .next = heap.allocations, .link = &heap.allocations};
+  *added = (emu_allocation){.kind = kind,
+                            .area = area,
+                            .site = emu_call.site,
+                            .device = emu_device_slot(),
+                            .next = heap.allocations,
+                            .link = &heap.allocations};
   if (added->next)
     added->next->link = &added->next;
   area->allocation = heap.allocations = added;
@@ -118,8 +131,10 @@ cudaError_t emu_allocate(void **pointer, size_t bytes, emu_allocation_kind kind)
   emu_area *area = bytes > EMU_MEMORY_BYTES     ? NULL
                    : kind == EMU_HOST_ALLOCATED ? allocate_pinned(bytes)
                                                 : allocate_on_device(bytes, kind == EMU_MANAGED);
-  if (!area)
+  if (!area) {
+    heap.refused = bytes;
     return cudaErrorMemoryAllocation;
+  }
   record(area, kind);
   *pointer = (void *)area->base;
   return cudaSuccess;
@@ -182,7 +197,7 @@ static void check_canaries(const emu_area *area) {
 
 static void free_on_device(emu_area *area) {
   check_canaries(area);
-  heap.balance -= (int64_t)area->bytes;
+  heap.used[area->device] -= area->bytes;
   area->kind = EMU_AREA_BUFFER;
   emu_on_reuse(area, NULL, 0, "an allocation that was freed");
   if (heap.spare_count < SPARE_AREAS && area->room <= SPARE_BYTES)
@@ -221,10 +236,12 @@ void emu_release(void *pointer, emu_site site) {
 void emu_discard_all(void) {
   for (emu_allocation *at = heap.allocations, *next; at; at = next) {
     next = at->next;
-    if (!at->in_graph)
+    if (!at->in_graph && at->device == emu_device_slot())
       emu_discard(at);
   }
 }
+
+const emu_allocation *emu_allocations(void) { return heap.allocations; }
 
 void emu_poison_allocations(uint8_t byte) { heap.poison = byte; }
 
@@ -234,4 +251,6 @@ void emu_fail_allocation(uint64_t nth) {
 }
 
 bool emu_allocation_has_failed(void) { return heap.has_failed; }
-int64_t emu_allocated_bytes(void) { return heap.balance; }
+int64_t emu_allocated_bytes(void) { return (int64_t)(heap.used[0] + heap.used[1]); }
+uint64_t emu_used_bytes(void) { return heap.used[emu_device_slot()]; }
+uint64_t emu_refused_bytes(void) { return heap.refused; }

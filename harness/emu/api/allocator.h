@@ -17,6 +17,8 @@ typedef enum {
 typedef struct emu_allocation {
   emu_allocation_kind kind;
   emu_area *area;
+  emu_site site;      /* of the call that made it */
+  uint32_t device;    /* that was current then */
   unsigned flags;     /* of host memory */
   cudaMemPool_t pool; /* that it counts against, or NULL */
   bool in_graph;      /* which keeps it between launches, even while it is `freed` */
@@ -39,8 +41,10 @@ emu_allocation *emu_allocation_at(const void *pointer);
 void emu_discard(emu_allocation *allocation);
 /* The same for cudaFree, which reports a pointer that is not its own. */
 void emu_release(void *pointer, emu_site site);
-/* Discards all but what graphs keep. */
+/* Discards all of the current device's but what graphs keep. */
 void emu_discard_all(void);
+/* The newest of all that exist. */
+const emu_allocation *emu_allocations(void);
 
 /* Who may use the memory at the pointer. */
 enum cudaMemoryType emu_memory_type(const void *pointer);
@@ -53,5 +57,9 @@ void emu_fail_allocation(uint64_t nth);
 bool emu_allocation_has_failed(void);
 /* Bytes allocated less bytes freed. */
 int64_t emu_allocated_bytes(void);
+/* The same on the current device. */
+uint64_t emu_used_bytes(void);
+/* The size of the last allocation that did not fit. */
+uint64_t emu_refused_bytes(void);
 
 #endif

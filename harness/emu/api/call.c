@@ -4,19 +4,11 @@
 #include "emu/core/policy.h"
 #include "emu/core/tasks.h"
 
-#include <pthread.h>
-
 emu_api_call emu_call;
 int emu_toolkit_version = CUDART_VERSION;
 
-static cudaError_t last_error;
-static pthread_t host_thread;
-static bool has_host_thread;
-
-void emu_claim_thread(void) {
-  host_thread = pthread_self();
-  has_host_thread = true;
-}
+static _Thread_local cudaError_t last_error;
+static uint32_t depth; /* of calls: a stream's host function may make one inside a wait */
 
 static cudaError_t sticky_error(void) {
   static const cudaError_t errors[] = {
@@ -25,32 +17,36 @@ static cudaError_t sticky_error(void) {
 }
 
 cudaError_t emu_begin_call(emu_api_call call) {
-  if (EMU_RARE(!has_host_thread)) { /* a static constructor, ahead of emu_open */
-    emu_claim_thread();
+  emu_lock();
+  if (EMU_RARE(!emu_policy.window)) /* a static constructor, ahead of emu_open */
     emu_choose_policy(0);
-  }
-  if (!call.needs_device) /* nothing behind it reads emu_call, which may be an outer call's */
-    return cudaSuccess;
-  if (!pthread_equal(host_thread, pthread_self()))
-    emu_report_unsupported(call.site, "CUDA calls from a second host thread");
-  if (emu_actor.thread)
+  if (call.needs_device && emu_actor.thread)
     emu_report_unsupported(call.site, "launches and runtime calls in device code");
-  if (emu_is_running_tasks())
-    return cudaErrorNotPermitted;
-  if (emu_device.fault)
-    return last_error = sticky_error();
-  emu_call = call;
-  return cudaSuccess;
+  cudaError_t error = cudaSuccess;
+  if (call.needs_device && emu_is_running_tasks())
+    error = cudaErrorNotPermitted;
+  else if (call.needs_device && emu_device.fault)
+    error = last_error = sticky_error();
+  else if (!depth++)
+    emu_call = call;
+  if (error)
+    emu_unlock();
+  return error;
 }
 
 cudaError_t emu_end_call(cudaError_t result) {
-  if (emu_is_running_tasks()) /* on a GPU, a stream's host function has a thread of its own */
-    return result;
-  if (emu_call.needs_device && emu_device.fault)
-    result = sticky_error();
-  if (result && result != cudaErrorNotReady)
-    last_error = result;
-  emu_call = (emu_api_call){0};
+  /* On a GPU, a stream's host function has a thread of its own, and so its own last error. */
+  if (depth == 1 && !emu_is_running_tasks()) {
+    if (emu_call.needs_device && emu_device.fault)
+      result = sticky_error();
+    if (result && result != cudaErrorNotReady)
+      last_error = result;
+    if (emu_config.after_call)
+      emu_config.after_call(emu_call.name, emu_call.site, (int)result);
+  }
+  if (!--depth)
+    emu_call = (emu_api_call){0};
+  emu_unlock();
   return result;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
   bool needs_device; /* so it fails after a trap, and in a stream's host function */
 } emu_api_call;
 
-/* The call in progress; zeroed between calls. */
+/* The call in progress; zeroed between calls. Its thread holds the emulator's lock. */
 EMU_INTERNAL emu_api_call emu_call;
 
 /* The toolkit that compiled the caller, in the form of CUDART_VERSION. */
@@ -55,7 +55,5 @@ _Noreturn void emu_refuse(const char *what);
 
 /* Sets the error that cudaGetLastError gives next, and returns the one before. */
 cudaError_t emu_exchange_last_error(cudaError_t error);
-/* Makes this the one host thread that may call the runtime. */
-void emu_claim_thread(void);
 
 #endif

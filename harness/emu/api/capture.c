@@ -1,8 +1,10 @@
 #include "emu/api/capture.h"
 
+#include "emu/api/device.h"
 #include "emu/api/graphs.h"
 #include "emu/common/findings.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +13,7 @@ typedef struct emu_capture emu_capture;
 struct emu_capture {
   uint64_t number;
   enum cudaStreamCaptureMode mode;
+  pthread_t thread; /* that began it */
   bool spoiled;
   cudaGraph_t graph;
   cudaStream_t streams[EMU_BRANCHES];
@@ -20,18 +23,26 @@ struct emu_capture {
 
 static emu_capture *captures;
 static uint64_t last_number;
-static enum cudaStreamCaptureMode thread_mode;
+static _Thread_local enum cudaStreamCaptureMode thread_mode;
 
 static cudaError_t spoil(emu_capture *capture, cudaError_t error) {
   capture->spoiled = true;
   return error;
 }
 
+/* Another thread's capture matters only if both threads are in the global mode. */
+static bool forbids_unsafe_calls(const emu_capture *capture) {
+  if (!pthread_equal(capture->thread, pthread_self()))
+    return capture->mode == cudaStreamCaptureModeGlobal &&
+           thread_mode == cudaStreamCaptureModeGlobal;
+  return capture->mode != cudaStreamCaptureModeRelaxed &&
+         thread_mode != cudaStreamCaptureModeRelaxed;
+}
+
 cudaError_t emu_check_unsafe_call(bool even_if_relaxed) {
   cudaError_t error = cudaSuccess;
   for (emu_capture *capture = captures; capture; capture = capture->next)
-    if (even_if_relaxed || (capture->mode != cudaStreamCaptureModeRelaxed &&
-                            thread_mode != cudaStreamCaptureModeRelaxed))
+    if (even_if_relaxed || forbids_unsafe_calls(capture))
       error = spoil(capture, cudaErrorStreamCaptureUnsupported);
   return error;
 }
@@ -40,7 +51,8 @@ cudaError_t emu_check_unsafe_call(bool even_if_relaxed) {
 static emu_capture *blocking_capture(void) {
   for (emu_capture *capture = captures; capture; capture = capture->next)
     for (uint32_t i = 0; i < capture->graph->branches; i++)
-      if (capture->streams[i]->queue->blocking)
+      if (capture->streams[i]->queue->blocking &&
+          capture->streams[i]->queue->device == emu_device_slot())
         return capture;
   return NULL;
 }
@@ -159,6 +171,7 @@ static cudaError_t begin(cudaStream_t stream, enum cudaStreamCaptureMode mode) {
   emu_capture *capture = emu_zalloc(1, sizeof *capture);
   capture->number = ++last_number;
   capture->mode = mode;
+  capture->thread = pthread_self();
   capture->graph = emu_zalloc(1, sizeof *capture->graph);
   capture->graph->users = 1;
   capture->next = captures;

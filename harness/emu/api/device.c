@@ -6,8 +6,7 @@
 
 #include <stdio.h>
 
-/* A worker has memory and streams on one device. The others can be named, but not used. */
-static int current_device;
+static _Thread_local int chosen_device = -1;
 
 static int device_count(void) { return emu_config.devices ?: 1; }
 
@@ -15,24 +14,30 @@ cudaError_t emu_check_device(int device) {
   return device < 0 || device >= device_count() ? cudaErrorInvalidDevice : cudaSuccess;
 }
 
-int emu_current_device(void) { return current_device; }
+int emu_current_device(void) { return chosen_device < 0 ? emu_config.device : chosen_device; }
+
+uint32_t emu_device_slot(void) {
+  return emu_config.whole_program ? (uint32_t)emu_current_device() : 0;
+}
+
+int emu_device_of_slot(uint32_t slot) { return emu_config.device + (int)slot; }
 
 static cudaError_t set_device(int device) {
   const cudaError_t error = emu_check_device(device);
   if (!error)
-    current_device = device;
+    chosen_device = device;
   return error;
 }
 
 EMU_HOST_API(cudaGetDeviceCount, (int *count), EMU_ANSWER(count, device_count()))
-EMU_HOST_API(cudaGetDevice, (int *device), EMU_ANSWER(device, current_device))
+EMU_HOST_API(cudaGetDevice, (int *device), EMU_ANSWER(device, emu_current_device()))
 EMU_HOST_API(cudaSetDevice, (int device), set_device(device))
 EMU_HOST_API(cudaRuntimeGetVersion, (int *version), EMU_ANSWER(version, emu_toolkit_version))
 EMU_HOST_API(cudaDriverGetVersion, (int *version),
              EMU_ANSWER(version, emu_toolkit_version > CUDART_VERSION ? emu_toolkit_version
                                                                       : CUDART_VERSION))
-EMU_HOST_API(cudaDeviceCanAccessPeer, (int *can, int device, int peer),
-             emu_check_device(device) ?: emu_check_device(peer) ?: EMU_ANSWER(can, 0))
+EMU_HOST_API(cudaInitDevice, (int device, unsigned device_flags, unsigned flags),
+             emu_check_device(device) ?: emu_require(device_flags <= 0xff && flags <= 1))
 /* There is no profiler to start, and no cache to clear. */
 EMU_API(cudaProfilerStart, (void), cudaSuccess)
 EMU_API(cudaProfilerStop, (void), cudaSuccess)

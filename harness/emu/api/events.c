@@ -33,6 +33,8 @@ static cudaError_t record(cudaEvent_t event, cudaStream_t stream, unsigned flags
   const cudaError_t error = check(event) ?: emu_use_stream(&stream) ?: check_flags(stream, flags);
   if (error)
     return error;
+  if (event->device != stream->queue->device)
+    return cudaErrorInvalidResourceHandle;
   if (stream->capture)
     return emu_capture_record(stream, event);
   event->clock = emu_enqueue(stream->queue, &(emu_task){.kind = EMU_TASK_MARK}, NULL)->clock;

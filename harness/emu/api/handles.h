@@ -20,6 +20,7 @@ struct CUstream_st {
 
 struct CUevent_st {
   bool open, timed, recorded;
+  uint32_t device;
   uint64_t resets; /* of the device, before it was created */
   uint64_t epoch;  /* of the clock; in any later one the event has happened */
   emu_clock clock;
@@ -33,15 +34,13 @@ cudaStream_t emu_find_stream(cudaStream_t handle);
 cudaStream_t emu_new_stream(bool blocking);
 void emu_close_stream(cudaStream_t stream);
 
-static inline bool emu_is_legacy(cudaStream_t stream) {
-  return stream->queue == &emu_legacy_stream;
-}
+static inline bool emu_is_legacy(cudaStream_t stream) { return stream->queue->legacy; }
 
 cudaEvent_t emu_new_event(bool timed);
 void emu_close_event(cudaEvent_t event);
 bool emu_is_event(cudaEvent_t event);
 
-/* For cudaDeviceReset. */
+/* For cudaDeviceReset: closes those of the current device. */
 void emu_close_handles(void);
 
 #endif

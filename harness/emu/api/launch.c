@@ -9,11 +9,11 @@
 #include <string.h>
 
 /* An exception in a launch's arguments leaves an entry behind, so the oldest are overwritten. */
-static struct {
+static _Thread_local struct {
   emu_launch_config config;
   emu_site site;
 } pushed[16];
-static size_t pushed_count;
+static _Thread_local size_t pushed_count;
 
 void emu_push_launch(const emu_launch_config *config, emu_site site) {
   const size_t at = pushed_count++ % WC_COUNT(pushed);
@@ -81,13 +81,16 @@ static cudaError_t check_shape(const emu_function *function, const emu_launch_co
 
 cudaError_t emu_launch(const emu_function *function, const emu_launch_config *config,
                        const void *packed) {
-  if (emu_current_device() != emu_config.device)
+  if (emu_current_device() != emu_device_of_slot(emu_device_slot()))
     emu_report_here(WC_FAULT_BAD_POINTER, emu_call.site, "launches",
                     "a kernel is launched on device %d, but the call's memory is on device %d",
                     emu_current_device(), emu_config.device);
+  cudaStream_t stream = emu_find_stream(config->stream);
+  if (stream && stream->queue->device != emu_device_slot())
+    return cudaErrorInvalidResourceHandle;
   const cudaError_t error = check_shape(function, config);
   if (error)
-    return emu_spoil_capture_of(emu_find_stream(config->stream), error);
+    return emu_spoil_capture_of(stream, error);
   if (function->needs_cluster)
     emu_refuse("clusters");
   const emu_dim3 grid = config->grid, block = config->block;

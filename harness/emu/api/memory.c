@@ -1,7 +1,7 @@
 /* The runtime calls that allocate and free at once, and that describe memory. */
+#include "emu/api/device.h"
 #include "emu/api/streams.h"
 #include "emu/check/bounds.h"
-#include "emu/common/sink.h"
 
 static cudaError_t allocate(void **pointer, size_t bytes, emu_allocation_kind kind) {
   return emu_check_unsafe_call(false) ?: emu_allocate(pointer, bytes, kind);
@@ -91,7 +91,7 @@ EMU_API(cudaHostGetFlags, (unsigned *flags, void *pointer),
 /* ---- Descriptions ---- */
 
 static cudaError_t describe_device(size_t *available, size_t *total) {
-  const uint64_t used = (uint64_t)emu_allocated_bytes();
+  const uint64_t used = emu_used_bytes();
   if (available)
     *available = used < EMU_MEMORY_BYTES ? EMU_MEMORY_BYTES - used : 0;
   if (total)
@@ -101,9 +101,11 @@ static cudaError_t describe_device(size_t *available, size_t *total) {
 
 static struct cudaPointerAttributes describe_pointer(const void *pointer) {
   const enum cudaMemoryType type = emu_memory_type(pointer);
+  const emu_area *area = emu_area_at((uintptr_t)pointer);
+  const uint32_t slot = area && area->allocation ? area->allocation->device : emu_device_slot();
   return (struct cudaPointerAttributes){
       .type = type,
-      .device = type == cudaMemoryTypeUnregistered ? cudaInvalidDeviceId : emu_config.device,
+      .device = type == cudaMemoryTypeUnregistered ? cudaInvalidDeviceId : emu_device_of_slot(slot),
       .devicePointer = type == cudaMemoryTypeUnregistered ? NULL : (void *)pointer,
       .hostPointer = type == cudaMemoryTypeDevice ? NULL : (void *)pointer};
 }

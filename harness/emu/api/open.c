@@ -3,6 +3,7 @@
 #include "emu/api/capture.h"
 #include "emu/api/device.h"
 #include "emu/api/functions.h"
+#include "emu/api/peers.h"
 #include "emu/api/symbols.h"
 #include "emu/common/strictness.h"
 #include "emu/core/threads.h"
@@ -11,9 +12,10 @@ bool emu_open(const emu_settings *settings) {
   static wc_work unread;
   emu_config = *settings;
   emu_config.work = settings->work ? settings->work : &unread;
-  emu_claim_thread();
   emu_choose_policy(0);
-  return cudaSetDevice(settings->device) == cudaSuccess;
+  const cudaError_t error = emu_check_device(settings->device);
+  emu_exchange_last_error(error);
+  return !error;
 }
 
 void emu_begin_schedule(uint64_t seed, uint8_t poison) {
@@ -46,6 +48,7 @@ static cudaError_t reset(void) {
   emu_discard_all();
   emu_restore_variables();
   emu_reset_limits();
+  emu_forget_peers();
   emu_exchange_last_error(cudaSuccess);
   return cudaSuccess;
 }

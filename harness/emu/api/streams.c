@@ -1,8 +1,8 @@
 /* The runtime calls for streams. */
 #include "emu/api/streams.h"
 
+#include "emu/api/device.h"
 #include "emu/common/epoch.h"
-#include "emu/common/sink.h"
 
 enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
 
@@ -90,7 +90,7 @@ EMU_STREAM_API(cudaStreamGetPriority, _ptsz, (cudaStream_t stream, int *priority
 EMU_STREAM_API(cudaStreamGetId, _ptsz, (cudaStream_t stream, unsigned long long *id),
                find(&stream) ?: EMU_ANSWER(id, stream->id))
 EMU_STREAM_API(cudaStreamGetDevice, _ptsz, (cudaStream_t stream, int *device),
-               find(&stream) ?: EMU_ANSWER(device, emu_config.device))
+               find(&stream) ?: EMU_ANSWER(device, emu_device_of_slot(stream->queue->device)))
 /* Every attribute of a stream is a hint. */
 EMU_STREAM_API(cudaStreamSetAttribute, _ptsz,
                (cudaStream_t stream, enum cudaLaunchAttributeID id, const void *value),
@@ -110,7 +110,7 @@ static cudaError_t await(cudaStream_t stream, bool only_asks) {
 static cudaError_t await_device(void) {
   const cudaError_t error = emu_check_unsafe_call(true);
   if (!error)
-    emu_wait_for_device();
+    emu_wait_for_one_device(emu_device_slot());
   return error;
 }
 

@@ -1,5 +1,6 @@
 #include "emu/api/symbols.h"
 
+#include "emu/api/device.h"
 #include "emu/api/transfers.h"
 #include "emu/check/bounds.h"
 #include "emu/common/sink.h"
@@ -9,6 +10,7 @@
 typedef struct initial_value {
   void *variable;
   size_t bytes, kept; /* the bytes after those that are kept are zero */
+  uint32_t device;
   struct initial_value *next;
   uint8_t value[];
 } initial_value;
@@ -26,14 +28,15 @@ void emu_keep_initial_value(void *variable, size_t bytes) {
   while (kept && !((const uint8_t *)variable)[kept - 1])
     kept--;
   initial_value *added = emu_zalloc(1, sizeof *added + kept);
-  *added = (initial_value){variable, bytes, kept, initial_values};
+  *added = (initial_value){variable, bytes, kept, emu_device_slot(), initial_values};
   memcpy(added->value, variable, kept);
   initial_values = added;
 }
 
 void emu_restore_variables(void) {
   for (const initial_value *at = initial_values; at; at = at->next)
-    memcpy(memset(at->variable, 0, at->bytes), at->value, at->kept);
+    if (at->device == emu_device_slot())
+      memcpy(memset(at->variable, 0, at->bytes), at->value, at->kept);
 }
 
 /* Replaces `*symbol` by the address of `bytes` at `offset` in its storage. A variable that the
@@ -42,6 +45,8 @@ static cudaError_t locate(const void **symbol, size_t offset, size_t bytes) {
   const emu_symbol *added = symbols;
   while (added && added->shadow != *symbol)
     added = added->next;
+  if (!added && emu_device_slot() && emu_area_at((uintptr_t)*symbol))
+    emu_refuse("a second device's copy of a variable, without nvcc");
   const uintptr_t address = (uintptr_t)(added ? added->locate(added) : *symbol);
   const emu_area *area = emu_area_at(address);
   if (area ? area->allocation || area->kind == EMU_AREA_BUFFER || area->base != address

@@ -17,6 +17,14 @@ static struct {
 static emu_area *enclosing_areas; /* newest first; the first that fits counts */
 static emu_area *idle;
 
+/* A granule's flag is set for good once an area has touched it. Far granules share a flag. */
+enum { GRANULE_BITS = 16, GRANULES = 1 << 20 };
+static _Atomic bool granules[GRANULES];
+
+bool emu_may_be_in_area(uintptr_t address) {
+  return granules[(address >> GRANULE_BITS) % GRANULES];
+}
+
 /* How many areas start at or before the address. */
 static size_t position(uintptr_t address) {
   size_t low = 0, high = sorted.count;
@@ -31,6 +39,9 @@ static size_t position(uintptr_t address) {
 }
 
 static void insert(emu_area *area) {
+  for (uintptr_t at = area->first >> GRANULE_BITS; at <= area->end >> GRANULE_BITS; at++)
+    if (!granules[at % GRANULES])
+      granules[at % GRANULES] = true;
   if (sorted.count == sorted.room) {
     sorted.room = 2 * sorted.room + 64;
     emu_area **larger = emu_zalloc(sorted.room, sizeof(emu_area *));

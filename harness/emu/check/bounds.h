@@ -36,4 +36,7 @@ EMU_HOT emu_area *emu_area_for(uintptr_t address, size_t bytes, const char *verb
   return area;
 }
 
+/* False for most addresses that were never in an area. It needs no lock. */
+bool emu_may_be_in_area(uintptr_t address);
+
 #endif

@@ -55,29 +55,44 @@ void emu_add_both_sides(wc_finding *finding, const emu_mem_op *op, const emu_pas
 }
 
 static void report(wc_finding *finding, const emu_mem_op *op, const emu_past_access *earlier,
-                   bool strict_only) {
+                   bool strict_only, uint64_t key) {
   emu_add_both_sides(finding, op, earlier);
+  finding->key = key;
   if (strict_only)
     emu_mark_strict_only(finding, op->site);
   if (!emu_is_held(op, earlier, finding))
     emu_report(finding);
 }
 
+static uint64_t key_of(const emu_mem_op *op, const emu_past_access *earlier, uint64_t variety) {
+  const bool same_task = emu_task_of(earlier->thread) == emu_actor.task;
+  return emu_finding_key(variety << 1 | same_task, op->site,
+                         emu_code_site(earlier->thread, earlier->code));
+}
+
 void emu_report_race(const emu_mem_op *op, const emu_past_access *earlier, emu_ordering ordering,
                      bool strict_only) {
   if (op->area->is_toolkits || (strict_only && !emu_wants_strict_finding(op->site)))
     return;
+  const uint64_t key =
+      key_of(op, earlier,
+             ((uint64_t)ordering + 1) << 2 | (uint64_t)strict_only << 1 | emu_is_linked(earlier));
+  if (emu_count_repeat(key))
+    return;
   wc_finding finding = describe_race(op, earlier, ordering);
-  report(&finding, op, earlier, strict_only);
+  report(&finding, op, earlier, strict_only, key);
 }
 
 void emu_report_read_only(const emu_mem_op *op, const emu_past_access *earlier, bool strict_only) {
   if (strict_only && !emu_wants_strict_finding(op->site))
+    return;
+  const uint64_t key = key_of(op, earlier, strict_only);
+  if (emu_count_repeat(key))
     return;
   wc_finding finding =
       emu_finding_of(WC_FAULT_RACE,
                      "byte %td of %s is loaded through the read-only cache (__ldg, or a const "
                      "__restrict__ pointer), but the same kernel writes it",
                      emu_offset_of(op), op->area->name);
-  report(&finding, op, earlier, strict_only);
+  report(&finding, op, earlier, strict_only, key);
 }

@@ -1,6 +1,7 @@
 #include "emu/check/stream_order.h"
 
 #include "emu/check/bounds.h"
+#include "emu/check/peers.h"
 #include "emu/common/epoch.h"
 #include "emu/common/findings.h"
 
@@ -62,6 +63,7 @@ void emu_stream_order_add_moves(const emu_task *task) {
 
 void emu_check_stream_order(emu_area *area, const emu_task *task, bool writes, emu_site site) {
   area->stream_order.checked[writes] = task->id;
+  emu_check_peer_access(area, task, writes, site);
   enter_epoch(area);
   if (writes)
     area->stream_order.writer = task;

@@ -26,11 +26,15 @@ static bool is_unwritten(const emu_mem_op *op) {
 }
 
 static void report_unwritten(const emu_mem_op *op) {
+  const uint64_t key = emu_finding_key(WC_FAULT_UNINITIALIZED_READ, op->site, 0);
+  if (emu_count_repeat(key))
+    return;
   wc_finding finding = emu_finding_of(WC_FAULT_UNINITIALIZED_READ,
                                       "a read of byte %td of %s, which nothing has written",
                                       emu_offset_of(op), op->area->name);
   emu_add_site(&finding, emu_actor.thread, op->site, "%s", emu_verb(op->flags));
   emu_mark_strict_only(&finding, op->site);
+  finding.key = key;
   if (!emu_is_held(op, NULL, &finding))
     emu_report(&finding);
 }

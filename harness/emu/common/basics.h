@@ -24,6 +24,7 @@ enum {
   EMU_DEFAULT_SHARED = 48 * 1024,
   EMU_MAX_SHARED = 227 * 1024
 };
+enum { EMU_DEVICES = 2 }; /* that have streams and memory of their own */
 #define EMU_MEMORY_BYTES (UINT64_C(4) << 30)
 
 /* A place in a subject's code, or 0 for none. In host code it is a return address. In a kernel it

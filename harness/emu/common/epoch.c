@@ -14,6 +14,7 @@ typedef struct chunk {
 } chunk;
 
 uint64_t emu_epoch = 1;
+size_t emu_epoch_bytes;
 static chunk *newest;
 
 void *emu_epoch_alloc(size_t bytes) {
@@ -25,11 +26,13 @@ void *emu_epoch_alloc(size_t bytes) {
     newest = fresh;
   }
   newest->used += bytes;
+  emu_epoch_bytes += bytes;
   return memset(newest->bytes + newest->used - bytes, 0, bytes);
 }
 
 void emu_next_epoch(void) {
   emu_epoch++;
+  emu_epoch_bytes = 0;
   while (newest && newest->older) {
     chunk *older = newest->older;
     free(newest);

@@ -7,6 +7,9 @@
 
 EMU_INTERNAL uint64_t emu_epoch;
 
+/* How much of the following memory is in use. */
+EMU_INTERNAL size_t emu_epoch_bytes;
+
 /* Zeroed memory that lasts for the epoch, aligned to 16 bytes. */
 void *emu_epoch_alloc(size_t bytes) __attribute__((returns_nonnull));
 void emu_next_epoch(void);

@@ -22,15 +22,20 @@ void emu_add_site(wc_finding *finding, emu_thread_id thread, emu_site site, cons
   if (finding->site_count == WC_MAX_SITES)
     return;
   wc_site *added = &finding->sites[finding->site_count++];
+  finding->key = emu_finding_key(finding->key + finding->kind, site, 0);
   emu_describe_site(thread, site, added);
   FORMAT_INTO(added->action, format);
 }
 
 void emu_report_here(wc_fault_kind kind, emu_site site, const char *action, const char *format,
                      ...) {
+  const uint64_t key = emu_finding_key(kind, site, (uintptr_t)format);
+  if (emu_count_repeat(key))
+    return;
   wc_finding finding = {.kind = kind};
   FORMAT_INTO(finding.message, format);
   emu_add_site(&finding, emu_actor.thread, site, "%s", action);
+  finding.key = key;
   emu_report(&finding);
 }
 

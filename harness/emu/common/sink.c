@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "emu/common/context.h"
+#include "emu/common/lock.h"
+#include "emu/common/repeats.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,23 +12,41 @@
 /* These serve the static constructors that run ahead of emu_open. */
 emu_settings emu_config = {.work = &(wc_work){0}};
 
-static void deliver(emu_transfer from) {
-  const wc_finding *finding = from.data;
-  if (finding->strict_only && !emu_config.strict)
+static void deliver(const wc_finding *finding) {
+  if (finding->strict_only && !emu_config.strict) {
     emu_config.waived(finding);
-  else if (emu_config.sink)
+    return;
+  }
+  if (finding->key && emu_count_repeat(finding->key))
+    return;
+  wc_counter *counter = emu_config.count_in ? emu_config.count_in(finding) : NULL;
+  if (counter) {
+    ++*counter;
+    if (finding->key)
+      emu_remember_counter(finding->key, counter);
+  } else if (emu_config.sink)
     emu_config.sink(finding);
   else {
     fprintf(stderr, "warpcheck: %s\n", finding->message);
     abort();
   }
+}
+
+static void deliver_and_return(emu_transfer from) {
+  deliver(from.data);
   jump_fcontext(from.context, NULL);
 }
 
-/* The sink runs on a stack of its own, since a CUDA thread may have used up most of its stack. */
+/* A CUDA thread may have used up most of its stack, so its findings go out on another. */
 void emu_report(const wc_finding *finding) {
   static _Alignas(16) uint8_t stack[256 * 1024];
-  jump_fcontext(make_fcontext(stack + sizeof stack, sizeof stack, deliver), (void *)finding);
+  emu_lock();
+  if (emu_is_running_tasks() || !emu_config.whole_program)
+    jump_fcontext(make_fcontext(stack + sizeof stack, sizeof stack, deliver_and_return),
+                  (void *)finding);
+  else
+    deliver(finding);
+  emu_unlock();
 }
 
 void emu_give_up(const char *what, const wc_site *where) {

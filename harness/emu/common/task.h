@@ -93,7 +93,7 @@ typedef struct emu_task {
   };
   /* Set when it is queued. */
   struct emu_task *next;
-  uint32_t id, queue;
+  uint32_t id, queue, device;
   bool started;
   emu_clock clock; /* includes the task itself */
 } emu_task;

@@ -3,7 +3,6 @@
 #include "emu/common/findings.h"
 #include "emu/core/blocks.h"
 #include "emu/core/grid_sync.h"
-#include "emu/core/tasks.h"
 #include "emu/core/threads.h"
 
 bool emu_locate(emu_mem_op *op) {
@@ -62,12 +61,4 @@ void emu_sync_access(const emu_mem_op *op, bool reads, bool may_lag) {
     emu_wake_spinners();
   if (!reads && may_lag)
     emu_keep_replaced(op, &replaced);
-}
-
-/* A host that polls pinned memory waits for the device without saying so. */
-void emu_host_access(const emu_mem_op *op) {
-  const uint32_t writes = op->flags & EMU_WRITES;
-  if (emu_check_host_access(op->address, emu_verb(writes), op->site) && op->flags & EMU_STRENGTH &&
-      !writes)
-    emu_run_pending();
 }

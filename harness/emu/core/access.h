@@ -46,7 +46,7 @@ bool emu_before_sync_access(const emu_mem_op *op, bool reads);
  * store that `may_lag` can take part in a stale read. */
 void emu_sync_access(const emu_mem_op *op, bool reads, bool may_lag);
 
-/* An access by host code, which the source front end sees. */
-void emu_host_access(const emu_mem_op *op);
+/* An access by host code, on any host thread (host_access.c). */
+void emu_host_access(emu_mem_op *op);
 
 #endif

@@ -60,7 +60,7 @@ void emu_choose_policy(uint64_t seed) {
   policy->turn = power_of_two(10, 16);
   policy->stale_odds = 2 * emu_random_below(3);
   policy->kernels = 1 + emu_random_below(4);
-  policy->eager = emu_chance(2);
+  policy->eager = emu_chance(2) && !emu_config.whole_program;
   apply((style)emu_random_below(STYLE_COUNT));
   policy->backwards = emu_chance(4) && emu_config.strict;
 }

@@ -5,25 +5,25 @@
 #include "emu/common/findings.h"
 #include "emu/core/blocks.h"
 #include "emu/core/copies.h"
+#include "emu/core/host_reads.h"
 #include "emu/core/policy.h"
 
 #include <string.h>
 
-emu_stream emu_legacy_stream = {.blocking = true};
+emu_stream emu_legacy_stream = {.blocking = true, .legacy = true};
 
 /* A stream has a queue only in the epochs that it is used in, which keeps clocks short. */
 typedef struct {
   emu_task *head, *tail;
   emu_stream *owner;
   emu_clock clock; /* of its last task */
-  uint32_t done;
-  bool blocking;
+  uint32_t done, device;
+  bool blocking, legacy;
 } queue;
 
 static queue queues[EMU_QUEUES];
 static uint32_t queue_count, last_id;
 static emu_clock host; /* what the host has waited for */
-static bool running;
 
 static queue *queue_of(emu_stream *stream, emu_site site) {
   if (stream->epoch == emu_epoch)
@@ -41,6 +41,8 @@ static queue *queue_of(emu_stream *stream, emu_site site) {
   stream->queue = index;
   queues[index].owner = stream;
   queues[index].blocking = stream->blocking;
+  queues[index].legacy = stream->legacy;
+  queues[index].device = stream->device;
   return &queues[index];
 }
 
@@ -56,7 +58,8 @@ emu_task *emu_enqueue(emu_stream *stream, const emu_task *task, const emu_clock 
   if (after)
     emu_clock_join(&own->clock, after);
   for (uint32_t i = 0; stream->blocking && i < queue_count; i++)
-    if (stream == &emu_legacy_stream ? queues[i].blocking : queues[i].owner == &emu_legacy_stream)
+    if (queues[i].device == stream->device &&
+        (stream->legacy ? queues[i].blocking : queues[i].legacy))
       emu_clock_join(&own->clock, &queues[i].clock);
   own->clock.at[stream->queue]++;
 
@@ -66,6 +69,7 @@ emu_task *emu_enqueue(emu_stream *stream, const emu_task *task, const emu_clock 
     queued->data = memcpy(queued + 1, task->data, task->data_bytes);
   queued->id = ++last_id;
   queued->queue = stream->queue;
+  queued->device = stream->device;
   queued->clock = own->clock;
   if (task->kind == EMU_TASK_KERNEL && task->kernel.is_dependent && own->head &&
       own->tail->kind == EMU_TASK_KERNEL)
@@ -94,6 +98,7 @@ static bool may_start(const emu_task *task) {
 static void finish(const emu_task *task) {
   queues[task->queue].head = task->next;
   queues[task->queue].done++;
+  emu_check_host_reads(emu_kernels_running() ? NULL : task);
 }
 
 static void start(emu_task *task) {
@@ -147,9 +152,10 @@ static void start_one_of(uint64_t set) {
 
 /* Every kernel that starts here also ends here. */
 static void run_until(const emu_clock *goal) {
-  if (running || emu_actor.thread)
+  if (emu_task_runner || emu_actor.thread)
     emu_report_unsupported(0, "waiting for the device in a kernel or a stream callback");
-  running = true;
+  emu_task_runner = __builtin_thread_pointer();
+  emu_check_host_reads(NULL);
   for (queue_sets now = survey(goal); now.awaited || emu_kernels_running(); now = survey(goal)) {
     uint64_t allowed = now.startable;
     if (!now.stalled && !(emu_policy.eager && now.awaited))
@@ -168,7 +174,7 @@ static void run_until(const emu_clock *goal) {
       for (uint64_t set = now.stalled; set; set &= set - 1)
         start(queues[__builtin_ctzll(set)].head);
   }
-  running = false;
+  emu_task_runner = NULL;
 }
 
 void emu_wait_for(const emu_clock *goal) {
@@ -179,6 +185,7 @@ void emu_wait_for(const emu_clock *goal) {
       return;
   queue_count = 0;
   host = (emu_clock){0};
+  emu_forget_host_reads();
   emu_on_epoch_end();
   emu_next_epoch();
 }
@@ -199,6 +206,14 @@ void emu_wait_for_device(void) {
   emu_wait_for(&all);
 }
 
+void emu_wait_for_one_device(uint32_t device) {
+  emu_clock goal = {0};
+  for (uint32_t i = 0; i < queue_count; i++)
+    if (queues[i].device == device)
+      emu_clock_join(&goal, &queues[i].clock);
+  emu_wait_for(&goal);
+}
+
 bool emu_is_done(const emu_clock *goal) {
   for (uint32_t i = 0; i < queue_count; i++)
     for (const emu_task *task = queues[i].head; task && task->clock.at[i] <= goal->at[i];
@@ -208,7 +223,38 @@ bool emu_is_done(const emu_clock *goal) {
   return true;
 }
 
-bool emu_is_running_tasks(void) { return running; }
+uint32_t emu_last_task_id(void) { return last_id; }
+
+uint32_t emu_oldest_pending_id(void) {
+  uint32_t oldest = 0;
+  for (uint32_t i = 0; i < queue_count; i++) {
+    const emu_task *task = queues[i].head;
+    while (task && task->kind == EMU_TASK_MARK)
+      task = task->next;
+    if (task && (!oldest || task->id < oldest))
+      oldest = task->id;
+  }
+  return oldest;
+}
+
+const emu_task *emu_queue_head(uint32_t index) {
+  return index < queue_count ? queues[index].head : NULL;
+}
+
+bool emu_queues_are_full(void) {
+  enum { MOST_TASKS = 4096, MOST_BYTES = 256 << 20 };
+  uint32_t tasks = 0;
+  for (uint32_t i = 0; i < queue_count; i++)
+    tasks += queues[i].clock.at[i];
+  return tasks >= MOST_TASKS || emu_epoch_bytes >= MOST_BYTES || queue_count == EMU_QUEUES;
+}
+
+void emu_drop_host_functions(void) {
+  for (uint32_t i = 0; i < queue_count; i++)
+    for (emu_task *task = queues[i].head; task; task = task->next)
+      if (task->kind == EMU_TASK_CALL)
+        task->kind = EMU_TASK_MARK;
+}
 
 void emu_fault_device(emu_device_fault fault) {
   if (!fault || !emu_device.fault)
@@ -217,6 +263,6 @@ void emu_fault_device(emu_device_fault fault) {
 
 void emu_run_pending(void) {
   const emu_clock all = everything();
-  if (!running)
+  if (!emu_task_runner)
     run_until(&all);
 }

@@ -3,6 +3,7 @@
 #include "report/escape.h"
 #include "report/merge/merge.h"
 #include "report/report.h"
+#include "report/suppressed.h"
 #include "report/tree.h"
 #include "session/steps.h"
 
@@ -23,6 +24,7 @@ static wc_exit add_runs(json_t *report, const wc_shards *shards) {
   wc_exit code = WC_EXIT_PASS;
   double seconds = 0;
   bool interrupted = false;
+  json_object_del(report, "suppressions");
   for (const wc_shard *shard = shards->items; shard < shards->items + shards->count; shard++) {
     const wc_exit own = wc_totals_of(shard->report).code;
     if (own == WC_EXIT_USAGE || (shard->counts && wc_run_is_at_fault(shard->report)))
@@ -32,6 +34,7 @@ static wc_exit add_runs(json_t *report, const wc_shards *shards) {
     wc_add_once(devices, json_string(wc_text_at(shard->report, "device")));
     WC_EACH (message, json_object_get(shard->report, "messages"))
       wc_add_once(messages, json_incref(message));
+    wc_add_suppressions(report, shard->report);
     seconds += wc_real_at(shard->report, "seconds");
     interrupted |= wc_flag_at(shard->report, "interrupted");
   }

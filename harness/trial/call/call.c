@@ -96,7 +96,8 @@ static void repeat(call *c) {
       if (later[i] == first[i])
         continue;
       const wc_array *array = c->frame->arrays[i];
-      if (t->setup->entry->traits.deterministic)
+      if (t->setup->entry->traits.deterministic &&
+          !wc_is_suppressed(t->setup->plan, t->setup->entry, WC_FAULT_NONDETERMINISTIC))
         wc_fault(t, WC_FAULT_NONDETERMINISTIC, "%s has other bits when the same call is repeated",
                  array->input ? array->sharing->name : array->name);
       return;

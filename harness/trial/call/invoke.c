@@ -22,6 +22,8 @@ void wc_subject_check(wc_test *t, wc_cuda_error error, const char *what) {
     return;
   /* A sticky error, perhaps caused by another slot, is returned by every call. Waiting finds it. */
   wc_device_check(t, t->slot->backend->wait(wc_latest_frame(t)->stream), "waiting for the call");
+  if (!error && wc_is_suppressed(t->setup->plan, t->setup->entry, WC_FAULT_CUDA_ERROR))
+    return;
   if (!error)
     wc_fault(t, WC_FAULT_CUDA_ERROR, "%s returned success, but left %s unread", what,
              t->slot->backend->error_name(t->call->left_error));

@@ -18,7 +18,11 @@ static void compare_chunk(wc_test *chunk, uint64_t first, uint64_t count, void *
 
 static void expect_unchanged(wc_test *t, const wc_array *array, wc_fault_kind kind,
                              const char *message) {
+  const bool had_failed = wc_failed(t);
   wc_in_chunks(t, array->n, compare_chunk, &(sweep){.array = array});
+  if (!had_failed && t->outcome->verdict == WC_FAILED &&
+      wc_is_suppressed(t->setup->plan, t->setup->entry, kind))
+    *t->outcome = (wc_outcome){.verdict = WC_PASSED};
   if (wc_failed(t)) {
     t->outcome->kind = kind;
     snprintf(t->outcome->message, sizeof t->outcome->message, "%s", message);

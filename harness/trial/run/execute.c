@@ -150,7 +150,7 @@ static void check_growth(trial *self) {
     grown += growth;
     repeats++;
   }
-  if (grown < repeats)
+  if (grown < repeats || wc_is_suppressed(self->setup.plan, self->setup.entry, WC_FAULT_LEAK))
     return;
   outcome->verdict = WC_FAILED;
   outcome->kind = WC_FAULT_LEAK;

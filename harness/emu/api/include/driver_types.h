@@ -34,6 +34,7 @@
   X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")                 \
   X(cudaErrorLaunchTimeout, 702, "the launch timed out")                                           \
   X(cudaErrorPeerAccessAlreadyEnabled, 704, "peer access is enabled already")                      \
+  X(cudaErrorPeerAccessNotEnabled, 705, "peer access is not enabled")                              \
   X(cudaErrorAssert, 710, "device-side assert")                                                    \
   X(cudaErrorHostMemoryAlreadyRegistered, 712, "the host memory is registered already")            \
   X(cudaErrorHostMemoryNotRegistered, 713, "the host memory is not registered")                    \

@@ -6,7 +6,7 @@
 EMU_HOT bool needs_checks(emu_mem_op *op) {
   if (emu_is_local(op->address))
     return false;
-  if (EMU_RARE(!emu_running.thread)) {
+  if (EMU_RARE(!emu_in_kernel())) {
     emu_host_access(op);
     return false;
   }
@@ -25,7 +25,7 @@ EMU_HOT bool load_quickly(void *to, const emu_mem_op *op, size_t bytes) {
 void wc_emu_load_read_only(void *to, const volatile void *from, size_t bytes, size_t alignment) {
   emu_mem_op op = {
       .address = (uintptr_t)from, .bytes = bytes, .site = EMU_CALLER(), .flags = EMU_READ_ONLY};
-  if (emu_running.thread && op.address % alignment)
+  if (emu_in_kernel() && op.address % alignment)
     emu_source_misaligned(op.address, alignment, op.site);
   if (load_quickly(to, &op, sizeof(uint32_t)) || load_quickly(to, &op, sizeof(uint64_t)))
     return;
@@ -47,7 +47,7 @@ void emu_source_access(uintptr_t address, size_t bytes, bool writes, emu_site si
 }
 
 bool emu_source_before_sync(emu_mem_op *op, bool reads) {
-  if (emu_running.thread && op->address % op->bytes)
+  if (emu_in_kernel() && op->address % op->bytes)
     emu_source_misaligned(op->address, op->bytes, op->site);
   if (!needs_checks(op))
     return false;

@@ -84,6 +84,27 @@ static bool announce(emu_mem_op *op, wc_emu_atomic_form form) {
   return shareable;
 }
 
+static bool replace_on_host(const emu_mem_op *op, uint64_t old, uint64_t result) {
+#define REPLACE(Type) __sync_bool_compare_and_swap((Type *)op->address, (Type)old, (Type)result)
+  return op->bytes == 1   ? REPLACE(uint8_t)
+         : op->bytes == 2 ? REPLACE(uint16_t)
+         : op->bytes == 4 ? REPLACE(uint32_t)
+                          : REPLACE(uint64_t);
+#undef REPLACE
+}
+
+/* Host threads really run at once, so their atomics have to be real. */
+static uint64_t perform_on_host(emu_mem_op *op, wc_emu_atomic_form form, uint64_t operand,
+                                uint64_t expected) {
+  emu_host_access(op);
+  for (;;) {
+    const uint64_t old = load(op);
+    if (form.operation == WC_EMU_LOAD || (form.operation == WC_EMU_CAS && old != expected) ||
+        replace_on_host(op, old, combine(form, old, operand)))
+      return old;
+  }
+}
+
 static uint64_t perform(const volatile void *address, wc_emu_atomic_form form, uint64_t operand,
                         uint64_t expected, emu_site site) {
   const bool loads = form.operation == WC_EMU_LOAD, stores = form.operation == WC_EMU_STORE;
@@ -94,6 +115,8 @@ static uint64_t perform(const volatile void *address, wc_emu_atomic_form form, u
                             (form.scope < WC_EMU_DEVICE ? EMU_BLOCK_SCOPE : 0) |
                             (loads ? 0 : EMU_WRITES),
                    .order = order_of(form.order)};
+  if (!emu_in_kernel())
+    return perform_on_host(&op, form, operand, expected);
   const bool shareable = announce(&op, form);
   const uint64_t old = load(&op);
   const bool fails = loads || (form.operation == WC_EMU_CAS && old != expected);
@@ -120,8 +143,10 @@ uint64_t wc_emu_atomic(const volatile void *address, wc_emu_atomic_form form, ui
 }
 
 static void fence(wc_emu_scope scope, int order, emu_site site) {
-  if (!emu_running.thread)
+  if (!emu_in_kernel()) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
     return;
+  }
   emu_source_step(site, 0);
   emu_on_fence(scopes[scope], order_of(order));
 }

@@ -17,6 +17,9 @@ typedef struct {
 
 EMU_EXPORT extern emu_indices wc_emu_here;
 
+/* Other host threads may run, and call the hooks, while one runs a kernel. */
+EMU_HOT bool emu_in_kernel(void) { return emu_is_running_tasks() && emu_running.thread; }
+
 EMU_INTERNAL uintptr_t emu_running_stack;
 
 EMU_HOT bool emu_is_local(uintptr_t address) {

@@ -8,7 +8,8 @@
 #define PLAIN_HOOK(name, bytes, writes)                                                            \
   HOOK(name, (uintptr_t address)) {                                                                \
     if (!emu_is_local(address) &&                                                                  \
-        !emu_access_quickly(address, bytes, (writes) ? EMU_WRITES : 0, EMU_CALLER()))              \
+        (!emu_is_running_tasks() ||                                                                \
+         !emu_access_quickly(address, bytes, (writes) ? EMU_WRITES : 0, EMU_CALLER())))            \
       emu_source_access(address, bytes, writes, EMU_CALLER());                                     \
   }
 #define VOLATILE_HOOK(name, bytes, writes)                                                         \

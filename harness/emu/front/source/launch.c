@@ -13,7 +13,7 @@ typedef struct {
   const wc_emu_kernel *kernel;
 } declared_kernel;
 
-static cudaError_t launch_result;
+static _Thread_local cudaError_t launch_result;
 
 /* Its shared variables may be counted after it is declared. */
 static void prepare(emu_function *function) {
@@ -52,6 +52,7 @@ void wc_emu_launch_kernel(wc_emu_kernel *kernel, void (*body)(void *), const voi
                     "a kernel is called without <<<>>>");
     return;
   }
+  emu_lock();
   wc_emu_declare_kernel(kernel); /* a static constructor may launch it ahead of that */
   emu_source_attach_early(body);
   emu_function *function = kernel->function;
@@ -61,6 +62,7 @@ void wc_emu_launch_kernel(wc_emu_kernel *kernel, void (*body)(void *), const voi
   function->parameter_bytes = (uint32_t)bytes;
   const emu_api_call call = {.name = "cudaLaunchKernel", .site = site, .needs_device = true};
   launch_result = emu_begin_call(call) ?: emu_end_call(emu_launch(function, &config, closure));
+  emu_unlock();
 }
 
 cudaError_t wc_emu_launch_result(void) { return launch_result; }

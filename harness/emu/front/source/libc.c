@@ -41,16 +41,25 @@ ALIAS(memmove, const void *)
 ALIAS(memset, int)
 
 static void release(void *memory, void (*on_host)(void *), emu_site site) {
-  if (emu_running.thread) {
+  if (emu_in_kernel()) {
     emu_finish_access();
     emu_heap_free(memory, site);
-  } else if (!emu_check_host_access((uintptr_t)memory, "frees", site))
+    return;
+  }
+  bool is_hosts = !emu_may_be_in_area((uintptr_t)memory);
+  if (!is_hosts) {
+    emu_lock();
+    const emu_area *area = emu_check_host_access((uintptr_t)memory, "frees", site);
+    is_hosts = !area;
+    emu_unlock();
+  }
+  if (is_hosts)
     on_host(memory);
 }
 
 #define ALLOCATOR(name, on_host)                                                                   \
   WRAP(void *, name, (size_t bytes)) {                                                             \
-    return emu_running.thread ? emu_heap_allocate(bytes) : on_host(bytes);                         \
+    return emu_in_kernel() ? emu_heap_allocate(bytes) : on_host(bytes);                            \
   }
 #define RELEASER(name, on_host)                                                                    \
   WRAP(void, name, (void *memory)) { release(memory, on_host, EMU_CALLER()); }

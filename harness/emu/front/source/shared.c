@@ -2,6 +2,7 @@
 
 #include "emu/check/events.h"
 #include "emu/common/findings.h"
+#include "emu/front/source/execute.h"
 #include "emu/front/source/include/emu_abi.h"
 
 #include <stdio.h>
@@ -73,7 +74,7 @@ void wc_emu_declare_shared(void *variable, size_t bytes, const char *name) {
 }
 
 void wc_emu_use_shared(wc_emu_area **area, void *variable, size_t bytes, const char *name) {
-  if (!emu_running.thread || (*area && (*area)->area->bytes))
+  if (!emu_in_kernel() || (*area && (*area)->area->bytes))
     return;
   if (!*area)
     *area = add_variable(variable, bytes, name);

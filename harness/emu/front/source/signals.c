@@ -4,6 +4,7 @@
 #include "emu/front/source/source.h"
 #include "emu/unresolved.h"
 
+#include <assert.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,7 @@ static emu_site faulting_site(const ucontext_t *context) {
 
 /* After a fault that its code cannot go on from. */
 static _Noreturn void stop(void) {
-  if (emu_running.thread)
+  if (emu_in_kernel())
     emu_leave_kernel();
   abort();
 }
@@ -44,7 +45,7 @@ static _Noreturn void report_on_device(int number, uintptr_t address, emu_site s
 
 static void on_signal(int number, siginfo_t *info, void *context) {
   const uintptr_t address = (uintptr_t)info->si_addr;
-  if (emu_running.thread)
+  if (emu_in_kernel())
     report_on_device(number, address, faulting_site(context));
   if (number == SIGSEGV) {
     emu_check_unresolved(address, context);
@@ -92,13 +93,17 @@ typedef struct {
   uint8_t log_alignment, use;
 } mismatch_data;
 
-EMU_EXPORT void __wrap___assert_fail(const char *condition);
+EMU_EXPORT void __wrap___assert_fail(const char *condition, const char *file, unsigned line,
+                                     const char *function);
 EMU_EXPORT void __ubsan_handle_type_mismatch_v1(const mismatch_data *data, uintptr_t address);
 EMU_EXPORT void __ubsan_handle_alignment_assumption(void);
 EMU_EXPORT void __ubsan_handle_shift_out_of_bounds(void);
 EMU_EXPORT void __ubsan_handle_float_cast_overflow(void);
 
-void __wrap___assert_fail(const char *condition) {
+void __wrap___assert_fail(const char *condition, const char *file, unsigned line,
+                          const char *function) {
+  if (emu_config.whole_program && !emu_in_kernel()) /* a death test may expect it */
+    __assert_fail(condition, file, line, function);
   emu_report_here(WC_FAULT_CRASH, EMU_CALLER(), "asserts", "assertion failed: %s", condition);
   emu_fault_device(EMU_ASSERTED);
   stop();
@@ -107,25 +112,25 @@ void __wrap___assert_fail(const char *condition) {
 void __ubsan_handle_type_mismatch_v1(const mismatch_data *data, uintptr_t address) {
   const uintptr_t alignment = (uintptr_t)1 << data->log_alignment;
   /* The device has no access wider than 16 bytes, so a stricter alignment is only a hint. */
-  if (emu_running.thread && address % (alignment < 16 ? alignment : 16))
+  if (emu_in_kernel() && address % (alignment < 16 ? alignment : 16))
     emu_source_misaligned(address, alignment, EMU_CALLER());
 }
 
 void __ubsan_handle_alignment_assumption(void) {
-  if (emu_running.thread)
+  if (emu_in_kernel())
     emu_report_here(WC_FAULT_MISALIGNED, EMU_CALLER(), "assumes an alignment",
                     "a pointer lacks the alignment that __builtin_assume_aligned promises");
 }
 
 /* C++ leaves these two undefined. The device clamps, and the host's processor does not. */
 void __ubsan_handle_shift_out_of_bounds(void) {
-  if (emu_running.thread)
+  if (emu_in_kernel())
     emu_report_unsupported(EMU_CALLER(),
                            "shifts by a negative count or by the type's width or more");
 }
 
 void __ubsan_handle_float_cast_overflow(void) {
-  if (emu_running.thread)
+  if (emu_in_kernel())
     emu_report_unsupported(EMU_CALLER(), "casts of a float that the integer type cannot hold; "
                                          "__float2int_rz and its kin saturate");
 }

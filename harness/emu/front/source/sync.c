@@ -3,7 +3,7 @@
 #include "emu/front/source/include/emu_abi.h"
 
 EMU_HOT void step_in_kernel(emu_site site, const char *on_host) {
-  if (EMU_RARE(!emu_running.thread))
+  if (EMU_RARE(!emu_in_kernel()))
     emu_report_unsupported(site, on_host);
   emu_source_step(site, 0);
 }
@@ -68,7 +68,7 @@ uint32_t wc_emu_active_mask(int line) {
 }
 
 void wc_emu_sleep(void) {
-  if (!emu_running.thread)
+  if (!emu_in_kernel())
     return;
   emu_source_step(EMU_CALLER(), 0);
   emu_spin(EMU_CALLER());
@@ -76,7 +76,7 @@ void wc_emu_sleep(void) {
 }
 
 uint64_t wc_emu_clock(void) {
-  if (emu_running.thread)
+  if (emu_in_kernel())
     emu_source_step(EMU_CALLER(), 0);
   return emu_read_clock();
 }

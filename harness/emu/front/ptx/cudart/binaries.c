@@ -1,5 +1,6 @@
 #include "emu/front/ptx/cudart/binaries.h"
 
+#include "emu/api/device.h"
 #include "emu/api/symbols.h"
 #include "emu/check/bounds.h"
 #include "emu/common/sink.h"
@@ -15,7 +16,7 @@ struct ptx_binary {
   const ptx_fatbin_wrapper *wrapper;
   const void *const *fatbins;
   size_t fatbin_count;
-  ptx_module *module;
+  ptx_module *modules[EMU_DEVICES]; /* each device has variables of its own */
   size_t text_count;
   struct link_map *library;
   ptx_binary *next;
@@ -57,9 +58,11 @@ void ptx_refuse_text(const ptx_error *error) {
   emu_refuse(what);
 }
 
-static void add_variables(const ptx_module *module) {
+static void add_variables(const ptx_module *module, bool is_second_copy) {
   const ptx_variable *variable;
   for (size_t i = 0; (variable = ptx_module_variable_at(module, i)); i++) {
+    if (variable->managed && is_second_copy)
+      emu_refuse("__managed__ variables on two devices");
     emu_keep_initial_value(variable->address, variable->bytes);
     emu_area *area = variable->managed ? emu_area_at((uintptr_t)variable->address) : NULL;
     if (area)
@@ -69,43 +72,51 @@ static void add_variables(const ptx_module *module) {
 
 /* An object that has no usable PTX is left out, as NVIDIA's device runtime is. What it defines
  * then matters only once it is used. */
-static void load(ptx_binary *binary) {
-  if (binary->module)
-    return;
+static void load(ptx_binary *binary, ptx_module **module) {
   ptx_text *texts = emu_zalloc(binary->fatbin_count, sizeof *texts);
-  bool compressed = false;
+  binary->text_count = 0;
   for (size_t i = 0; i < binary->fatbin_count; i++) {
-    const ptx_image text = ptx_fatbin_image(binary->fatbins[i], PTX_IMAGE_TEXT);
-    compressed |= text.compressed;
-    if (text.data && !text.compressed)
+    ptx_image text = ptx_fatbin_image(binary->fatbins[i], PTX_IMAGE_TEXT);
+    if (!ptx_expand_image(&text))
+      emu_refuse(
+          "a way to read compressed PTX: install libzstd and liblz4, or give nvcc --no-compress");
+    if (text.data)
       texts[binary->text_count++] = (ptx_text){"PTX", text.data, strnlen(text.data, text.bytes)};
   }
   if (!binary->text_count)
-    emu_refuse(compressed ? "a way to read compressed PTX: give nvcc --no-compress"
-                          : "a way to run code that has no PTX: give nvcc -arch=compute_90");
+    emu_refuse(
+        "a way to run code that has no PTX: give nvcc -arch=compute_90 or -arch=sm_90, or CMake "
+        "-DCMAKE_CUDA_ARCHITECTURES=90");
   ptx_error error;
-  binary->module = ptx_module_load(texts, binary->text_count, &error);
+  *module = ptx_module_load(texts, binary->text_count, &error);
   free(texts);
-  if (!binary->module)
+  if (!*module)
     ptx_refuse_text(&error);
-  ptx_module_attach(binary->module);
-  add_variables(binary->module);
+  ptx_module_attach(*module);
+  add_variables(*module, binary->modules[0] && binary->modules[1]);
+}
+
+static ptx_module *module_of(ptx_binary *binary) {
+  ptx_module **module = &binary->modules[emu_device_slot()];
+  if (!*module)
+    load(binary, module);
+  return *module;
 }
 
 /* Under -rdc, nvcc makes each name that host code knows unique, so any text may be asked. */
 ptx_kernel *ptx_binary_kernel(ptx_binary *binary, const char *name) {
   ptx_kernel *kernel = NULL;
-  load(binary);
+  ptx_module *module = module_of(binary);
   for (size_t i = 0; !kernel && i < binary->text_count; i++)
-    kernel = ptx_module_kernel(binary->module, i, name);
+    kernel = ptx_module_kernel(module, i, name);
   return kernel;
 }
 
 const ptx_variable *ptx_binary_variable(ptx_binary *binary, const char *name) {
   const ptx_variable *variable = NULL;
-  load(binary);
+  ptx_module *module = module_of(binary);
   for (size_t i = 0; !variable && i < binary->text_count; i++)
-    variable = ptx_module_variable(binary->module, i, name);
+    variable = ptx_module_variable(module, i, name);
   return variable;
 }
 

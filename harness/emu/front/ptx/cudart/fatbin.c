@@ -1,6 +1,8 @@
 #include "emu/front/ptx/cudart/fatbin.h"
 
+#include <dlfcn.h>
 #include <elf.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define FATBIN_MAGIC 0xba55ed50U
@@ -20,7 +22,7 @@ typedef struct {
   uint32_t compressed_bytes, options_offset;
   uint16_t minor, major;
   uint32_t architecture, name_offset, name_bytes;
-  uint64_t flags;
+  uint64_t flags, unused, expanded_bytes;
 } image_header;
 
 /* Any older architecture is closer to an H100's than any newer one. */
@@ -41,13 +43,48 @@ ptx_image ptx_fatbin_image(const void *fatbin, ptx_image_kind kind) {
         (found.data && distance(image.architecture) > distance(best)))
       continue;
     best = image.architecture;
+    const ptx_compression compression = image.flags & COMPRESSED_BY_ZSTD  ? PTX_BY_ZSTD
+                                        : image.flags & COMPRESSED_BY_LZ4 ? PTX_BY_LZ4
+                                                                          : PTX_UNCOMPRESSED;
     found = (ptx_image){.data = at + image.header_bytes,
-                        .bytes = image.bytes,
-                        .compressed = image.flags & (COMPRESSED_BY_LZ4 | COMPRESSED_BY_ZSTD),
+                        .bytes = compression ? image.compressed_bytes : image.bytes,
+                        .compression = compression,
+                        .expanded_bytes = image.expanded_bytes,
                         .major = image.major,
                         .minor = image.minor};
   }
   return found;
+}
+
+/* Only a program that was built elsewhere needs these libraries, so they are loaded on demand. */
+static void *function_of(const char *library, const char *name) {
+  void *handle = dlopen(library, RTLD_NOW);
+  return handle ? dlsym(handle, name) : NULL;
+}
+
+static bool expand(const ptx_image *image, char *to) {
+  const size_t bytes = image->expanded_bytes;
+  if (image->compression == PTX_BY_ZSTD) {
+    size_t (*zstd)(void *, size_t, const void *, size_t) =
+        function_of("libzstd.so.1", "ZSTD_decompress");
+    return zstd && zstd(to, bytes, image->data, image->bytes) <= bytes;
+  }
+  int (*lz4)(const char *, char *, int, int) = function_of("liblz4.so.1", "LZ4_decompress_safe");
+  return lz4 && lz4(image->data, to, (int)image->bytes, (int)bytes) > 0;
+}
+
+bool ptx_expand_image(ptx_image *image) {
+  if (!image->compression)
+    return true;
+  char *expanded = calloc(image->expanded_bytes + 1, 1);
+  if (!expanded || !expand(image, expanded)) {
+    free(expanded);
+    return false;
+  }
+  image->data = expanded;
+  image->bytes = image->expanded_bytes;
+  image->compression = PTX_UNCOMPRESSED;
+  return true;
 }
 
 /* A cubin is an ELF file. Its section .nv.info is a list of these, each with a value of `bytes`
@@ -60,7 +97,7 @@ typedef struct {
 
 uint32_t ptx_cubin_registers(ptx_image cubin, const char *kernel) {
   enum { HAS_VALUE = 4, REGISTER_COUNT = 0x2f };
-  if (!cubin.data || cubin.compressed)
+  if (!cubin.data || cubin.compression)
     return 0;
   const Elf64_Ehdr *elf = (const void *)cubin.data;
   const Elf64_Shdr *sections = (const void *)(cubin.data + elf->e_shoff), *info = sections;

@@ -100,10 +100,10 @@ LACKS(cudaLaunchCooperativeKernelMultiDevice)
 LACKS(cudaOccupancyMaxActiveClusters) LACKS(cudaOccupancyMaxPotentialClusterSize)
 
 /* Several devices. */
-LACKS(cudaChooseDevice) LACKS(cudaDeviceDisablePeerAccess) LACKS(cudaDeviceEnablePeerAccess)
+LACKS(cudaChooseDevice)
 LACKS(cudaDeviceGetByPCIBusId) LACKS(cudaDeviceGetP2PAtomicCapabilities)
 LACKS(cudaDeviceGetP2PAttribute) LACKS(cudaDeviceGetPCIBusId) LACKS(cudaMemcpy3DPeer)
-LACKS(cudaMemcpy3DPeerAsync) LACKS(cudaMemcpyPeer) LACKS(cudaMemcpyPeerAsync)
+LACKS(cudaMemcpy3DPeerAsync)
 LACKS(cudaSetValidDevices)
 
 /* The driver, and code that is loaded at run time. */
@@ -119,7 +119,7 @@ LACKS(cudaLogsUnregisterCallback)
 LACKS(__cudaRegisterHostVar) LACKS(__cudaRegisterUnifiedTable)
 LACKS(cudaDeviceGetHostAtomicCapabilities) LACKS(cudaDeviceGetSharedMemConfig)
 LACKS(cudaDeviceRegisterAsyncNotification) LACKS(cudaDeviceUnregisterAsyncNotification)
-LACKS(cudaFuncGetParamInfo) LACKS(cudaInitDevice) LACKS(cudaMemDiscardAndPrefetchBatchAsync)
+LACKS(cudaFuncGetParamInfo) LACKS(cudaMemDiscardAndPrefetchBatchAsync)
 LACKS(cudaMemDiscardBatchAsync) LACKS(cudaMemGetDefaultMemPool) LACKS(cudaMemGetMemPool)
 LACKS(cudaMemPoolGetAccess) LACKS(cudaMemPoolSetAccess) LACKS(cudaMemPrefetchBatchAsync)
 LACKS(cudaMemRangeGetAttribute) LACKS(cudaMemRangeGetAttributes) LACKS(cudaMemSetMemPool)

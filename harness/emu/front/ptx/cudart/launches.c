@@ -4,7 +4,7 @@
 #include "emu/front/ptx/module.h"
 
 /* Where the <<<>>> of the stub that is running stands, or 0. */
-static emu_site stub_site;
+static _Thread_local emu_site stub_site;
 
 static cudaError_t launch(const void *kernel, const emu_launch_config *config, void **arguments) {
   static _Alignas(16) uint8_t packed[PTX_MAX_PARAMETER_BYTES];

@@ -1,7 +1,9 @@
 /* The calls by which nvcc's static constructors announce a program's kernels and variables. A
  * handle stands for one fat binary. */
+#include "emu/api/device.h"
 #include "emu/api/functions.h"
 #include "emu/api/symbols.h"
+#include "emu/common/lock.h"
 #include "emu/common/sink.h"
 #include "emu/front/ptx/cudart/binaries.h"
 #include "emu/front/ptx/launch.h"
@@ -12,6 +14,7 @@ typedef struct {
   emu_function function;
   ptx_binary *binary;
   const ptx_kernel_info *info;
+  uint32_t device; /* whose copy of the kernel that is */
 } registered_kernel;
 
 typedef struct {
@@ -34,7 +37,10 @@ static managed_variable *managed_variables;
   Result name parameters
 
 EXPORTED(ptx_binary *, __cudaRegisterFatBinary, (const ptx_fatbin_wrapper *wrapper)) {
-  return ptx_binary_add(wrapper);
+  emu_lock(); /* another thread may be in a call while a library is loaded */
+  ptx_binary *binary = ptx_binary_add(wrapper);
+  emu_unlock();
+  return binary;
 }
 
 EXPORTED(void, __cudaRegisterFatBinaryEnd, (void)) {}
@@ -43,8 +49,9 @@ EXPORTED(void, __cudaUnregisterFatBinary, (void)) {}
 
 static void prepare(emu_function *function) {
   registered_kernel *own = (registered_kernel *)function;
-  if (own->info)
+  if (own->info && own->device == emu_device_slot())
     return;
+  own->device = emu_device_slot();
   ptx_kernel *kernel = ptx_binary_kernel(own->binary, function->name);
   if (!kernel)
     return;
@@ -83,7 +90,9 @@ EXPORTED(void, __cudaRegisterFunction,
                                    .pack = pack,
                                    .name = name,
                                    .frontend = &ptx_frontend};
+  emu_lock();
   emu_add_function(&added->function);
+  emu_unlock();
 }
 
 static void *locate(const emu_symbol *symbol) {
@@ -106,8 +115,10 @@ EXPORTED(void, __cudaRegisterManagedVar, (ptx_binary * binary, void **pointer, c
 
 /* Host code calls it ahead of its first use of a __managed__ variable. */
 EXPORTED(char, __cudaInitModule, (const ptx_binary *binary)) {
+  emu_lock();
   for (const managed_variable *at = managed_variables; at; at = at->next)
     if (at->variable.binary == binary)
       *at->pointer = locate(&at->variable.symbol);
+  emu_unlock();
   return 1;
 }
