@@ -85,7 +85,8 @@ static bool take_direction(ptx_statement *statement, ptx_async_copy *copy) {
 static bool decode_copy(ptx_body *body, bool bulk) {
   static const char *const caches[] = {"ca", "cg"};
   ptx_statement *statement = &body->statement;
-  ptx_instruction instruction = {.op = PTX_OP_ASYNC_COPY, .copy = {PTX_COPY_START, bulk}};
+  ptx_instruction instruction = {.op = PTX_OP_ASYNC_COPY,
+                                 .copy = {.action = PTX_COPY_START, .bulk = bulk}};
   ptx_async_copy *copy = &instruction.copy;
   PTX_TAKE_AMONG(statement, caches, 0);
   ptx_take_hints(statement);
@@ -118,7 +119,8 @@ static bool decode_cp(ptx_body *body) {
   const uint8_t action = (uint8_t)PTX_TAKE_AMONG(statement, actions, PTX_COPY_START);
   if (action == PTX_COPY_START)
     return decode_copy(body, bulk);
-  const ptx_async_copy copy = {action, bulk, .only_reads = ptx_take(statement, "read")};
+  const ptx_async_copy copy = {
+      .action = action, .bulk = bulk, .only_reads = ptx_take(statement, "read")};
   return add_number(body, 0, 0) &&
          ptx_emit(body, (ptx_instruction){.op = PTX_OP_ASYNC_COPY, .copy = copy});
 }
