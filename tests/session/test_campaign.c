@@ -22,7 +22,7 @@ static void log_event(void *context, const wc_session *session, const wc_session
       [WC_SESSION_WARNING] = "warning", [WC_SESSION_NOTE] = "note",
       [WC_SESSION_BACKEND] = "backend", [WC_SESSION_STARTED] = "started",
       [WC_SESSION_RESULT] = "result",   [WC_SESSION_SUMMARY] = "summary",
-      [WC_SESSION_REPORT] = "report"};
+      [WC_SESSION_REPORT] = "report",   [WC_SESSION_FRONTEND] = "frontend"};
   event_log *log = context;
   if (event->kind == WC_SESSION_PROGRESS) {
     log->progress++;
@@ -66,7 +66,7 @@ START_TEST(a_correct_kernel_passes) {
   config.cases = 40;
   event_log log = {0};
   wc_session *session = run(&config, &log, WC_EXIT_PASS);
-  ck_assert_str_eq(log.kinds, "backend started note result summary report");
+  ck_assert_str_eq(log.kinds, "backend frontend started note result summary report");
   ck_assert_uint_gt(log.progress, 0);
   ck_assert_uint_eq(session->plan.entries.count, 1);
   ck_assert_int_eq(wc_result_status(session->results), WC_STATUS_PASS);
@@ -83,7 +83,7 @@ START_TEST(a_planted_fault_is_found_shrunk_and_saved) {
   config.out = scratch_path("out");
   event_log log = {0};
   wc_session *session = run(&config, &log, WC_EXIT_FAULT);
-  ck_assert_str_eq(log.kinds, "backend started note result summary report");
+  ck_assert_str_eq(log.kinds, "backend frontend started note result summary report");
   ck_assert_uint_eq(session->results->failure->record.size, 257);
   json_t *result = result_of(session->report, "scan_exclusive_u32");
   ck_assert_ptr_eq(result, log.result); /* the event and the report share one tree */
