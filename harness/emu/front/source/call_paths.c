@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_INLINED = 32, MOST_LINES = 128, BUCKETS = 256 };
+enum { MOST_INLINED = 32, MOST_CALLS = 64, MOST_LINES = 128, BUCKETS = 256 };
 
 /* A call's own line, and then those that it is inlined at. It has none if they are unknown. */
 typedef struct call {
@@ -82,11 +82,33 @@ static const call *call_at(emu_site site) {
   return *link;
 }
 
-/* From the barrier outward. Gives 0 if any is unknown. */
-static uint32_t lines_of(const emu_fiber *fiber, uint32_t lines[MOST_LINES]) {
+/* Return addresses, from the barrier outward. */
+typedef struct {
+  emu_site sites[MOST_CALLS];
+  uint32_t first, end;
+} path;
+
+static void find_path(const emu_fiber *fiber, path *found) {
+  found->first = found->end = 0;
+  for (const emu_frame *at = &fiber->barrier_call; caller_of(at, fiber) && found->end < MOST_CALLS;
+       at = at->caller)
+    found->sites[found->end++] = at->returns_to;
+}
+
+/* What two paths share at either end needs no look-up. */
+static void trim_shared(path *a, path *b) {
+  for (; a->end && b->end && a->sites[a->end - 1] == b->sites[b->end - 1]; b->end--)
+    a->end--;
+  for (; a->first < a->end && b->first < b->end && a->sites[a->first] == b->sites[b->first];
+       b->first++)
+    a->first++;
+}
+
+/* Gives their number, or 0 if any is unknown. */
+static uint32_t lines_of(const path *calls, uint32_t lines[MOST_LINES]) {
   uint32_t count = 0;
-  for (const emu_frame *at = &fiber->barrier_call; caller_of(at, fiber); at = at->caller) {
-    const call *made = call_at(at->returns_to);
+  for (uint32_t i = calls->first; i < calls->end; i++) {
+    const call *made = call_at(calls->sites[i]);
     if (!made->count || count + made->count > MOST_LINES)
       return 0;
     memcpy(lines + count, made->lines, made->count * sizeof *lines);
@@ -95,19 +117,16 @@ static uint32_t lines_of(const emu_fiber *fiber, uint32_t lines[MOST_LINES]) {
   return count;
 }
 
-static bool have_same_addresses(const emu_fiber *own, const emu_fiber *other) {
-  const emu_frame *a = &own->barrier_call, *b = &other->barrier_call;
-  for (; a && b && a->returns_to == b->returns_to; b = caller_of(b, other))
-    a = caller_of(a, own);
-  return !a && !b;
-}
-
 void emu_compare_call_paths(const emu_thread *other, uint32_t more) {
   const emu_fiber *own = emu_running.thread->context;
-  if (have_same_addresses(own, other->context))
+  path paths[2];
+  find_path(own, &paths[0]);
+  find_path(other->context, &paths[1]);
+  if (paths[0].end == MOST_CALLS || paths[1].end == MOST_CALLS)
     return;
+  trim_shared(&paths[0], &paths[1]);
   uint32_t lines[2][MOST_LINES];
-  uint32_t a = lines_of(own, lines[0]), b = lines_of(other->context, lines[1]);
+  uint32_t a = lines_of(&paths[0], lines[0]), b = lines_of(&paths[1], lines[1]);
   while (a && b && lines[0][a - 1] == lines[1][b - 1]) {
     a--;
     b--;
