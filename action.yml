@@ -4,7 +4,10 @@ description: Check CUDA kernels against plain-C models, on a GPU or on a CPU emu
 inputs:
   subjects:
     description: The .cu files, .so libraries and .c pairs to check; a path or a glob on each line
-    required: true
+    default: ""
+  exec:
+    description: In place of subjects, a whole program or its sources, then -- and its arguments; a word on each line
+    default: ""
   backend:
     description: auto, gpu or emu; gpu fails where there is none
     default: auto
@@ -30,7 +33,7 @@ inputs:
     description: Traits to add to the subjects' own
     default: ""
   arguments:
-    description: More arguments for `warpcheck run`, one on each line
+    description: More arguments for `warpcheck run` or `exec`, one on each line
     default: ""
   out:
     description: The folder for the reports and case files
@@ -55,6 +58,7 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/.github/action.sh"
       env:
         INPUT_SUBJECTS: ${{ inputs.subjects }}
+        INPUT_EXEC: ${{ inputs.exec }}
         INPUT_BACKEND: ${{ inputs.backend }}
         INPUT_FRONTEND: ${{ inputs.frontend }}
         INPUT_TIER: ${{ inputs.tier }}

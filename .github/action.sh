@@ -24,7 +24,15 @@ while IFS= read -r line; do
     subjects+=("$line")
   fi
 done < <(lines "${INPUT_SUBJECTS:-}")
-((${#subjects[@]})) || refuse 2 "the input subjects is empty"
+mapfile -t whole < <(lines "${INPUT_EXEC:-}")
+if ((${#whole[@]})); then
+  ((${#subjects[@]} == 0)) || refuse 2 "the inputs subjects and exec exclude each other"
+  command=exec operands=("${whole[@]}")
+  [[ ${INPUT_TIER:-} != quick ]] || INPUT_TIER= # the input's default
+else
+  ((${#subjects[@]})) || refuse 2 "the input subjects is empty"
+  command=run operands=(-- "${subjects[@]}")
+fi
 
 mapfile -t arguments < <(lines "${INPUT_ARGUMENTS:-}")
 for option in backend frontend tier seed cases time only traits out; do
@@ -36,7 +44,7 @@ program=${INPUT_PROGRAM:-}
 if [[ -z $program ]]; then
   program=$GITHUB_ACTION_PATH/build/bin/warpcheck
   settings=(WERROR=) # a compiler newer than this version may warn of more
-  [[ ${INPUT_BACKEND:-} != emu ]] || settings+=(NVCC=)
+  [[ ${INPUT_BACKEND:-} != emu && $command != exec ]] || settings+=(NVCC=)
   echo "::group::Build warpcheck"
   make -C "$GITHUB_ACTION_PATH" "${settings[@]}"
   built=$?
@@ -45,5 +53,5 @@ if [[ -z $program ]]; then
 fi
 command -v -- "$program" >/dev/null || refuse 3 "the input program names nothing that can run"
 
-"$program" run "${arguments[@]}" -- "${subjects[@]}"
+"$program" "$command" "${arguments[@]}" "${operands[@]}"
 finish $?

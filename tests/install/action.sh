@@ -39,6 +39,10 @@ said "subjects is empty"
 act 2 "$program" subjects='absent/*.cu'
 act 3 "$program" subjects=builtin only=nothing
 act 3 program=absent subjects=builtin
+act 0 "$program" frontend=source tier=quick arguments=-DWITH_MAIN exec="$1/tests/exec/fill.cu"
+act 1 "$program" exec=$'sh\n--\n-c\nexit 7'
+said "exited with code 7"
+act 2 "$program" subjects=builtin exec=sh
 
 text="\$(touch ran) \`touch ran\`; touch ran \"'"
 brief=("$program" subjects=builtin only=scan_inclusive_u32 cases=5)

@@ -50,8 +50,9 @@ cd built
 exits 0 ctest --output-on-failure -E ^failing
 said "0 tests failed out of 5"
 exits 8 ctest --output-on-failure -R ^failing
-said "2 tests failed out of 2"
+said "3 tests failed out of 3"
 said "wrong-result"
 said "no entry matches"
+said "it launched no kernel"
 exits 0 grep '"fail"' warpcheck/failing_fault/report.json
 passed "ctest through the CMake package"

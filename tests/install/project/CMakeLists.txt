@@ -30,3 +30,4 @@ warpcheck_add_test(NAME narrowed SOURCES scan_tile_bug.cu BACKEND emu CASES 50 T
 # `ctest -E ^failing` leaves these out.
 warpcheck_add_test(NAME failing_fault SOURCES scan_tile_bug.cu BACKEND emu OPTIONS --shrink 0)
 warpcheck_add_test(NAME failing_unproven SOURCES scan_tile_bug.cu BACKEND emu ONLY "topk*")
+warpcheck_add_test(NAME failing_program PROGRAM models ARGUMENTS unused)
