@@ -128,6 +128,23 @@ static void devices(bool enabled) {
   REQUIRE(first_of(second) == 1);
 }
 
+// The memory belongs to the stream's device, whichever is current.
+static void pool_of_other_device(bool granted) {
+  cudaStream_t stream;
+  cudaMemPool_t pool;
+  int *data = nullptr;
+  cudaStreamCreate(&stream);
+  cudaDeviceGetDefaultMemPool(&pool, 0);
+  cudaSetDevice(1);
+  cudaMallocAsync(&data, N * sizeof(int), stream);
+  cudaStreamSynchronize(stream);
+  const cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, 1},
+                                    cudaMemAccessFlagsProtReadWrite};
+  if (granted)
+    cudaMemPoolSetAccess(pool, &access, 1);
+  reverse<<<1, N>>>(data, true);
+}
+
 static void read_after_copy(bool waits) {
   int *host = pinned_zeros(), *data = zeros();
   add_one<<<1, N>>>(data);
@@ -164,7 +181,7 @@ static void polls() {
   cudaDeviceSynchronize();
 }
 
-// It never waits, and prints its peak memory in KiB.
+// It waits only at the end, and prints its peak memory in KiB.
 static void launches(int count) {
   int *data = zeros();
   for (int i = 0; i < count; i++)
@@ -173,7 +190,7 @@ static void launches(int count) {
   char line[256];
   FILE *status = fopen("/proc/self/status", "r");
   while (status && fgets(line, sizeof line, status))
-    if (strncmp(line, "VmRSS:", 6) == 0 || strncmp(line, "VmHWM:", 6) == 0) {
+    if (strncmp(line, "VmHWM:", 6) == 0) {
       printf("%s", line + 6);
       break;
     }
@@ -223,6 +240,8 @@ int main(int argc, char **argv) {
                 {"death-test", death_test},
                 {"peers", [] { devices(true); }},
                 {"no-peers", [] { devices(false); }},
+                {"granted-pool", [] { pool_of_other_device(true); }},
+                {"closed-pool", [] { pool_of_other_device(false); }},
                 {"waits-for-copy", [] { read_after_copy(true); }},
                 {"ignores-copy", [] { read_after_copy(false); }},
                 {"reads-beside-kernel", [] { read_after_kernel(N); }},

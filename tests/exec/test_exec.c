@@ -53,6 +53,8 @@ static const expectation of_built[] = {
     {"death-test", 0, "clean: 1 launch,", {0}},
     {"peers", 0, "clean", {0}},
     {"no-peers", 1, "a kernel on device 1 uses memory of device 0", {0}},
+    {"granted-pool", 0, "clean", {0}},
+    {"closed-pool", 1, "a kernel on device 1 uses memory of device 0", {0}},
     {"polls", 0, "clean: 2 launches", {0}},
     {"too-much", 0, "68,719,476,736 bytes got cudaErrorMemoryAllocation", {0}},
     {"closed", 3, "lacks cublasCreate_v2", {"closed"}},

@@ -36,6 +36,8 @@ static struct {
   emu_area *spare[SPARE_AREAS];
 } heap;
 
+bool emu_peer_access[EMU_DEVICES][EMU_DEVICES];
+
 emu_area *emu_map(size_t bytes) {
   const size_t page = (size_t)sysconf(_SC_PAGESIZE);
   if (bytes > EMU_MEMORY_BYTES)
@@ -97,6 +99,7 @@ static emu_area *allocate_on_device(size_t bytes, bool managed) {
   /* The host's writes to managed memory go unseen, so none of it counts as unwritten. */
   emu_move_now(&(emu_move){.to = start, .bytes = bytes, .fill = heap.poison, .poison = !managed});
   area->device = emu_device_slot();
+  area->granted = managed ? NULL : emu_peer_access[area->device];
   heap.used[area->device] += bytes;
   return area;
 }
@@ -138,6 +141,14 @@ cudaError_t emu_allocate(void **pointer, size_t bytes, emu_allocation_kind kind)
   record(area, kind);
   *pointer = (void *)area->base;
   return cudaSuccess;
+}
+
+void emu_move_to_pool(emu_allocation *allocation, uint32_t device, const bool *granted) {
+  emu_area *area = allocation->area;
+  heap.used[area->device] -= area->bytes;
+  heap.used[device] += area->bytes;
+  allocation->device = area->device = device;
+  area->granted = granted;
 }
 
 cudaError_t emu_register(void *pointer, size_t bytes) {

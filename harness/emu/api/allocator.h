@@ -26,6 +26,9 @@ typedef struct emu_allocation {
   struct emu_allocation *next, **link;
 } emu_allocation;
 
+/* What cudaDeviceEnablePeerAccess has set: by the device that has the memory, then the other. */
+EMU_INTERNAL bool emu_peer_access[EMU_DEVICES][EMU_DEVICES];
+
 /* Whole pages between two unmapped ranges, as an area that starts at its `origin` and has its
  * `room`. Nothing of it may be touched until emu_on_reuse says so. NULL if there is no memory. */
 emu_area *emu_map(size_t bytes);
@@ -33,6 +36,8 @@ bool emu_unmap(emu_area *area);
 
 /* Any kind but registered memory. With 0 bytes it gives a null pointer. */
 cudaError_t emu_allocate(void **pointer, size_t bytes, emu_allocation_kind kind);
+/* Gives a new allocation to the device of its pool, which also says who else may use it. */
+void emu_move_to_pool(emu_allocation *allocation, uint32_t device, const bool *granted);
 /* Fails if the device knows any of the bytes already. */
 cudaError_t emu_register(void *pointer, size_t bytes);
 /* The allocation that starts at the pointer, or NULL. */

@@ -16,9 +16,8 @@ cudaError_t emu_check_device(int device) {
 
 int emu_current_device(void) { return chosen_device < 0 ? emu_config.device : chosen_device; }
 
-uint32_t emu_device_slot(void) {
-  return emu_config.whole_program ? (uint32_t)emu_current_device() : 0;
-}
+uint32_t emu_slot_of(int device) { return emu_config.whole_program ? (uint32_t)device : 0; }
+uint32_t emu_device_slot(void) { return emu_slot_of(emu_current_device()); }
 
 int emu_device_of_slot(uint32_t slot) { return emu_config.device + (int)slot; }
 

@@ -10,6 +10,8 @@ int emu_current_device(void);
 /* Whose streams and memory that thread uses; below EMU_DEVICES. Only a whole program has a second
  * set. Any other caller has its memory on one device, and can name the others but not use them. */
 uint32_t emu_device_slot(void);
+/* The slot of a valid device. */
+uint32_t emu_slot_of(int device);
 /* The number that the caller knows such a device by. */
 int emu_device_of_slot(uint32_t slot);
 /* Puts the device's flags and limits back to their defaults. */

@@ -1,9 +1,9 @@
 /* The runtime calls that involve two devices. */
 #include "emu/api/peers.h"
 
+#include "emu/api/allocator.h"
 #include "emu/api/device.h"
 #include "emu/api/transfers.h"
-#include "emu/check/peers.h"
 #include "emu/common/sink.h"
 #include "emu/core/tasks.h"
 
@@ -12,7 +12,7 @@ static bool can_access(int device, int peer) { return emu_config.whole_program &
 static cudaError_t set_access(int peer, bool enabled) {
   if (emu_check_device(peer) || !can_access(emu_current_device(), peer))
     return cudaErrorInvalidDevice;
-  bool *own = &emu_peer_access[emu_device_slot()][peer];
+  bool *own = &emu_peer_access[peer][emu_device_slot()];
   if (*own == enabled)
     return enabled ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled;
   if (!enabled) /* queued kernels were launched with the access */
@@ -23,7 +23,7 @@ static cudaError_t set_access(int peer, bool enabled) {
 
 void emu_forget_peers(void) {
   for (uint32_t peer = 0; peer < EMU_DEVICES; peer++)
-    emu_peer_access[emu_device_slot()][peer] = false;
+    emu_peer_access[peer][emu_device_slot()] = false;
 }
 
 /* The plain form takes its turn with all the work of both devices. */

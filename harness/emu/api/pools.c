@@ -7,22 +7,23 @@
 #include <string.h>
 
 struct CUmemPoolHandle_st {
-  bool destroyed;
+  bool destroyed, granted[EMU_DEVICES];
+  uint32_t device;
   size_t max_bytes; /* 0 for no limit */
   uint64_t attributes[cudaMemPoolAttrUsedMemHigh + 1];
 };
 
-#define NEW_POOL                                                                                   \
+#define NEW_POOL(slot)                                                                             \
   {                                                                                                \
-    .attributes = {                                                                                \
+    .device = (slot), .attributes = {                                                              \
       [cudaMemPoolReuseFollowEventDependencies] = 1,                                               \
       [cudaMemPoolReuseAllowOpportunistic] = 1,                                                    \
       [cudaMemPoolReuseAllowInternalDependencies] = 1                                              \
     }                                                                                              \
   }
 
-static struct CUmemPoolHandle_st default_pool = NEW_POOL;
-static cudaMemPool_t current_pool = &default_pool;
+static struct CUmemPoolHandle_st default_pools[EMU_DEVICES] = {NEW_POOL(0), NEW_POOL(1)};
+static cudaMemPool_t current_pools[EMU_DEVICES] = {&default_pools[0], &default_pools[1]};
 
 static cudaError_t check(cudaMemPool_t pool) { return emu_require(pool && !pool->destroyed); }
 
@@ -43,6 +44,7 @@ static cudaError_t allocate(void **pointer, size_t bytes, cudaMemPool_t pool, cu
   if (error || !bytes)
     return error;
   emu_allocation *allocation = emu_allocation_at(*pointer);
+  emu_move_to_pool(allocation, pool->device, pool->granted);
   if (stream->capture)
     return emu_capture_allocation(stream, allocation);
   allocation->pool = pool;
@@ -66,8 +68,13 @@ static cudaError_t free_later(void *pointer, cudaStream_t handle) {
       &(emu_task){.kind = EMU_TASK_FREE, .site = emu_call.site, .free = {emu_release, pointer}});
 }
 
+static cudaMemPool_t pool_of(cudaStream_t handle) {
+  cudaStream_t stream = emu_find_stream(handle);
+  return current_pools[stream ? stream->queue->device : 0];
+}
+
 EMU_STREAM_API(cudaMallocAsync, _ptsz, (void **pointer, size_t bytes, cudaStream_t stream),
-               allocate(pointer, bytes, current_pool, stream))
+               allocate(pointer, bytes, pool_of(stream), stream))
 EMU_STREAM_API(cudaMallocFromPoolAsync, _ptsz,
                (void **pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream),
                allocate(pointer, bytes, pool, stream))
@@ -83,23 +90,48 @@ static cudaError_t create(cudaMemPool_t *pool, const struct cudaMemPoolProps *pr
   if (emu_check_device(properties->location.id))
     return cudaErrorInvalidValue;
   *pool = emu_zalloc(1, sizeof **pool);
-  **pool = (struct CUmemPoolHandle_st)NEW_POOL;
+  **pool = (struct CUmemPoolHandle_st)NEW_POOL(emu_slot_of(properties->location.id));
   (*pool)->max_bytes = properties->maxSize;
   return cudaSuccess;
 }
 
 /* The struct stays, so that a stale handle is an error and no crash. */
 static cudaError_t destroy(cudaMemPool_t pool) {
-  if (check(pool) || pool == &default_pool)
+  if (check(pool) || pool == &default_pools[pool->device])
     return cudaErrorInvalidValue;
   pool->destroyed = true;
-  if (current_pool == pool)
-    current_pool = &default_pool;
+  if (current_pools[pool->device] == pool)
+    current_pools[pool->device] = &default_pools[pool->device];
   return cudaSuccess;
 }
 
-static cudaError_t make_current(cudaMemPool_t pool) {
-  current_pool = pool;
+static cudaError_t make_current(cudaMemPool_t pool, int device) {
+  if (pool->device != emu_slot_of(device))
+    return cudaErrorInvalidValue;
+  current_pools[pool->device] = pool;
+  return cudaSuccess;
+}
+
+/* The layout of cudaMemAccessDesc. */
+typedef struct {
+  struct cudaMemLocation location;
+  unsigned flags;
+} access_description;
+
+static cudaError_t set_access(cudaMemPool_t pool, const access_description *list, size_t count) {
+  enum { NONE = 0, READ_AND_WRITE = 3 };
+  if (check(pool) || (count && !list))
+    return cudaErrorInvalidValue;
+  for (const access_description *at = list; at < list + count; at++) {
+    if (at->location.type != cudaMemLocationTypeDevice ||
+        (at->flags != NONE && at->flags != READ_AND_WRITE))
+      emu_refuse("access to a pool that is read-only, or the host's");
+    if (emu_check_device(at->location.id))
+      return cudaErrorInvalidDevice;
+    if (at->flags == NONE) /* queued kernels were launched with the access */
+      emu_run_pending();
+    pool->granted[emu_slot_of(at->location.id)] = at->flags != NONE;
+  }
   return cudaSuccess;
 }
 
@@ -121,12 +153,14 @@ static cudaError_t use_attribute(cudaMemPool_t pool, enum cudaMemPoolAttr attrib
 }
 
 EMU_API(cudaDeviceGetDefaultMemPool, (cudaMemPool_t * pool, int device),
-        emu_check_device(device) ?: EMU_ANSWER(pool, &default_pool))
+        emu_check_device(device) ?: EMU_ANSWER(pool, &default_pools[emu_slot_of(device)]))
 EMU_API(cudaDeviceGetMemPool, (cudaMemPool_t * pool, int device),
-        emu_check_device(device) ?: EMU_ANSWER(pool, current_pool))
-EMU_API(cudaDeviceSetMemPool, (int device, cudaMemPool_t pool), emu_check_device(device) ?: check(pool) ?: make_current(pool))
+        emu_check_device(device) ?: EMU_ANSWER(pool, current_pools[emu_slot_of(device)]))
+EMU_API(cudaDeviceSetMemPool, (int device, cudaMemPool_t pool), emu_check_device(device) ?: check(pool) ?: make_current(pool, device))
 EMU_API(cudaMemPoolCreate, (cudaMemPool_t * pool, const struct cudaMemPoolProps *properties),
         create(pool, properties))
+EMU_API(cudaMemPoolSetAccess, (cudaMemPool_t pool, const access_description *list, size_t count),
+        set_access(pool, list, count))
 EMU_API(cudaMemPoolDestroy, (cudaMemPool_t pool), destroy(pool))
 EMU_API(cudaMemPoolSetAttribute, (cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value),
         use_attribute(pool, attribute, value, true))

@@ -21,8 +21,9 @@ typedef struct emu_area {
   uintptr_t origin;   /* of offsets into the shadow */
   emu_shadow *shadow; /* races.c's; for shared memory, that of the running block */
   emu_area_kind kind;
-  bool is_toolkits; /* only its headers use it, so its races are not the user's to mend */
-  uint32_t device; /* that has a buffer */
+  bool is_toolkits;    /* only its headers use it, so its races are not the user's to mend */
+  const bool *granted; /* for each other device, whether it may use a buffer; NULL if all may */
+  uint32_t device;     /* that has a buffer */
   struct {
     uint32_t checked[2]; /* the last task that was checked: for reads, for writes */
     uint64_t epoch;      /* of the rest */
