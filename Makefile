@@ -28,6 +28,7 @@ include mk/lint.mk
 include mk/libraries.mk
 include mk/exec.mk
 include mk/install.mk
+include mk/python.mk
 include mk/gate.mk
 include mk/workflows.mk
 

@@ -1,5 +1,5 @@
 # clang-format on every source file, clang-tidy on every translation unit, and the order of layers.
-SOURCES := $(shell find $(wildcard ref gpu harness tests examples fuzz) -type f \
+SOURCES := $(shell find $(wildcard ref gpu harness tests examples fuzz python) -type f \
              \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -path '*/source/include/*' \))
 TIDY_C := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(SOURCES)))
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -133,4 +134,13 @@ char *wc_library_path(const char *name) {
   char *path = wc_format("%s/lib/warpcheck/%s", dirname(dirname(program)), name);
   free(program);
   return path;
+}
+
+void *wc_open_cuda_library(const char *path, int flags) {
+  static int binding = -1; /* a worker's first call, for its backend, comes before it has threads */
+  if (binding < 0)
+    binding = dlsym(RTLD_DEFAULT, "cudaMalloc") && !dlsym(RTLD_DEFAULT, "wc_backend_table")
+                  ? RTLD_DEEPBIND
+                  : 0;
+  return dlopen(path, flags | binding);
 }

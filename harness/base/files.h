@@ -31,4 +31,8 @@ bool wc_read_all(int fd, void *bytes, size_t length);
  * in $WARPCHECK_LIB. The caller frees it. */
 char *wc_library_path(const char *name);
 
+/* dlopen, for a backend or a subject. If the process had a CUDA runtime in its global scope before
+ * the first call, as after `import torch`, the library's own dependencies come before that. */
+void *wc_open_cuda_library(const char *path, int flags);
+
 #endif

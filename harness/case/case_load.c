@@ -105,7 +105,7 @@ static bool read_flags(json_t *array, wc_strings *strings) {
 static bool read_pair_files(json_t *array, wc_strings *paths) {
   for (size_t i = 0; i < json_array_size(array); i++) {
     const char *path = json_string_value(json_array_get(array, i));
-    if (!path || !wc_ends_with(path, ".c"))
+    if (!path || !(wc_ends_with(path, ".c") || wc_ends_with(path, ".py")))
       return false;
     wc_strings_add(paths, path);
   }
@@ -159,7 +159,7 @@ static bool read_file(json_t *file, wc_saved_case *saved, wc_error *error) {
     return wc_refuse(
         error, "\"runs\" is not 1 to 100,000, or \"preprocessor\" holds other than -I and -D");
   if (!read_pair_files(json_object_get(file, "pairs"), &saved->pairs))
-    return wc_refuse(error, "\"pairs\" must list the paths of .c files");
+    return wc_refuse(error, "\"pairs\" must list the paths of .c files or .py files");
   if (!read_directives(json_object_get(file, "directives"), &saved->directives))
     return wc_refuse(error, "\"directives\" must list words of the form NAME=VALUE");
   if (before && (!json_is_array(before) || json_array_size(before) > WC_MAX_BEFORE))

@@ -15,6 +15,7 @@ const wc_role_info wc_roles[WC_ROLE_COUNT] = {
     [WC_ROLE_SCRATCH_OFFSET]    = {true,    false,   false,   true,    false,   true},
     [WC_ROLE_OFFSET]            = {true,    false,   false,   true,    false,   true},
     [WC_ROLE_GUARD]             = {true,    false,   false,   false,   false,   true},
+    [WC_ROLE_LAYOUT]            = {true,    false,   false,   false,   true,    true},
     [WC_ROLE_SCHEDULE]          = {true,    false,   false,   false,   false,   false},
     [WC_ROLE_LOAD]              = {true,    false,   true,    false,   false,   false},
     [WC_ROLE_FRESH]             = {true,    false,   true,    false,   false,   false},
@@ -29,13 +30,13 @@ const wc_role_info wc_roles[WC_ROLE_COUNT] = {
 /* clang-format on */
 
 const wc_role wc_context_roles[WC_CONTEXT_ROLES] = {
-    WC_ROLE_GRAPH,       WC_ROLE_CONCURRENT,      WC_ROLE_FAILED_ALLOCATION,
-    WC_ROLE_IN_PLACE,    WC_ROLE_STREAM,          WC_ROLE_JITTER,
-    WC_ROLE_OLD_SCRATCH, WC_ROLE_EARLIER_CALLS,   WC_ROLE_REPEATS,
-    WC_ROLE_POISON,      WC_ROLE_SCRATCH_OFFSET,  WC_ROLE_OFFSET,
-    WC_ROLE_GUARD,       WC_ROLE_SCHEDULE,        WC_ROLE_LOAD,
-    WC_ROLE_FRESH,       WC_ROLE_MULTIPROCESSORS, WC_ROLE_SIZE_QUERY,
-    WC_ROLE_EXTRA_CHECK};
+    WC_ROLE_GRAPH,      WC_ROLE_CONCURRENT,  WC_ROLE_FAILED_ALLOCATION,
+    WC_ROLE_IN_PLACE,   WC_ROLE_LAYOUT,      WC_ROLE_STREAM,
+    WC_ROLE_JITTER,     WC_ROLE_OLD_SCRATCH, WC_ROLE_EARLIER_CALLS,
+    WC_ROLE_REPEATS,    WC_ROLE_POISON,      WC_ROLE_SCRATCH_OFFSET,
+    WC_ROLE_OFFSET,     WC_ROLE_GUARD,       WC_ROLE_SCHEDULE,
+    WC_ROLE_LOAD,       WC_ROLE_FRESH,       WC_ROLE_MULTIPROCESSORS,
+    WC_ROLE_SIZE_QUERY, WC_ROLE_EXTRA_CHECK};
 
 uint32_t wc_role_rank(wc_role role) {
   uint32_t rank = 0;

@@ -19,6 +19,7 @@ typedef enum {
   WC_ROLE_SCRATCH_OFFSET,
   WC_ROLE_OFFSET,
   WC_ROLE_GUARD,
+  WC_ROLE_LAYOUT,
   WC_ROLE_SCHEDULE,
   WC_ROLE_LOAD,
   WC_ROLE_FRESH,
@@ -44,7 +45,7 @@ typedef struct {
 extern const wc_role_info wc_roles[WC_ROLE_COUNT];
 
 /* The roles of the context. Where several would explain a failure, the first in this list does. */
-enum { WC_CONTEXT_ROLES = 19 };
+enum { WC_CONTEXT_ROLES = 20 };
 extern const wc_role wc_context_roles[WC_CONTEXT_ROLES];
 
 /* The place of a role in that list, or WC_CONTEXT_ROLES if it is not there. */

@@ -24,6 +24,8 @@ static wc_cuda_error launch(const wc_launch *l, const void *args) {
   for (size_t i = 0; i < model->count; i++) {
     arguments[i] = made->numbers[i];
     arguments[i].data = made->arrays[i] ? wc_device(l, made->arrays[i]) : NULL;
+    if (made->arrays[i]) /* an output over an input has that one's strides */
+      arguments[i].shape = made->arrays[i]->shape;
   }
   if (l->function != wc_entry_function(made->c->t, made->function)) /* the engine's dry launch */
     return ((wc_cuda_error(*)(const void *, const void *))l->function)(arguments, NULL);
@@ -89,6 +91,8 @@ static void declare(wc_model_case *c, size_t index) {
   if (!wc_find_shape(c, index))
     wc_skip(c->t, "an extent of %s is negative; a directive such as k=1..n would prevent that",
             p->name);
+  if (p->strided && p->start != WC_START_VALUE)
+    wc_draw_layout(c, index);
   wc_array *array = wc_is_generated(p)           ? generated_input(c, index)
                     : p->start == WC_START_VALUE ? constant_input(c, index)
                                                  : poisoned_output(c, index);

@@ -48,17 +48,21 @@ typedef struct {
   wc_start start;
   char start_value[WC_NAME_SIZE];
   bool scratch; /* an output that is not compared */
+  bool strided; /* the subject takes it with any strides */
 } wc_parameter;
 
 /* One parameter in one call of either side. */
 typedef struct {
   wc_type type;
   wc_scalar value; /* of a number */
-  void *data;      /* of an array, which is dense: on the host for the model, else on the device */
+  void *data;      /* of an array: on the host and dense for the model, else on the device */
   wc_shape shape;
 } wc_argument;
 
 typedef struct wc_model wc_model;
+
+typedef wc_cuda_error wc_launch_callback(const wc_model *model, const wc_launch *launch,
+                                         const wc_argument *arguments, bool against);
 
 /* They run in a worker, on any of its threads, and always return. `arguments` has an item for each
  * parameter. An error of theirs ends the entry as the user's error, not the subject's. */
@@ -67,8 +71,7 @@ typedef struct {
   bool (*compute)(const wc_model *model, const wc_argument *arguments, wc_error *error);
   /* Calls the subject on launch->stream, or with `against` the kernel that serves as the model.
    * launch->function is the entry's wck_NAME_call, or its wck_NAME_against. */
-  wc_cuda_error (*launch)(const wc_model *model, const wc_launch *launch,
-                          const wc_argument *arguments, bool against);
+  wc_launch_callback *launch;
   /* Evaluates the extents of the array `index` from the arguments before it. If it is NULL, they
    * are read as base/expression.h says. */
   bool (*extents)(const wc_model *model, size_t index, const wc_argument *arguments,

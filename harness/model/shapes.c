@@ -2,12 +2,13 @@
 
 #include "base/mix.h"
 #include "model/values.h"
+#include "trial/draw/draw.h"
 
 #include <math.h>
 #include <string.h>
 
-static bool evaluate_extents(const wc_model *model, size_t index, const wc_argument *arguments,
-                             int64_t extents[WC_MAX_RANK], wc_error *error) {
+bool wc_evaluate_extents(const wc_model *model, size_t index, const wc_argument *arguments,
+                         int64_t extents[WC_MAX_RANK], wc_error *error) {
   const wc_parameter *p = &model->parameters[index];
   wc_variable room[WC_MAX_PARAMETERS];
   const wc_variables numbers = wc_earlier_numbers(model, index, arguments, room);
@@ -24,8 +25,8 @@ bool wc_find_shape(wc_model_case *c, size_t index) {
   const wc_model *model = c->model;
   int64_t extents[WC_MAX_RANK] = {0};
   wc_error error;
-  if (!(model->callbacks.extents ? model->callbacks.extents
-                                 : evaluate_extents)(model, index, c->arguments, extents, &error))
+  if (!(model->callbacks.extents ? model->callbacks.extents : wc_evaluate_extents)(
+          model, index, c->arguments, extents, &error))
     wc_end(c->t, WC_PAIR_ERROR, "%.500s", error.text);
   wc_shape *shape = &c->arguments[index].shape;
   shape->rank = model->parameters[index].rank;
@@ -39,6 +40,29 @@ bool wc_find_shape(wc_model_case *c, size_t index) {
       stride = UINT64_MAX;
   }
   return true;
+}
+
+/* The layouts are those of x[..., :n], of a transpose of the last two axes, and of x[..., ::2]. */
+void wc_draw_layout(wc_model_case *c, size_t index) {
+  static const char layouts[] = "dense:3 padded:1 transposed:1 stepped:1";
+  enum { DENSE, PADDED, TRANSPOSED, STEPPED, PADDING = 3, LARGEST = 1 << 22 };
+  wc_shape *shape = &c->arguments[index].shape;
+  const uint32_t layout =
+      wc_resolve_label(c->t, wc_field(c->t, c->model->parameters[index].name, "layout").text,
+                       WC_ROLE_LAYOUT, layouts, wc_random_label(c->t, layouts));
+  const uint64_t count = wc_shape_count(shape);
+  if (layout == DENSE || count == 0 || count > LARGEST)
+    return;
+  const uint32_t last = shape->rank - 1;
+  if (layout == TRANSPOSED && last > 0) {
+    shape->strides[last] = shape->extents[last - 1];
+    shape->strides[last - 1] = 1;
+    return;
+  }
+  shape->strides[last] = layout == PADDED && last > 0 ? 1 : 2;
+  uint64_t stride = shape->strides[last] * shape->extents[last] + (layout == PADDED ? PADDING : 0);
+  for (uint32_t axis = last; axis-- > 0; stride *= shape->extents[axis])
+    shape->strides[axis] = stride;
 }
 
 uint64_t wc_largest_array(wc_model_case *c) {

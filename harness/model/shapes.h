@@ -4,6 +4,13 @@
 
 #include "model/case.h"
 
+/* Reads the extents of the array `index` as base/expression.h says. */
+bool wc_evaluate_extents(const wc_model *model, size_t index, const wc_argument *arguments,
+                         int64_t extents[WC_MAX_RANK], wc_error *error);
+
+/* Draws the strides of the array `index`, whose extents are set. */
+void wc_draw_layout(wc_model_case *c, size_t index);
+
 /* Sets the shape of the array `index` from the arguments before it. False if an extent is negative.
  */
 bool wc_find_shape(wc_model_case *c, size_t index);

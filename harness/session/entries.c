@@ -5,6 +5,7 @@
 #include "model/c/calls.h"
 #include "model/finish.h"
 #include "session/builtin.h"
+#include "session/host.h"
 #include "session/models.h"
 #include "subject/build_pair.h"
 #include "subject/load_builtin.h"
@@ -17,6 +18,9 @@ static wc_exit load_pair_file(wc_session *session, const char *path) {
   char *library = NULL;
   wc_error error;
   bool is_pair = false;
+  if (wc_is_hosted_source(path))
+    return wc_host_load_models(session, path, &error) ? WC_EXIT_PASS
+                                                      : (wc_warn("%s", error.text), WC_EXIT_USAGE);
   wc_build_status status = wc_session_load_models(session, path, &is_pair, &error);
   if (is_pair)
     status = wc_build_pair(path, &session->load.build, &library, &error);
@@ -27,6 +31,13 @@ static wc_exit load_pair_file(wc_session *session, const char *path) {
     return WC_EXIT_PASS;
   wc_warn("%s", error.text);
   return status == WC_BUILD_NOT_RUN ? WC_EXIT_NOT_PROVEN : WC_EXIT_USAGE;
+}
+
+static bool any_is_hosted(const wc_strings *paths) {
+  for (size_t i = 0; i < paths->count; i++)
+    if (wc_is_hosted_source(paths->items[i]))
+      return true;
+  return false;
 }
 
 wc_exit wc_session_load_pairs(wc_session *session, const wc_strings *operands,
@@ -41,7 +52,7 @@ wc_exit wc_session_load_pairs(wc_session *session, const wc_strings *operands,
     else
       wc_strings_add(subjects, paths[i]);
   session->load.pairs = wc_user_pairs_before(session->config->pairs);
-  if (!code && count && subjects->count == 0) {
+  if (!code && count && subjects->count == 0 && !any_is_hosted(operands)) {
     wc_warn("%s is a %s; name the subject to check with it as well", paths[0],
             wc_model_of(session->load.pairs[0]) ? "model" : "pair");
     return WC_EXIT_USAGE;
@@ -135,7 +146,8 @@ wc_exit wc_session_load(wc_session *session, const wc_strings *paths) {
   wc_strings subjects = {0};
   wc_exit code = wc_session_load_pairs(session, paths, &subjects);
   if (!code)
-    code = load_subjects(session, &subjects);
+    code = any_is_hosted(paths) ? wc_host_load_entries(session, &subjects)
+                                : load_subjects(session, &subjects);
   wc_build_options plain = session->load.build;
   plain.epilogue = NULL;
   if (plain.emu.compile_flags.count) /* a tool instruments the subjects */

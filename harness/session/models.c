@@ -5,6 +5,7 @@
 #include "model/c/kernels.h"
 #include "model/c/load.h"
 #include "model/directives.h"
+#include "model/finish.h"
 #include "subject/nvcc_flags.h"
 #include "subject/symbols.h"
 #include "subject/user_pairs.h"
@@ -39,13 +40,14 @@ static bool has_entry(const wc_model *model, const char *globs) {
   return found;
 }
 
+bool wc_model_is_wanted(const wc_load_options *options, const wc_model *model) {
+  return has_entry(model, options->only) && has_entry(model, options->needed);
+}
+
 /* The pair's model, if it is one in C of which the job wants an entry. */
 static const wc_c_model *wanted_model(const wc_session *session, const wc_pair *pair) {
   const wc_c_model *own = wc_c_model_of(pair);
-  return own && has_entry(&own->model, session->load.only) &&
-                 has_entry(&own->model, session->load.needed)
-             ? own
-             : NULL;
+  return own && wc_model_is_wanted(&session->load, &own->model) ? own : NULL;
 }
 
 /* A size's numbers also set the draw of that name, which a pair may have and `bench` sweeps. */
@@ -55,10 +57,10 @@ static bool is_only_directive(const wc_session *session, const char *word) {
                      !value[1 + strspn(value + 1, "0123456789.,:^")];
   bool taken = false, sets_size = false;
   for (const wc_pair *const *pair = session->load.pairs; *pair; pair++) {
-    const wc_c_model *own = wc_c_model_of(*pair);
-    for (char **took = own ? wc_pair_file_of(*pair)->settings.items : NULL; took && *took; took++)
+    const wc_model *model = wc_model_of(*pair);
+    for (char **took = model ? wc_pair_file_of(*pair)->settings.items : NULL; took && *took; took++)
       taken |= strcmp(*took, word) == 0;
-    sets_size |= own && wc_model_sets_size(&own->model, word);
+    sets_size |= model && wc_model_sets_size(model, word);
   }
   return taken && !(sets_size && plain);
 }

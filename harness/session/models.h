@@ -2,7 +2,11 @@
 #ifndef WC_SESSION_MODELS_H
 #define WC_SESSION_MODELS_H
 
+#include "model/model.h"
 #include "session/session.h"
+
+/* Whether the options select and need one of the model's entries. */
+bool wc_model_is_wanted(const wc_load_options *options, const wc_model *model);
 
 /* Loads a .c operand's models, unless it defines a pair. */
 wc_build_status wc_session_load_models(wc_session *session, const char *path, bool *is_pair,

@@ -76,7 +76,7 @@ static wc_exit load_entries(wc_session *session, const wc_saved_case *saved) {
   wc_strings paths = {0};
   wc_strings_add_all(&paths, named);
   wc_strings_add_all(&paths, &saved->pairs);
-  if (count_subjects(named) == 0)
+  if (count_subjects(named) == 0 && !wc_is_hosted_source(saved->subject))
     wc_strings_add(&paths, saved->subject[0] ? saved->subject : WC_BUILTIN);
   wc_text needed = {0};
   for (size_t i = 0; i < saved->call_count; i++)

@@ -1,4 +1,5 @@
 /* The entries' results: saving a failure, and telling the listener. */
+#include "session/host.h"
 #include "session/steps.h"
 
 #include "base/clock.h"
@@ -117,6 +118,9 @@ void wc_session_announce(wc_session *session, size_t entry) {
   }
   wc_session_send(session, (wc_session_event){WC_SESSION_RESULT, command.data,
                                               wc_session_result_tree(session, entry)});
+  if (result->replay.count > 2) /* the third word is the case file */
+    wc_host_explain(&session->plan.entries.items[entry], &result->failure->outcome,
+                    result->replay.items[2]);
   if (error.text[0])
     wc_warn("the case was not saved: %s", error.text);
   wc_text_free(&command);

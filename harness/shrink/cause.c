@@ -33,6 +33,8 @@ static const struct {
                                 WC_FAULT_MISALIGNED, KIND(WRONG_RESULT)},
     [WC_ROLE_OFFSET] = {"a misaligned pointer", NULL, WC_FAULT_MISALIGNED, KIND(WRONG_RESULT)},
     [WC_ROLE_GUARD] = {"a buffer next to an unmapped page", NULL, WC_FAULT_OUT_OF_BOUNDS, 0},
+    [WC_ROLE_LAYOUT] = {"an array that is not contiguous", NULL, WC_FAULT_WRONG_RESULT,
+                        KIND(WRONG_RESULT)},
     [WC_ROLE_SCHEDULE] = {"a certain order of threads", NULL, WC_FAULT_RACE, 0},
     [WC_ROLE_LOAD] = {"a busy GPU", NULL, WC_FAULT_RACE, 0},
     [WC_ROLE_MULTIPROCESSORS] = {"another number of multiprocessors than 4", NULL,

@@ -10,7 +10,11 @@
 #include <string.h>
 #include <unistd.h>
 
-bool wc_is_pair_source(const char *path) { return wc_ends_with(path, ".c"); }
+bool wc_is_hosted_source(const char *path) { return wc_ends_with(path, ".py"); }
+
+bool wc_is_pair_source(const char *path) {
+  return wc_ends_with(path, ".c") || wc_is_hosted_source(path);
+}
 
 /* Fused multiply-adds would make a model's result depend on the machine. Some of C's warnings, such
  * as for floats passed as doubles, become errors, since they would make a right kernel look wrong.

@@ -22,7 +22,9 @@ typedef struct {
   char *subject; /* as the user named it */
   char *library;
   char *jittered_library; /* the same code with delays in its kernels, or NULL */
-  char *skip_reason;      /* why it cannot run, or NULL */
+  wc_function
+      host_function; /* a subject that is no symbol of `library`, and has no copies; or NULL */
+  char *skip_reason; /* why it cannot run, or NULL */
 } wc_entry;
 
 typedef struct {

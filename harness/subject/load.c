@@ -71,7 +71,7 @@ static void stop_at_finding(const wc_finding *finding) {
  */
 static void open_emulator(void) {
   char *path = wc_library_path(WC_EMU_LIBRARY);
-  void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
+  void *library = wc_open_cuda_library(path, RTLD_NOW | RTLD_GLOBAL);
   const wc_backend *backend = library ? dlsym(library, WC_BACKEND_SYMBOL) : NULL;
   if (backend)
     backend->open(&(wc_backend_config){.emulated_devices = 1, .report = stop_at_finding});
@@ -84,7 +84,7 @@ static int print_traits(const void *argument) {
   const loading *state = argument;
   if (state->options->build.backend == WC_BACKEND_EMU)
     open_emulator();
-  void *module = dlopen(state->library, RTLD_NOW);
+  void *module = wc_open_cuda_library(state->library, RTLD_NOW);
   if (!module)
     return fputs(dlerror(), stderr), 1;
   putchar('\0');

@@ -127,7 +127,7 @@ static void open_backend(worker *self) {
   const wc_plan *plan = self->plan;
   const bool gpu = plan->backend == WC_BACKEND_GPU;
   char *path = wc_library_path(gpu ? WC_GPU_LIBRARY : WC_EMU_LIBRARY);
-  void *library = dlopen(path, RTLD_NOW | (gpu ? RTLD_LOCAL : RTLD_GLOBAL));
+  void *library = wc_open_cuda_library(path, RTLD_NOW | (gpu ? RTLD_LOCAL : RTLD_GLOBAL));
   free(path);
   self->backend = library ? dlsym(library, WC_BACKEND_SYMBOL) : NULL;
   if (!self->backend)

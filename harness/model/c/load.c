@@ -90,8 +90,8 @@ static bool add_parameter(wc_c_model *own, const wc_c_parameter *from, int code,
   return wc_model_add_array(model, &array, error);
 }
 
-static bool set_call(wc_call_text *call, const char *text, const char *file, uint32_t line,
-                     wc_error *error) {
+bool wc_set_call(wc_call_text *call, const char *text, const char *file, uint32_t line,
+                 wc_error *error) {
   text += strspn(text, " \t");
   if (!text[strspn(text, " \t;")] || strlen(text) >= sizeof call->text)
     return wc_refuse(error,
@@ -132,14 +132,14 @@ static bool apply_directive(wc_c_model *own, const wc_directive *directive, wc_e
                      "line %u has this directive already; put several launches in one, "
                      "with semicolons between them",
                      to->line);
-  return set_call(to, call ? call : against, directive->file, directive->line, error);
+  return wc_set_call(to, call ? call : against, directive->file, directive->line, error);
 }
 
-static bool apply_overrides(loading *l, wc_c_model *own, wc_error *error) {
-  const wc_model_overrides *overrides = l->overrides;
-  if (overrides->call && !set_call(&own->call, overrides->call, "--call", 1, error))
+bool wc_override_model(wc_c_model *own, const wc_model_overrides *overrides, wc_strings *taken,
+                       wc_error *error) {
+  if (overrides->call && !wc_set_call(&own->call, overrides->call, "--call", 1, error))
     return wc_refuse(error, "--call: %s", error->text);
-  if (overrides->against && !set_call(&own->against, overrides->against, "--against", 1, error))
+  if (overrides->against && !wc_set_call(&own->against, overrides->against, "--against", 1, error))
     return wc_refuse(error, "--against: %s", error->text);
   for (char **word = overrides->settings->items; word && *word; word++) {
     const size_t index = wc_model_find(&own->model, *word, strcspn(*word, "="));
@@ -148,7 +148,7 @@ static bool apply_overrides(loading *l, wc_c_model *own, wc_error *error) {
       continue;
     if (!wc_model_apply(&own->model, *word, error))
       return false;
-    wc_strings_add(&l->file.settings, *word);
+    wc_strings_add(taken, *word);
   }
   return true;
 }
@@ -171,7 +171,7 @@ static bool describe(loading *l, const wc_c_function *f, const char *types, wc_c
   for (const wc_directive *d = f->directives; ok && d < f->directives + f->directive_count; d++)
     ok = apply_directive(own, d, error) ||
          wc_refuse(error, "%s:%u: %s", wc_shown_path(d->file), d->line, error->text);
-  ok = ok && apply_overrides(l, own, error);
+  ok = ok && wc_override_model(own, l->overrides, &l->file.settings, error);
   for (size_t i = 0; ok && i < own->model.count; i++) {
     wc_parameter *p = &own->model.parameters[i];
     if (own->c_types[i] == WC_C_BOOL && (p->kind != WC_OUTPUT || wc_is_generated(p)) &&

@@ -17,4 +17,12 @@ typedef struct {
 wc_build_status wc_load_models(const char *path, const wc_build_options *build,
                                const wc_model_overrides *overrides, bool *is_pair, wc_error *error);
 
+/* Sets a `call` or an `against` that was written at that line. */
+bool wc_set_call(wc_call_text *call, const char *text, const char *file, uint32_t line,
+                 wc_error *error);
+
+/* Applies the overrides, and adds the settings among them that the model has to `taken`. */
+bool wc_override_model(wc_c_model *own, const wc_model_overrides *overrides, wc_strings *taken,
+                       wc_error *error);
+
 #endif

@@ -47,7 +47,8 @@ static wc_cuda_error run(call *c, uint32_t values) {
     fill_and_wait(c->others[i], WC_OTHER_VALUES + i, false);
   if (c->context.stream == WC_STREAM_BUSY) { /* work put on another stream runs first, on garbage */
     fill_and_wait(c->frame, WC_GARBAGE, keep_scratch);
-    wc_device_check(t, t->slot->backend->stall(c->frame->stream), "stalling the stream");
+    for (int i = t->setup->entry->host_function ? 2 : 1; i > 0; i--) /* an interpreter is slower */
+      wc_device_check(t, t->slot->backend->stall(c->frame->stream), "stalling the stream");
   }
   wc_frame_fill(c->frame, values, keep_scratch);
   if (wc_on_gpu(t)) /* last, so that nothing else uses the shared memory in between */
@@ -180,6 +181,9 @@ void wc_call(wc_test *t, const wc_call_spec *spec) {
   place_others(&c);
   if (c.context.graph)
     wc_capture(t, spec);
+  /* A host's function compiles or loads kernels as it first needs them, which outlasts a stall. */
+  if (t->setup->entry->host_function && c.context.stream == WC_STREAM_BUSY)
+    wc_subject_check(t, run(&c, WC_REAL_VALUES), "the call");
   for (uint32_t i = 0; i < c.context.earlier_calls; i++)
     wc_subject_check(t, run(&c, WC_OTHER_VALUES + i), "an earlier call");
   run_real(&c);

@@ -141,6 +141,7 @@ static void fill_input(wc_frame *frame, size_t index, uint32_t values, move_list
 }
 
 void wc_frame_fill(wc_frame *frame, uint32_t values, bool keep_scratch) {
+  frame->values = values;
   /* compute-sanitizer can tell a read of unwritten memory only if it stays unwritten. */
   const wc_plan *plan = frame->test->setup->plan;
   const bool leave_unwritten = plan->plain_memory && plan->strict;

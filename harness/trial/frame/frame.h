@@ -18,6 +18,7 @@ typedef struct wc_frame {
   const wc_array *arrays[WC_MAX_BUFFERS]; /* the scratch, if any, is last */
   wc_frame_buffer buffers[WC_MAX_BUFFERS];
   wc_array scratch;
+  uint32_t values; /* of the latest fill */
 } wc_frame;
 
 /* What the inputs hold. From WC_OTHER_VALUES on, each number gives other valid values. */

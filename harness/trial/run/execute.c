@@ -20,6 +20,7 @@
 enum {
   ATTEMPTS = 32,     /* a skipped case is drawn again, so that skips do not use up the cases */
   LEAK_REPEATS = 64, /* a cache of fewer blocks than this is no leak */
+  LARGE_CASE = 3072, /* as many elements of 16 bytes fill 48 KiB of shared memory */
   CALM_REPEATS = 3,  /* this many in a row without growth show that there is no leak */
   LEAK_MIB = 4096    /* the repeats stop early once they have leaked this much */
 };
@@ -40,6 +41,11 @@ static void get_instance(wc_test *t, trial *self, wc_instance wanted) {
   const bool usual = wanted.multiprocessors == WC_USUAL_MULTIPROCESSORS;
   const bool unused = modules->begun++ == 0;
   if (!wanted.fresh || (usual && unused))
+    return;
+  /* A host's function is fresh only in a new process, which costs thousands of cases. A campaign
+   * pays that only where the sizes can reach a limit that an earlier call may have raised. */
+  if (self->setup.entry->host_function && self->setup.mode.source == WC_SOURCE_RANDOM &&
+      !modules->ran_large_case)
     return;
   if (!wc_modules_can_copy(modules, entry)) {
     self->needs_new_process = modules->ended > 0;
@@ -200,6 +206,8 @@ bool wc_execute(const wc_setup *setup, wc_slot *slot, uint64_t index) {
     put_away_copy(&self, slot->backend->heap_balance() - balance);
   if (setup->modules)
     setup->modules->ended++;
+  if (setup->modules && shared_state->record.size >= LARGE_CASE)
+    setup->modules->ran_large_case = true;
   if (shared_state->outcome.verdict == WC_PASSED) {
     wc_tally_case(&shared_state->tally, &shared_state->record);
     note_pace(setup, wc_thread_seconds() - start);

@@ -48,7 +48,7 @@ static void *load(wc_modules *modules, const char *library, bool copying, wc_err
   char copy[32];
   if (copying && !copy_library(library, copy, sizeof copy, error))
     return NULL;
-  void *module = dlopen(copying ? copy : library, RTLD_NOW);
+  void *module = wc_open_cuda_library(copying ? copy : library, RTLD_NOW);
   const wc_cuda_error attached = module ? modules->backend->attach(module) : WC_CUDA_SUCCESS;
   if (!module || attached) {
     wc_error_set(error, "%s", module ? modules->backend->error_name(attached) : dlerror());
@@ -72,6 +72,8 @@ static void find_functions(const wc_entry *entry, wc_loaded_entry *code) {
     code->functions[i] = (wc_function)dlsym(code->module, symbol);
     free(symbol);
   }
+  if (entry->host_function)
+    code->functions[0] = entry->host_function;
 }
 
 const wc_loaded_entry *wc_modules_get(wc_modules *modules, size_t index, wc_error *error) {
@@ -80,12 +82,15 @@ const wc_loaded_entry *wc_modules_get(wc_modules *modules, size_t index, wc_erro
   pthread_mutex_lock(&modules->lock);
   if (!code->module && (code->module = open_library(modules, library_of(modules, index), error)))
     find_functions(entry, code);
+  modules->foreign |= entry->host_function != NULL;
   const bool loaded = code->module != NULL;
   pthread_mutex_unlock(&modules->lock);
   return loaded ? code : NULL;
 }
 
 bool wc_modules_can_copy(wc_modules *modules, size_t index) {
+  if (modules->entries->items[index].host_function)
+    return false;
   pthread_mutex_lock(&modules->lock);
   const bool emulated = modules->backend->set_multiprocessors != NULL;
   const bool ours = emulated || dlsym(modules->codes[index].module, WC_SHIM_SYMBOL);

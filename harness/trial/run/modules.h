@@ -16,7 +16,8 @@ typedef struct wc_modules {
   bool copying;  /* libraries are loaded from copies, since the originals have been loaded */
   bool foreign;  /* one of them was not built by warpcheck */
   _Atomic uint64_t begun, ended; /* cases that this process has run */
-  _Atomic int64_t kept_bytes;    /* of device memory, by the copies that have served one case */
+  _Atomic bool ran_large_case;
+  _Atomic int64_t kept_bytes; /* of device memory, by the copies that have served one case */
 } wc_modules;
 
 void wc_modules_open(wc_modules *modules, const wc_entries *entries, const wc_backend *backend);
