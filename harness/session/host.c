@@ -55,8 +55,8 @@ bool wc_host_load_models(wc_session *session, const char *path, wc_error *error)
   const wc_pair *pairs[WC_MAX_USER_PAIRS];
   bool ok = host->describe(&request, error);
   for (size_t i = 0; ok && i < request.count; i++) {
-    ok = finish(request.models[i], &(wc_model_overrides){config->call, NULL, &settings}, &file,
-                error);
+    ok = finish(request.models[i],
+                &(wc_model_overrides){.call = config->call, .settings = &settings}, &file, error);
     pairs[i] = &request.models[i]->c.model.pair;
   }
   ok = ok && (request.count == 0 || wc_user_pairs_adopt(&file, pairs, request.count, error));

@@ -38,6 +38,16 @@ def test_a_right_kernel_passes(example, entry, tmp_path):
     assert code == 0 and f"pass  {entry}" in output
 
 
+def test_a_file_that_starts_cuda_passes_under_pytest(tmp_path):
+    (tmp_path / "test_it.py").write_text(
+        "import torch, warpcheck\n"
+        "TWO = torch.tensor(2.0, device='cuda')\n"
+        "@warpcheck.check(lambda x: TWO * x, x='f32[n]', backend='gpu', cases=200)\n"
+        "def test_it(x): return 2 * x\n"
+    )
+    subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, check=True, timeout=600)
+
+
 @pytest.mark.parametrize("example", ["extension", "triton", "cupy"])
 @pytest.mark.parametrize("entry", WRONG)
 def test_a_wrong_twin_is_caught(example, entry, tmp_path):

@@ -93,12 +93,22 @@ def test_the_command_runs_a_file_and_replays_its_case():
         assert code == 1 and "FAIL  short" in output
 
 
-def test_workers_import_the_file_where_the_import_starts_cuda():
+# As with the driver, only the process that has started CUDA knows it.
+STARTS_CUDA = """
+import os, warpcheck._command
+warpcheck._command.has_started_cuda = lambda pid=os.getpid(): os.getpid() == pid
+print("imported")
+"""
+
+
+@pytest.mark.parametrize("runner", [["warpcheck", "run", "--only=scale"], ["pytest", "-s"]])
+def test_workers_import_the_file_where_the_import_starts_cuda(runner):
     shutil.copy(EXAMPLES / "scale.cu", ".")
-    marker = "import warpcheck._command as c\nc._has_started_cuda = lambda: 1\nprint('imported')\n"
-    Path("test_it.py").write_text(marker + (EXAMPLES / "test_scale.py").read_text())
-    code, output = command("run", "test_it.py", "--only", "scale", *OPTIONS)
-    assert code == 0 and output.count("imported") > 1
+    text = (EXAMPLES / "test_scale.py").read_text()
+    text = text.replace("**SCALE", "**SCALE, backend='emu', cases=100, seed=1")
+    Path("test_it.py").write_text(STARTS_CUDA + text)
+    words = [sys.executable, "-m", *runner, "test_it.py"]
+    assert subprocess.check_output(words, stderr=subprocess.STDOUT).count(b"imported") > 1
 
 
 def test_a_file_without_a_check_proves_nothing():

@@ -51,7 +51,8 @@ def _offer_nvcc() -> None:
             os.environ["LIBRARY_PATH"] = os.pathsep.join(filter(None, paths))
 
 
-def _has_started_cuda() -> bool:
+def has_started_cuda() -> bool:
+    """A fork of such a process can neither use CUDA nor tell why."""
     not_initialized = 3
     try:
         driver = ctypes.CDLL("libcuda.so.1", os.RTLD_NOLOAD)
@@ -99,7 +100,7 @@ def _start_afresh(arguments: list[str], declared: dict[str, list[Declaration]]) 
     os.execv(sys.executable, [sys.executable, "-m", "warpcheck", *arguments])
 
 
-def _declarations(arguments: list[str]) -> dict[str, list[Declaration]]:
+def _declarations(arguments: list[str], parent_has_cuda: bool) -> dict[str, list[Declaration]]:
     if HANDOVER in os.environ:
         with open(int(os.environ.pop(HANDOVER))) as file:
             sys.path[:], saved = json.load(file)
@@ -108,18 +109,18 @@ def _declarations(arguments: list[str]) -> dict[str, list[Declaration]]:
         os.path.realpath(file): [check.declaration for check in checks_of(file)]
         for file in _python_files(arguments) or _saved_python_files(arguments)
     }
-    if _has_started_cuda():
+    if parent_has_cuda or has_started_cuda():
         _start_afresh(arguments, declared)
     return declared
 
 
-def run_checks(arguments: list[str]) -> int:
+def run_checks(arguments: list[str], parent_has_cuda: bool = False) -> int:
     from ._host import Host  # NumPy takes longer to import than many a native job does
 
     _offer_nvcc()
     os.environ["WARPCHECK_LIB"] = str(library_folder())
     try:
-        declared = _declarations(arguments)
+        declared = _declarations(arguments, parent_has_cuda)
     except CheckError as error:
         print(f"warpcheck: {error}", file=sys.stderr)
         return USAGE

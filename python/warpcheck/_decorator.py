@@ -69,7 +69,7 @@ def check(
     return decorate
 
 
-def _supervise(made: Check, output: int) -> NoReturn:
+def _supervise(made: Check, output: int, parent_has_cuda: bool) -> NoReturn:
     """In a child of pytest, which has imported the test's file: runs the command on one check."""
     declaration, code = made.declaration, _command.USAGE
     try:
@@ -82,7 +82,7 @@ def _supervise(made: Check, output: int) -> NoReturn:
         entries = [f"{declaration.name}_{t}" for t in declaration.types] or [declaration.name]
         arguments = ["run", _command.shown(declaration.file), "--only", "|".join(entries)]
         _checks.imported[os.path.realpath(declaration.file)] = [made]
-        code = _command.run_checks(arguments)
+        code = _command.run_checks(arguments, parent_has_cuda)
     except BaseException:
         traceback.print_exc()
     finally:
@@ -91,12 +91,13 @@ def _supervise(made: Check, output: int) -> NoReturn:
 
 def _run(made: Check) -> None:
     __tracebackhide__ = True
+    has_cuda = _command.has_started_cuda()
     with tempfile.TemporaryFile("w+", errors="backslashreplace") as output:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # of a fork beside idle threads
             child = os.fork()
         if child == 0:
-            _supervise(made, output.fileno())
+            _supervise(made, output.fileno(), has_cuda)
         try:
             code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         except BaseException:  # Ctrl-C, or pytest's own timeout; the workers die with the child
