@@ -87,6 +87,8 @@ typedef struct {
   wc_cuda_error (*attach)(void *module);
   /* Returns and clears the error that the subject's cudaGetLastError would give on this thread. */
   wc_cuda_error (*last_error)(void *module);
+  /* What gave this error in the call before `last_error`, or NULL. It is NULL itself on a GPU. */
+  const char *(*error_cause)(wc_cuda_error error);
   /* Whether a subject has changed one of the device's limits, which only a new process undoes. */
   bool (*limits_changed)(void);
   /* Sets the count that subjects are told. No work is pending. It is NULL on a GPU. */

@@ -89,7 +89,9 @@ void wc_end_for_error(wc_test *t, wc_cuda_error error, const char *what) {
   const char *name = t->slot->backend->error_name(error);
   if (error == WC_CUDA_NOT_SUPPORTED || (error == WC_CUDA_OUT_OF_MEMORY && may_run_out(t)))
     wc_end(t, WC_SKIPPED, "%s returned %s", what, name);
-  wc_fault(t, kind_of(error), "%s returned %s", what, name);
+  const char *cause = t->slot->backend->error_cause ? t->slot->backend->error_cause(error) : NULL;
+  wc_fault(t, kind_of(error), "%s returned %s%s%s", what, name, cause ? "; " : "",
+           cause ? cause : "");
 }
 
 void *wc_take(wc_test *t, wc_arena *arena, uint64_t count, size_t size) {

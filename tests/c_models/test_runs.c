@@ -45,6 +45,10 @@ static const struct {
     {"rows", "--call", "copy_rows<<<1, 32, 0, stream>>>(in, out, rows, stride, stride)",
      "leaves this element as it was"},
     {"twice", "--call", "twice<<<1, 2048, 0, stream>>>(in, out, count)", "cuda-error"},
+    {"twice", "--call", "twice<<<count / 32, 32, 0, stream>>>(in, out, count)",
+     "0 x 1 x 1 blocks of 32 x 1 x 1 threads was refused: a grid has"},
+    {"twice", "--call", "twice<<<1, 32, 50000, stream>>>(in, out, count)",
+     "50000 bytes of dynamic shared memory"},
     {"twice", "--call", "(void)stream, twice<<<1, 32>>>(in, out, count)", "stream"},
     {"with_stream", "--", "n=30..40", "cudaErrorInvalidValue"},
     {"promised", "--", "x=0.5..3", "crash"}};

@@ -3,6 +3,7 @@
 
 #include "emu/api/allocator.h"
 #include "emu/api/graphs.h"
+#include "emu/api/launch.h"
 #include "emu/api/streams.h"
 #include "emu/check/events.h"
 #include "emu/core/absent_lanes.h"
@@ -42,9 +43,16 @@ static wc_cuda_error attach(void *module) {
   return ptx_has_binary(module) || emu_source_attach(module) ? cudaSuccess : cudaErrorInvalidValue;
 }
 
+static emu_refused_launch refused; /* during the subject's latest call */
+
 static wc_cuda_error last_error(void *module) {
   (void)module;
+  refused = emu_take_refused_launch();
   return (wc_cuda_error)cudaGetLastError();
+}
+
+static const char *error_cause(wc_cuda_error error) {
+  return error && error == (wc_cuda_error)refused.error ? refused.text : NULL;
 }
 
 static bool limits_changed(void) {
@@ -143,6 +151,7 @@ EMU_EXPORT const wc_backend wc_backend_table = {.open = open_device,
                                                 .error_name = error_name,
                                                 .attach = attach,
                                                 .last_error = last_error,
+                                                .error_cause = error_cause,
                                                 .limits_changed = limits_changed,
                                                 .set_multiprocessors = emu_set_multiprocessors,
                                                 .map = map,

@@ -63,11 +63,15 @@ static bool is_within(emu_dim3 size, uint32_t x, uint32_t y, uint32_t z) {
   return size.x - 1 < x && size.y - 1 < y && size.z - 1 < z;
 }
 
+static bool is_valid_block(emu_dim3 block) {
+  return is_within(block, EMU_BLOCK_THREADS, EMU_BLOCK_THREADS, 64) &&
+         block.x * block.y * block.z <= EMU_BLOCK_THREADS;
+}
+
 static cudaError_t check_shape(const emu_function *function, const emu_launch_config *config) {
   const emu_dim3 block = config->block;
   const uint32_t threads = block.x * block.y * block.z;
-  if (!is_within(config->grid, INT32_MAX, 65535, 65535) ||
-      !is_within(block, EMU_BLOCK_THREADS, EMU_BLOCK_THREADS, 64) || threads > EMU_BLOCK_THREADS)
+  if (!is_within(config->grid, INT32_MAX, 65535, 65535) || !is_valid_block(block))
     return emu_toolkit_version < 13000 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
   if ((function->max_threads && threads > function->max_threads) ||
       (function->required_threads[0] &&
@@ -77,6 +81,37 @@ static cudaError_t check_shape(const emu_function *function, const emu_launch_co
   return emu_function_occupancy(function, threads, config->shared_bytes)
              ? cudaSuccess
              : cudaErrorLaunchOutOfResources;
+}
+
+static _Thread_local emu_refused_launch refused;
+
+static void note_refusal(const emu_function *function, const emu_launch_config *config,
+                         cudaError_t error) {
+  const emu_dim3 grid = config->grid, block = config->block;
+  refused.error = error;
+  snprintf(refused.text, sizeof refused.text,
+           "a launch of %u x %u x %u blocks of %u x %u x %u threads was refused: ", grid.x, grid.y,
+           grid.z, block.x, block.y, block.z);
+  char *why = refused.text + strlen(refused.text);
+  const size_t room = sizeof refused.text - strlen(refused.text);
+  if (!is_within(grid, INT32_MAX, 65535, 65535))
+    snprintf(why, room,
+             "a grid has from 1 to 2^31 - 1 blocks along x, and to 65,535 along y and z");
+  else if (!is_valid_block(block))
+    snprintf(why, room, "a block has from 1 to 1,024 threads, and at most 64 along z");
+  else if (config->shared_bytes > emu_dynamic_shared_limit(function))
+    snprintf(why, room,
+             "it asks for %zu bytes of dynamic shared memory, and the kernel's limit, which "
+             "cudaFuncSetAttribute sets, is %zu",
+             config->shared_bytes, emu_dynamic_shared_limit(function));
+  else
+    snprintf(why, room, "the kernel's launch bounds or registers do not allow that block");
+}
+
+emu_refused_launch emu_take_refused_launch(void) {
+  const emu_refused_launch latest = refused;
+  refused.error = cudaSuccess;
+  return latest;
 }
 
 cudaError_t emu_launch(const emu_function *function, const emu_launch_config *config,
@@ -89,8 +124,10 @@ cudaError_t emu_launch(const emu_function *function, const emu_launch_config *co
   if (stream && stream->queue->device != emu_device_slot())
     return cudaErrorInvalidResourceHandle;
   const cudaError_t error = check_shape(function, config);
-  if (error)
+  if (error) {
+    note_refusal(function, config, error);
     return emu_spoil_capture_of(stream, error);
+  }
   if (function->needs_cluster)
     emu_refuse("clusters");
   const emu_dim3 grid = config->grid, block = config->block;

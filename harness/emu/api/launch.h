@@ -26,4 +26,13 @@ bool emu_pop_launch(emu_launch_config *config, emu_site *site);
 cudaError_t emu_launch(const emu_function *function, const emu_launch_config *config,
                        const void *packed);
 
+/* CUDA 13 gives one error for nearly every bad launch, so the emulator also keeps the reason. */
+typedef struct {
+  cudaError_t error; /* cudaSuccess if no launch was refused */
+  char text[256];
+} emu_refused_launch;
+
+/* Returns and forgets the latest launch of this thread that was refused for its shape. */
+emu_refused_launch emu_take_refused_launch(void);
+
 #endif
