@@ -47,10 +47,11 @@ void wc_check_without_model(const wc_model_case *c) {
       const bool unwritten = results[0].bits == wc_element(array->type, c->before[index], i).bits;
       wc_fault(c->t, WC_FAULT_DIRTY_MEMORY,
                "%s%s %s: it is %s, or %s if the outputs start with other bytes; if that is meant, "
-               "declare %s.start=0 or %s.scratch=yes",
+               "declare %s.start=input, %s.start=0 or %s.scratch=yes",
                array->name, wc_shape_subscripts(&array->shape, i).text,
                unwritten ? "is not written" : "depends on memory that was not written",
                wc_scalar_format(array->type, results[0]).text,
-               wc_scalar_format(array->type, results[1]).text, array->name, array->name);
+               wc_scalar_format(array->type, results[1]).text, array->name, array->name,
+               array->name);
     }
 }
