@@ -109,7 +109,7 @@ static wc_cuda_error copy(const wc_move *one) {
 }
 
 static wc_cuda_error stall(wc_stream stream) {
-  return emu_submit(stream, &(emu_task){.kind = EMU_TASK_STALL});
+  return (wc_cuda_error)emu_submit(stream, &(emu_task){.kind = EMU_TASK_STALL});
 }
 
 static wc_cuda_error wait_stream(wc_stream stream) {
