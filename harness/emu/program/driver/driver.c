@@ -16,13 +16,13 @@ static _Noreturn void refuse(const char *name) {
   const int count = backtrace(frames, MOST_FRAMES);
   Dl_info own = {0}, at = {0}, entry = {0};
   dladdr((const void *)refuse, &own);
-  int outer = 0;
-  /* The last frame of the module that called is the function that its own caller used. */
-  for (; outer < count && dladdr(frames[outer], &at); outer++)
-    if (at.dli_fbase != own.dli_fbase) {
-      if (entry.dli_fbase && at.dli_fbase != entry.dli_fbase)
-        break;
+  int outer = count;
+  /* The last frame of the module that called is the function that its own caller used. Frames of
+   * the C library, such as pthread_once, may lie in between. */
+  for (int i = 0; i < count && dladdr(frames[i], &at); i++)
+    if (entry.dli_fbase ? at.dli_fbase == entry.dli_fbase : at.dli_fbase != own.dli_fbase) {
       entry = at;
+      outer = i + 1;
     }
   const char *slash = entry.dli_fname ? strrchr(entry.dli_fname, '/') : NULL;
   char what[230];
