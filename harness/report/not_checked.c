@@ -61,8 +61,8 @@ static void add(json_t *not_checked, const char *topic, char *text, const json_t
 /* Reports of releases that had only the source front end name none. */
 static void add_frontend(json_t *not_checked, const json_t *report, const json_t *result) {
   static const char *const unseen_by_source[] = {
-      "Any GPU architecture, and what nvcc refuses or makes of the source: the host's compiler "
-      "built it. --frontend ptx uses nvcc.",
+      ("Any GPU architecture, and what nvcc refuses or makes of the source: the host's compiler "
+       "built it. --frontend ptx uses nvcc."),
       "Host code's view of __CUDA_ARCH__, and host pointers and functions that reach a kernel.",
       "The device's arithmetic: fused multiply-add, approximate functions and the bits of a NaN.",
       "What the optimiser does to a racy access, such as a spin on a plain variable."};

@@ -19,9 +19,9 @@ bool wc_is_toolkits_file(const char *path) {
 }
 
 bool wc_is_users_file(const char *path) {
-  static const char *const others[] = {"*/emu-include/*", "/usr/include/*", "*/include/c++/*",
-                                       "*/lib/gcc/*",     "*/lib/clang/*",  "/usr/local/include/*",
-                                       "[?][?]",          "*" WC_CALLS_FILE};
+  static const char *const others[] = {
+      "*/emu-include/*", "/usr/include/*",       "*/include/c++/*", "*/lib/gcc/*",
+      "*/lib/clang/*",   "/usr/local/include/*", "[?][?]",          ("*" WC_CALLS_FILE)};
   for (size_t i = 0; i < WC_COUNT(others); i++)
     if (fnmatch(others[i], path, 0) == 0)
       return false;
