@@ -2,9 +2,11 @@
 # Its loops over a warp's lanes gain from vectorising.
 $(filter $(BUILD)/obj/harness/emu/front/ptx/run/%,$(EMU_OBJECTS)): ALL_CFLAGS += -ftree-vectorize
 
-# These suites hold the emulator itself, so that they can reach its core.
+# These suites hold the emulator itself, so that they can reach its core. They leave out the source
+# front end, whose hooks have the names of a sanitizer's.
+SOURCE_FRONTEND := $(BUILD)/obj/harness/emu/front/source/% $(BUILD)/obj/harness/device/emu/%
 PTX_SUITES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/ptx/test_*.c))
-$(PTX_SUITES): $(BUILD)/obj/tests/ptx/driver.o $(EMU_OBJECTS)
+$(PTX_SUITES): $(BUILD)/obj/tests/ptx/driver.o $(filter-out $(SOURCE_FRONTEND),$(EMU_OBJECTS))
 $(PTX_SUITES): HARNESS_LIBS += -l:libboost_context.a -lstdc++
 $(BUILD)/obj/tests/ptx/driver.o: | $(TEST_DEPS)
 

@@ -65,7 +65,7 @@ static json_t *failure_of(const emu_log_record *record, const place *places) {
   const wc_finding *finding = &record->finding;
   json_t *failure = wc_new_failure(finding->kind, finding->message, record->seed);
   json_object_set_new(failure, "count", wc_json_count(record->count));
-  for (uint32_t i = 0; i < finding->site_count; i++) {
+  for (uint32_t i = 0; i < WC_MAX_SITES && places[i].name; i++) {
     wc_text act = {0};
     wc_describe_site(&finding->sites[i], &act);
     char *line = wc_format("%s%s%s", places[i].name, *places[i].name ? ": " : "", act.data);
