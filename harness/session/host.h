@@ -36,7 +36,7 @@ typedef struct {
 } wc_host;
 
 /* It must last as long as the process. */
-void wc_set_host(const wc_host *host);
+void wc_set_host(const wc_host *chosen);
 
 /* Adopts the models of a file that wc_is_hosted_source accepts. */
 bool wc_host_load_models(wc_session *session, const char *path, wc_error *error);
