@@ -77,6 +77,7 @@ static void three_faults() {
 static void threads() {
   std::atomic<int> count{0};
   std::vector<std::thread> all;
+  all.reserve(4);
   for (int i = 0; i < 4; i++)
     all.emplace_back([&] {
       int *data = zeros();

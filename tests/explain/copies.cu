@@ -63,9 +63,7 @@ template <Variant V> cudaError_t run(const float *in, float *out, size_t n, cuda
       (reinterpret_cast<uintptr_t>(in) | reinterpret_cast<uintptr_t>(out)) % 16 == 0;
   if constexpr (V == PAIRS)
     copy_vectors<float2><<<blocks, THREADS, 0, stream>>>(in, out, n);
-  else if constexpr (V == QUADS || V == QUADS_AND_WRONG)
-    copy_vectors<float4><<<blocks, THREADS, 0, stream>>>(in, out, n);
-  else if (V == CHECKED_QUADS && aligned)
+  else if (V == QUADS || V == QUADS_AND_WRONG || (V == CHECKED_QUADS && aligned))
     copy_vectors<float4><<<blocks, THREADS, 0, stream>>>(in, out, n);
   else
     copy<V><<<blocks, THREADS, 0, stream>>>(in, out, n);

@@ -78,7 +78,6 @@ START_TEST(a_failure_with_jitter_says_so_and_its_file_keeps_the_seed) {
   wc_session_start(session);
   const wc_watch watch = wc_session_watch(session);
   wc_campaign(&session->plan, session->results, &watch);
-  wc_session_announce(session, 0);
   ck_assert_int_eq(wc_session_finish(session, WC_EXIT_PASS), WC_EXIT_FAULT);
   wc_session_close(session);
 

@@ -24,4 +24,6 @@ cudaError_t set_limited(Kernel *kernel, cudaFuncAttribute attribute, int bytes) 
 
 #define cudaDeviceGetAttribute get_limited
 #define cudaFuncSetAttribute set_limited
+#ifdef KERNELS
 #include KERNELS
+#endif

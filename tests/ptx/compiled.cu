@@ -19,13 +19,13 @@ __device__ __forceinline__ void speculate(int *words, int n, int t) {
   words[t] = own;
 }
 
-KERNEL speculated(int *words, int n) { speculate(words, n, threadIdx.x); }
+KERNEL speculated(int *words, int n) { speculate(words, n, int(threadIdx.x)); }
 // With the warps exchanged, the plainest schedule makes the load before the store.
-KERNEL speculated_early(int *words, int n) { speculate(words, n, 63 - threadIdx.x); }
+KERNEL speculated_early(int *words, int n) { speculate(words, n, 63 - int(threadIdx.x)); }
 
 KERNEL hoisted(int *words, int n) {
   __shared__ int value;
-  const int t = threadIdx.x;
+  const int t = int(threadIdx.x);
   if (t == 0)
     value = words[0];
   __syncwarp();
@@ -40,7 +40,7 @@ KERNEL hoisted(int *words, int n) {
 // Three words are loaded as four, while another thread stores to word 35 - n.
 KERNEL widened(int *words, int n) {
   __shared__ __align__(16) int parts[4];
-  const int t = threadIdx.x;
+  const int t = int(threadIdx.x);
   if (t < 3)
     parts[t] = words[t];
   __syncthreads();
@@ -102,7 +102,7 @@ KERNEL shuffle_in_two_calls(unsigned *words, int n) {
 
 KERNEL prints(int *words, int n) {
   if (threadIdx.x == 1)
-    words[0] = printf("%d|%5s|%-6.2f|%llx|%c|%03hd|%%\n", -n, "ab", 1.5, 1ULL << 40, 'z', 7);
+    words[0] = printf("%d|%5s|%-6.2f|%llx|%c|%03hd|%%\n", -n, "ab", 1.5, 1ULL << 40, 'z', short{7});
 }
 
 KERNEL asserts(int *, int n) { assert(threadIdx.x < n); }

@@ -127,6 +127,7 @@ ENTRY(row_declines_most, if (n % 4 != 1) return cudaErrorNotSupported)
 
 // Calls that never end, and calls that end late.
 ENTRY(row_loops_on_host, for (volatile size_t left = n; left > 2000;){})
+// NOLINTNEXTLINE(bugprone-infinite-loop): that is its fault
 ENTRY(row_launches_for_ever, while (n > 2000) right(c), cudaStreamSynchronize(stream))
 ENTRY(row_counts_for_ever, if (n > 2000) count_for_ever<<<1, 1, 0, stream>>>(out))
 ENTRY(row_spins_in_registers, if (n > 2000) spin_in_registers<<<1, 1, 0, stream>>>())

@@ -100,10 +100,12 @@ WCK_FOR_EACH_TYPE(WCK_DECLARE_TOPK, _bucket)
  * values and columns. A row's are descending if `sorted`, and else in any order. The `void` arrays
  * hold __half and __nv_bfloat16. k > cols, cols > stride, cols >= 2^32 and rows >= 2^31 give
  * cudaErrorInvalidValue. A call can be captured in a graph. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): T is a type, and may be void */
 #define WCK_DECLARE_TOPK_ROWS(name, T)                                                             \
   cudaError_t wck_topk_rows_##name(void *tmp, size_t *tmp_bytes, const T *in, size_t rows,         \
                                    size_t cols, size_t stride, size_t k, int sorted, T *values,    \
                                    uint32_t indices[], cudaStream_t stream);
+/* NOLINTEND(bugprone-macro-parentheses) */
 WCK_DECLARE_TOPK_ROWS(f32, float)
 WCK_DECLARE_TOPK_ROWS(f16, void)
 WCK_DECLARE_TOPK_ROWS(bf16, void)

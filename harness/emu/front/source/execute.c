@@ -72,7 +72,7 @@ uint64_t emu_suspend(void) {
 void emu_leave_kernel(void) {
   emu_finish_access();
   emu_trap();
-  emu_suspend();
+  hand_over(&fiber_of(emu_running.thread)->context, NULL);
   abort();
 }
 

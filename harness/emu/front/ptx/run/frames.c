@@ -91,13 +91,6 @@ void ptx_start_warp(ptx_warp *warp) {
   enter(new_frame(warp, warp->block->kernel->function.symbol->function, NULL), warp->core->live);
 }
 
-void ptx_crash(const ptx_group *group, const char *action, const char *message) {
-  emu_report_here(WC_FAULT_CRASH, ptx_site(group), action, "%s", message);
-  emu_fault_device(EMU_TRAPPED);
-  emu_trap();
-  ptx_leave_at(group, group->at, group->lanes);
-}
-
 /* A size may differ where a function is called through a pointer of another type. */
 static void copy_parameters(const ptx_frame *to, const ptx_parameter *places, const ptx_frame *from,
                             const ptx_parameter *values, uint32_t count, uint32_t lanes) {

@@ -47,3 +47,10 @@ ptx_group ptx_take_group(ptx_warp *warp, uint32_t wanted) {
       first[0] = first[1];
   return taken;
 }
+
+void ptx_crash(const ptx_group *group, const char *action, const char *message) {
+  emu_report_here(WC_FAULT_CRASH, ptx_site(group), action, "%s", message);
+  emu_fault_device(EMU_TRAPPED);
+  emu_trap();
+  ptx_leave_at(group, group->at, group->lanes);
+}
