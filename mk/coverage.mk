@@ -1,13 +1,12 @@
 # Line and branch coverage. The harness and the models are measured in a second build that runs
-# `make check`; the kernels by `warpcheck cover`. docs/coverage.md has the details.
+# the Check suites; the kernels by `warpcheck cover`. docs/coverage.md has the details.
 .PHONY: coverage coverage-reset coverage-run coverage-kernels coverage-report campaign-short
 COVERAGE := $(BUILD)/coverage
 COUNTED := $(COVERAGE)/build
 OWN_COUNTS := $(abspath $(COVERAGE)/counts)
 OWN_COUNTERS := $(abspath $(COVERAGE)/counters.o)
-# All that `make check` runs, with a short campaign for its long ones.
-CHECK_GOALS = $(shell sed -n 's/^check:\([^\#]*\).*/\1/p' Makefile mk/*.mk)
-COVERAGE_GOALS ?= $(CHECK_GOALS:campaigns=campaign-short)
+# The suites of `make check`, with a short campaign for its long ones and its exams.
+COVERAGE_GOALS ?= unit campaign-short
 # With small tiles, these sizes reach what larger ones would.
 COVERAGE_ARGS ?= --cases 250 --traits max-n=5000
 

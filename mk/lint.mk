@@ -23,7 +23,7 @@ $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(filter %.h,$(SOURCES)) | $(TEST_DEPS)
 # clang-tidy does not parse the toolkit's headers, so CUDA is tidied as C++ against the emulator's,
 # in a copy without the <<<>>>. Files that need the toolkit itself have only nvcc's warnings.
 CUDA_SOURCES := $(filter %.cu %.cuh,$(SOURCES))
-NEEDS_TOOLKIT := harness/device/gpu/% $(GPU_ONLY_SOURCES) tests/emu/litmus_ptx.cu
+NEEDS_TOOLKIT := harness/device/gpu/% $(GPU_ONLY_SOURCES) tests/emu/litmus_ptx.cu tests/exec/scenes.cu
 # It spells launches in ways that only the emulator's rewriter takes apart.
 NEEDS_TOOLKIT += tests/emu/language.cu
 CUDA_MARKERS := __wc_global__ __wc_device__ __wc_managed__ __noinline__

@@ -34,7 +34,7 @@ __global__ void overrun(int *data) {
 
 __global__ void reverse(int *data, bool barrier) {
   __shared__ int tile[N];
-  tile[threadIdx.x] = threadIdx.x + 1; // @store
+  tile[threadIdx.x] = int(threadIdx.x) + 1; // @store
   if (barrier)
     __syncthreads();
   data[blockIdx.x * N + threadIdx.x] = tile[N - 1 - threadIdx.x]; // @load

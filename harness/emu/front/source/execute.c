@@ -63,9 +63,11 @@ static void run_fiber(emu_transfer from) {
 }
 
 uint64_t emu_suspend(void) {
-  emu_thread *self = emu_running.thread, *next = emu_next_thread();
+  emu_thread *self = emu_running.thread;
+  emu_fiber *fiber = fiber_of(self);
+  emu_thread *next = emu_next_thread();
   if (next != self)
-    hand_over(&fiber_of(self)->context, next);
+    hand_over(&fiber->context, next);
   return self->value;
 }
 
