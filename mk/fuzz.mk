@@ -91,4 +91,4 @@ $(FUZZ_PARSERS:%=$(BUILD)/tests/corpus/%): $(BUILD)/tests/corpus/%: $(BUILD)/obj
 $(FUZZ_PARSERS:%=test-corpus/%): test-corpus/%: $(BUILD)/tests/corpus/%
 	@$< fuzz/parsers/corpus/$*/*
 
-unit: $(FUZZ_PARSERS:%=test-corpus/%)
+unit unit-short: $(FUZZ_PARSERS:%=test-corpus/%)

@@ -1,7 +1,9 @@
 # The Check suites again, in a build with AddressSanitizer and UndefinedBehaviorSanitizer.
-.PHONY: check-sanitized sanitizer-canary
+.PHONY: check-sanitized sanitizer-canary unit-short
 SANITIZED := $(BUILD)/sanitized
 SANITIZED_GOALS ?= unit
+# The suites that parse, decode and report. They seldom call a compiler, so CI has time for them.
+SANITIZED_AREAS := unit input ptx ptx_arith report session tolerance
 SANITIZER_LOGS := $(abspath $(SANITIZED)/logs)
 SANITIZED_CFLAGS := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
@@ -18,8 +20,13 @@ report_to = rm -rf $(1) && mkdir -p $(1) && export ASAN_OPTIONS=log_path=$(1)/as
             UBSAN_OPTIONS=log_path=$(1)/ubsan:print_stacktrace=1
 reports_in = grep -rlE 'ERROR: |CHECK failed|runtime error' $(1)
 
+unit-short: $(addprefix test-,$(filter $(SANITIZED_AREAS:%=%/%),$(TEST_NAMES))) \
+            test-emu/test_rewrite test-exec/test_suppressions test-cli/test_run
+
+# A sanitized emulator inside a program built without ASan names the wrong lines, so `exec` is left out.
 check-sanitized: all $(TEST_DEPS) sanitizer-canary ## Run the Check suites under ASan and UBSan
 	+@$(call report_to,$(SANITIZER_LOGS)); $(call make_beside,$(SANITIZED)) SANITIZING=1 \
+	  LEFT_OUT=exec/test_exec \
 	  CFLAGS='$(SANITIZED_CFLAGS)' LDFLAGS='$(SANITIZED_LDFLAGS)' $(SANITIZED_GOALS); status=$$?; \
 	! $(call reports_in,$(SANITIZER_LOGS)) | xargs -r head -v -n 40 | grep '' && exit $$status
 
