@@ -172,7 +172,8 @@ START_TEST(bench_times_every_variant_at_every_point_or_refuses) {
                           "selectivity=0.5", "--repetitions=3");
   if (strstr(r.err, "backend gpu")) {
     assert_exit(r, 0);
-    assert_contains(r.out, "\"times_variant\": {\"cub\": ");
+    assert_contains(r.out, "\"times_variant\": {\"flags\": ");
+    assert_contains(r.out, ", \"cub\": ");
     assert_contains(r.out, "\"n\": \"2048\"");
   } else {
     assert_exit(r, 3);
