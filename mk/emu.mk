@@ -22,7 +22,7 @@ $(LIB)/libwarpcheck-emu.so: $(EMU_OBJECTS)
 $(LIB)/cudart/libcudart.so.%: | $(LIB)/libwarpcheck-emu.so
 	$(call say,LINK)
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),--default-symver,-rpath,'$$ORIGIN/..' \
+	$(Q)$(CC) -shared -Wl,-soname,$(@F),--default-symver,-rpath,'$$ORIGIN/..' \
 	  -Wl,--no-as-needed $| -o $@
 
 $(LIB)/cudart/libcuda.so.1: $(BUILD)/obj/harness/emu/program/driver/driver.o | $(LIB)/libwarpcheck-emu.so
