@@ -211,11 +211,12 @@ static const struct {
 };
 
 START_TEST(what_is_lacking_is_refused_by_name_and_line) {
-  const wc_finding refusal =
-      run_until_refused(wrap(refusals[_i].outside, refusals[_i].body), (launch){.kernel = "k"});
+  ptx_module *module = wrap(refusals[_i].outside, refusals[_i].body);
+  const wc_finding refusal = run_until_refused(module, (launch){.kernel = "k"});
   assert_contains(refusal.message, refusals[_i].named);
   ck_assert_str_eq(refusal.sites[0].file, "body.cu");
   ck_assert_uint_eq(refusal.sites[0].line, 7);
+  ptx_module_free(module);
 }
 END_TEST
 
