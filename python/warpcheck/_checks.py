@@ -25,6 +25,12 @@ class Check:
 imported: dict[str, list[Check]] = {}
 
 
+def shown(path: str) -> str:
+    """The path as reports and case files have it: from the current folder, if it lies below."""
+    relative = os.path.relpath(path)
+    return path if relative.startswith(("..", "-")) or "=" in relative else relative
+
+
 def _import(path: Path) -> dict[str, Any]:
     """As pytest does by default: within its package, whose parent goes first on sys.path."""
     root, name = path.parent, path.stem

@@ -32,12 +32,6 @@ def library_folder() -> Path:
     return Path(os.environ.get("WARPCHECK_LIB") or tree / "lib" / "warpcheck").absolute()
 
 
-def shown(path: str) -> str:
-    """The path as reports and case files have it: from the current folder, if it lies below."""
-    relative = os.path.relpath(path)
-    return path if relative.startswith(("..", "-")) or "=" in relative else relative
-
-
 def _offer_nvcc() -> None:
     """The extra [nvcc] serves where no other compiler is installed."""
     roots = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda"]

@@ -80,7 +80,7 @@ def _supervise(made: Check, output: int, parent_has_cuda: bool) -> NoReturn:
         os.dup2(output, 2)
         sys.stdout = sys.stderr = os.fdopen(output, "w", 1, errors="backslashreplace")
         entries = [f"{declaration.name}_{t}" for t in declaration.types] or [declaration.name]
-        arguments = ["run", _command.shown(declaration.file), "--only", "|".join(entries)]
+        arguments = ["run", _checks.shown(declaration.file), "--only", "|".join(entries)]
         _checks.imported[os.path.realpath(declaration.file)] = [made]
         code = _command.run_checks(arguments, parent_has_cuda)
     except BaseException:

@@ -8,8 +8,7 @@ import numpy
 from numpy.typing import NDArray
 
 from . import _native, _values
-from ._checks import Check, checks_of
-from ._command import shown
+from ._checks import Check, checks_of, shown
 from ._declaration import CheckError, Declaration, Parameter, parse
 from ._devices import Device
 from ._native import Argument, Bridge
