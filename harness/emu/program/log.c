@@ -16,6 +16,7 @@
 enum { MOST_FRAMES = 40 };
 
 emu_program_log *emu_log;
+static char *program_path; /* the loader has no name for the program itself */
 
 void emu_open_log(void) {
   const char *path = getenv(EMU_LOG_VARIABLE);
@@ -29,6 +30,7 @@ void emu_open_log(void) {
     _exit(WC_EXIT_NOT_PROVEN);
   }
   close(file);
+  program_path = realpath("/proc/self/exe", NULL);
 }
 
 static void locate(const void *pc, emu_logged_address *address) {
@@ -36,10 +38,19 @@ static void locate(const void *pc, emu_logged_address *address) {
   struct link_map *module = NULL;
   if (!pc || !dladdr1(pc, &unused, (void **)&module, RTLD_DL_LINKMAP))
     return;
-  char *path = realpath(*module->l_name ? module->l_name : "/proc/self/exe", NULL);
-  snprintf(address->module, sizeof address->module, "%s", path ? path : module->l_name);
+  snprintf(address->module, sizeof address->module, "%s",
+           *module->l_name || !program_path ? module->l_name : program_path);
   address->offset = (uintptr_t)pc - module->l_addr;
-  free(path);
+}
+
+/* A library may have been loaded by a path relative to this process's folder. */
+static void resolve_paths(emu_logged_address *addresses, size_t count) {
+  for (emu_logged_address *address = addresses; address < addresses + count; address++) {
+    char *path = realpath(address->module, NULL);
+    if (path)
+      snprintf(address->module, sizeof address->module, "%s", path);
+    free(path);
+  }
 }
 
 /* A site may lie in a function of the toolkit's, such as the template cudaMalloc<T>. Its callers
@@ -91,6 +102,8 @@ wc_counter *emu_log_finding(const wc_finding *finding) {
   const uint64_t index = emu_log->records_taken++;
   if (index >= EMU_LOG_RECORDS)
     return &emu_log->unrecorded;
+  resolve_paths(fresh.addresses, WC_MAX_SITES);
+  resolve_paths(fresh.callers, EMU_LOG_CALLERS);
   memcpy(&emu_log->records[index], &fresh, sizeof fresh);
   emu_log->signatures[index] = signature;
   return &emu_log->records[index].count;
