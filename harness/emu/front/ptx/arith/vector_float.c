@@ -27,6 +27,13 @@ AVX2 static inline words relate(__m256 x, __m256 y, unsigned relations) {
   return (words)((found & relations) != 0) & 1;
 }
 
+AVX2 static inline words relate_f64(__m256d x, __m256d y, unsigned relations) {
+  words found = ((words)(x < y) & PTX_LESS) | ((words)(x == y) & PTX_EQUAL) |
+                ((words)(x > y) & PTX_GREATER) |
+                ((words)_mm256_cmp_pd(x, y, _CMP_UNORD_Q) & PTX_UNORDERED);
+  return (words)((found & relations) != 0) & 1;
+}
+
 /* The host gives INT32_MIN for whatever does not fit. */
 AVX2 static inline words toward_zero(__m256 x) {
   return ((words)_mm256_cvttps_epi32(x) ^ (words)(x >= 0x1p31F)) &
@@ -44,6 +51,7 @@ LOOP(absolute_f32, single(F(A &INT32_MAX)))
 LOOP(minimum_f32, extreme(A, B, false))
 LOOP(maximum_f32, extreme(A, B, true))
 LOOP(compare_f32, relate(F(A), F(B), self->modifiers.relations))
+LOOP(compare_f64, relate_f64(D(A), D(B), self->modifiers.relations))
 LOOP(s32_to_f32, single(_mm256_cvtepi32_ps(I(A))))
 LOOP(u32_to_f32,
      single(_mm256_cvtepi32_ps(I(A >> 16 & 0xffff)) * 65536 + _mm256_cvtepi32_ps(I(A & 0xffff))))
@@ -55,16 +63,22 @@ LOOP(minimum_ftz, flush(extreme(A, B, false)))
 LOOP(maximum_ftz, flush(extreme(A, B, true)))
 LOOP(compare_ftz, relate(flush(A), flush(B), self->modifiers.relations))
 
-/* expf has one of these. The compiler cannot move arithmetic out of a call through `loop`. */
-AVX2 static void fused_directed(const ptx_arith *self, uint32_t lanes, const ptx_arith_rows *rows) {
+/* Runs a loop in the form's rounding mode. The compiler cannot move arithmetic out of a call
+ * through `loop`. */
+AVX2 static void run_directed(ptx_run_function *volatile loop, const ptx_arith *self,
+                              uint32_t lanes, const ptx_arith_rows *rows) {
   static const unsigned modes[] = {
       [PTX_RZ] = _MM_ROUND_TOWARD_ZERO, [PTX_RM] = _MM_ROUND_DOWN, [PTX_RP] = _MM_ROUND_UP};
-  ptx_run_function *volatile loop = fused_f32;
   unsigned before = _mm_getcsr();
   _mm_setcsr(before | modes[self->modifiers.rounding]);
   loop(self, lanes, rows);
   _mm_setcsr(before);
 }
+#define DIRECTED(loop)                                                                             \
+  AVX2 static void loop##_directed(const ptx_arith *self, uint32_t lanes,                          \
+                                   const ptx_arith_rows *rows) {                                   \
+    run_directed(loop, self, lanes, rows);                                                         \
+  }
 
 /* For forms where the host is right but for rare results, such as an f64 NaN. A lane that gets one,
  * called x in `doubtful`, is computed again by its lane function. */
@@ -83,6 +97,8 @@ AVX2 static void fused_directed(const ptx_arith *self, uint32_t lanes, const ptx
       ptx_run_lanes(self, (again & lanes), rows);                                                  \
   }
 #define IS_NAN _mm256_cmp_pd(D(x), D(x), _CMP_UNORD_Q)
+#define HAS_NAN_OR_BOTH_ZEROS                                                                      \
+  ((words)_mm256_cmp_pd(D(A), D(B), _CMP_EQ_UQ) & ((A != B) | (words)IS_NAN))
 #define IS_LEAST_NORMAL ((x & INT32_MAX) == 0x00800000) /* it may have been rounded up to that */
 
 CHECKED_LOOP(multiply_ftz, flush(single(flush(A) * flush(B))), IS_LEAST_NORMAL)
@@ -90,8 +106,16 @@ CHECKED_LOOP(fused_ftz, flush(single(_mm256_fmadd_ps(flush(A), flush(B), flush(C
              IS_LEAST_NORMAL)
 CHECKED_LOOP(add_f64, D(A) + D(B), IS_NAN)
 CHECKED_LOOP(subtract_f64, D(A) - D(B), IS_NAN)
+CHECKED_LOOP(divide_f64, D(A) / D(B), IS_NAN)
 CHECKED_LOOP(multiply_f64, D(A) * D(B), IS_NAN)
 CHECKED_LOOP(fused_f64, _mm256_fmadd_pd(D(A), D(B), D(C)), IS_NAN)
+CHECKED_LOOP(minimum_f64, _mm256_min_pd(D(A), D(B)), HAS_NAN_OR_BOTH_ZEROS)
+CHECKED_LOOP(maximum_f64, _mm256_max_pd(D(A), D(B)), HAS_NAN_OR_BOTH_ZEROS)
+DIRECTED(fused_f32)
+DIRECTED(add_f64)
+DIRECTED(subtract_f64)
+DIRECTED(multiply_f64)
+DIRECTED(divide_f64)
 
 /* The two f16 of each word become two f32, and back. */
 AVX2 static inline __m256 from_halves(words x) {
@@ -131,6 +155,7 @@ LOOP(f32_to_bf16x2, to_bf16(A) << 16 | to_bf16(B))
 const ptx_vector_rule ptx_float_loops[] = {
     {"setp " PTX_COMPARISONS " f32", 2, compare_f32},
     {"setp " PTX_COMPARISONS " ftz f32", 2, compare_ftz},
+    {"setp " PTX_COMPARISONS " f64", 2, compare_f64},
     {"add rn? f32", 2, add_f32},
     {"add rn? ftz f32", 2, add_ftz},
     {"add rn? f64", 2, add_f64},
@@ -141,7 +166,12 @@ const ptx_vector_rule ptx_float_loops[] = {
     {"mul rn? ftz f32", 2, multiply_ftz},
     {"mul rn? f64", 2, multiply_f64},
     {"fma rn f32", 3, fused_f32},
-    {"fma rz|rm|rp f32", 3, fused_directed},
+    {"fma rz|rm|rp f32", 3, fused_f32_directed},
+    {"add rz|rm|rp f64", 2, add_f64_directed},
+    {"sub rz|rm|rp f64", 2, subtract_f64_directed},
+    {"mul rz|rm|rp f64", 2, multiply_f64_directed},
+    {"div rz|rm|rp f64", 2, divide_f64_directed},
+    {"div rn f64", 2, divide_f64},
     {"fma rn ftz f32", 3, fused_ftz},
     {"fma rn f64", 3, fused_f64},
     {"div rn f32", 2, divide_f32},
@@ -152,6 +182,8 @@ const ptx_vector_rule ptx_float_loops[] = {
     {"min ftz f32", 2, minimum_ftz},
     {"max f32", 2, maximum_f32},
     {"max ftz f32", 2, maximum_ftz},
+    {"min f64", 2, minimum_f64},
+    {"max f64", 2, maximum_f64},
     {"cvt rn f32 s32", 1, s32_to_f32},
     {"cvt rn f32 u32", 1, u32_to_f32},
     {"cvt rzi s32 f32", 1, f32_to_s32},
