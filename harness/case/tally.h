@@ -22,7 +22,7 @@ typedef struct {
   uint64_t largest_skipped, largest_allowed;
   uint64_t largest_guarded; /* of a case that was checked for crashes and guards only */
   wc_output_notes outputs;
-  bool approximate; /* the emulator could not follow every synchronisation exactly */
+  bool approximate; /* the emulator could not follow every access and synchronisation */
   uint32_t strict_count;
   wc_strict_place strict_places[WC_MAX_STRICT_PLACES];
   uint64_t sizes[WC_SIZE_CLASSES];

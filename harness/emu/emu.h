@@ -28,8 +28,8 @@ typedef struct {
   /* Optional. Without `strict`, it gets the findings that only strict checks would send to the
    * sink: one for each place, in each schedule. */
   void (*waived)(const wc_finding *finding);
-  /* Optional. Called when a kernel has synchronised too much to be followed exactly, and an access
-   * was taken as ordered that may not be. */
+  /* Optional. Called when kernels have synchronised too much, or touched too much memory, to be
+   * followed exactly. An access may then be taken as ordered though it is not. */
   void (*approximated)(void);
 } emu_settings;
 

@@ -31,12 +31,12 @@ typedef struct {
   bool strict;
 
   wc_work work;
-  wc_counter refused_bytes; /* of the largest allocation that did not fit */
-  wc_counter forced_waits;  /* because the queues were full */
-  _Atomic bool approximate; /* a kernel synchronised too much to be followed exactly */
-  wc_counter unfinished;    /* processes that have queued work which has not run */
-  wc_counter records_taken; /* may pass the number that exist */
-  wc_counter unrecorded;    /* findings that came after that */
+  wc_counter refused_bytes;               /* of the largest allocation that did not fit */
+  wc_counter forced_waits;                /* because the queues were full */
+  _Atomic bool approximate;               /* see emu_settings.approximated */
+  wc_counter unfinished;                  /* processes that have queued work which has not run */
+  wc_counter records_taken;               /* may pass the number that exist */
+  wc_counter unrecorded;                  /* findings that came after that */
   wc_counter signatures[EMU_LOG_RECORDS]; /* a hash of each record's places; 0 until it is whole */
   emu_log_record records[EMU_LOG_RECORDS];
 } emu_program_log;

@@ -86,8 +86,9 @@ void wc_tell_caveats(const json_t *result, wc_strings *lines) {
                               places == WC_MAX_STRICT_PLACES ? "at least " : "", places,
                               places == 1 ? "" : "s"));
   if (json_is_true(json_object_get(result, "approximate_order")))
-    wc_strings_add(lines,
-                   "some cases synchronised too much to follow exactly, which can hide a race");
+    wc_strings_add(
+        lines,
+        "some cases synchronised or touched too much to follow exactly, which can hide a race");
   const wc_number_text slow = wc_count_text_at(result, "too_slow");
   if (wc_count_at(result, "too_slow"))
     add_line(lines, wc_format("skipped as too slow: %s", slow.text));

@@ -40,6 +40,18 @@ __global__ void reverse(int *data, bool barrier) {
   data[blockIdx.x * N + threadIdx.x] = tile[N - 1 - threadIdx.x]; // @load
 }
 
+// After a coalesced store by all threads, one of them reads the element of thread 53.
+__global__ void read_one(int *data, unsigned reader) {
+  data[threadIdx.x] = 1; // @coalesced
+  if (threadIdx.x == reader)
+    data[N] = data[53];
+}
+
+__global__ void read_sparsely(const char *bytes, int *sum) {
+  if (bytes[(size_t{blockIdx.x} * blockDim.x + threadIdx.x) * 512])
+    *sum = 1;
+}
+
 static int *zeros(size_t count = N) {
   int *data = nullptr;
   cudaMalloc((void **)&data, count * sizeof(int)); // @allocation
@@ -182,12 +194,7 @@ static void polls() {
   cudaDeviceSynchronize();
 }
 
-// It waits only at the end, and prints its peak memory in KiB.
-static void launches(int count) {
-  int *data = zeros();
-  for (int i = 0; i < count; i++)
-    add_one<<<1, 1>>>(data);
-  REQUIRE(first_of(data) == count);
+static void print_peak_kib() {
   char line[256];
   FILE *status = fopen("/proc/self/status", "r");
   while (status && fgets(line, sizeof line, status))
@@ -195,6 +202,23 @@ static void launches(int count) {
       printf("%s", line + 6);
       break;
     }
+}
+
+// It waits only at the end.
+static void launches(int count) {
+  int *data = zeros();
+  for (int i = 0; i < count; i++)
+    add_one<<<1, 1>>>(data);
+  REQUIRE(first_of(data) == count);
+  print_peak_kib();
+}
+
+// Each thread's one byte takes 20 KiB of shadow memory, which would make 3.75 GiB.
+static void touches_much() {
+  int *sum = zeros();
+  read_sparsely<<<768, 256>>>((const char *)zeros(768 * 256 * 128), sum);
+  REQUIRE(first_of(sum) == 0);
+  print_peak_kib();
 }
 
 static void too_much() {
@@ -250,6 +274,9 @@ int main(int argc, char **argv) {
                 {"polls", polls},
                 {"few-launches", [] { launches(10000); }},
                 {"many-launches", [] { launches(100000); }},
+                {"reads-own", [] { read_one<<<1, N>>>(zeros(N + 1), 53); }},
+                {"reads-other", [] { read_one<<<1, N>>>(zeros(N + 1), 48); }},
+                {"touches-much", touches_much},
                 {"too-much", too_much},
                 {"closed", own_handler},
                 {"leak", [] { add_one<<<1, N>>>(zeros()); }},

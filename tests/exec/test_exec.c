@@ -47,6 +47,8 @@ static const expectation of_built[] = {
     {"clean", 0, "clean: 1 launch,", {0}},
     {"nothing", 3, "it launched no kernel", {0}},
     {"race", 1, "1 finding:", {"store", "load"}},
+    {"reads-own", 0, "clean", {0}},
+    {"reads-other", 1, "block 0, thread 53 writes", {"coalesced"}},
     {"threads", 0, "clean: 200 launches", {0}},
     {"racing-threads", 1, "wrong-stream", {0}},
     {"racing-child", 1, "1 finding:", {"store"}},
@@ -131,6 +133,13 @@ START_TEST(memory_is_flat_over_ten_times_the_launches) {
   ck_assert_int_lt(many, few + 2048);
 }
 
+START_TEST(shadow_memory_is_bounded_and_says_so) {
+  const ran result = built("--", "touches-much");
+  assert_as_expected(result, &(expectation){"", 0, "touched too much to follow exactly", {0}});
+  const long peak_mib = strtol(result.out, NULL, 10) / 1024;
+  ck_assert(peak_mib > 0 && peak_mib < 3072);
+}
+
 START_TEST(a_stopped_run_leaves_a_report_and_no_process) {
   const char *out = scratch_path("out");
   const ran result = _i ? built("--out", out, "--", "interrupts")
@@ -210,6 +219,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, a_leak_is_a_finding_under_strict);
   tcase_add_test(tests, the_children_of_a_launcher_are_checked);
   tcase_add_test(tests, memory_is_flat_over_ten_times_the_launches);
+  tcase_add_test(tests, shadow_memory_is_bounded_and_says_so);
   tcase_add_loop_test(tests, a_stopped_run_leaves_a_report_and_no_process, 0, 2);
   tcase_add_test(tests, a_suppression_lets_the_other_faults_show);
   tcase_add_test(tests, a_static_runtime_is_refused_with_the_flags_that_mend_it);

@@ -55,6 +55,7 @@ typedef struct {
   const uint64_t *addresses; /* by lane */
   uint32_t lanes, bytes;     /* a power of two, at most 16 */
   bool writes, read_only;
+  uint32_t coalesced; /* the half-warps with 16 consecutive addresses; emu_on_warp_access sets it */
   emu_site site;
 } emu_warp_op;
 
@@ -84,9 +85,12 @@ static inline emu_scope emu_scope_of(const emu_mem_op *op) {
   return op->flags & EMU_BLOCK_SCOPE ? EMU_SCOPE_BLOCK : EMU_SCOPE_DEVICE;
 }
 
+static inline emu_page *emu_first_page(const emu_mem_op *op) {
+  return emu_page_for(op->area->shadow, op->address - op->area->origin, op->bytes);
+}
+
 static inline emu_cell *emu_first_cell(const emu_mem_op *op) {
-  const size_t offset = op->address - op->area->origin;
-  return emu_cell_at(emu_page_for(op->area->shadow, offset, op->bytes), offset);
+  return emu_cell_at(emu_first_page(op), op->address - op->area->origin);
 }
 
 /* What an access with these flags does, in the words of a finding. */

@@ -20,17 +20,17 @@ emu_read_cursor emu_listed_reads(const emu_cell *cell);
 /* NULL after the last. */
 emu_past_access *emu_next_listed_read(emu_read_cursor *cursor);
 
-EMU_HOT void emu_record_read(emu_cell *cell, emu_past_access access) {
+EMU_HOT void emu_record_read(emu_cell *cell, emu_past_access access, const emu_horizon *horizon) {
   const emu_past_access last = cell->others[0];
   emu_past_access *far = &cell->others[1];
   cell->others[0] = access;
   if (!last.thread || last.thread == access.thread)
     return;
-  if (emu_is_clearly_ordered(far, access.thread)) {
+  if (emu_is_behind(horizon, far, access.thread)) {
     *far = last;
     return;
   }
-  if (emu_is_clearly_ordered(&last, access.thread))
+  if (emu_is_behind(horizon, &last, access.thread))
     return;
   emu_past_access dropped = last;
   if ((last.thread ^ access.thread) > (far->thread ^ access.thread)) {

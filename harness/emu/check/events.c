@@ -3,7 +3,8 @@
 #include <string.h>
 
 static emu_area *with_checkers(emu_area *area) {
-  if (area->kind != EMU_AREA_SHARED && area->kind != EMU_AREA_READ_ONLY)
+  area->own_shadow.is_global = area->kind != EMU_AREA_SHARED && area->kind != EMU_AREA_READ_ONLY;
+  if (area->own_shadow.is_global)
     emu_shadow_init(area->shadow, area->room);
   return area;
 }
@@ -83,7 +84,14 @@ emu_past_access emu_on_sync_write(const emu_mem_op *op, bool reads) {
 /* The lanes that need no closer look from the checker of unwritten memory. */
 static uint32_t written_lanes(const emu_warp_op *op) {
   uint32_t lanes = op->lanes;
-  EMU_EACH_LANE (lane, op->area->unwritten ? op->lanes : 0) {
+  if (!op->area->unwritten ||
+      (op->coalesced == UINT32_MAX &&
+       emu_check_unwritten_quickly(op->area, op->addresses[0], EMU_STRIPE_LANES * (size_t)op->bytes,
+                                   op->writes) &&
+       emu_check_unwritten_quickly(op->area, op->addresses[EMU_STRIPE_LANES],
+                                   EMU_STRIPE_LANES * (size_t)op->bytes, op->writes)))
+    return lanes;
+  EMU_EACH_LANE (lane, op->lanes) {
     const bool fine =
         op->bytes == 4
             ? emu_check_unwritten_quickly(op->area, op->addresses[lane], 4, op->writes)
@@ -93,13 +101,26 @@ static uint32_t written_lanes(const emu_warp_op *op) {
   return lanes;
 }
 
-uint32_t emu_on_warp_access(const emu_warp_op *op) {
+/* The half-warp from that lane on, if its addresses are consecutive; else no lanes. */
+static uint32_t coalesced_half(const emu_warp_op *op, uint32_t first) {
+  const uint32_t half = EMU_FIRST_STRIPE << first;
+  const uint64_t *addresses = op->addresses + first, bytes = op->bytes;
+  if (half & ~op->lanes ||
+      addresses[EMU_STRIPE_LANES - 1] - addresses[0] != (EMU_STRIPE_LANES - 1) * bytes)
+    return 0;
+  uint64_t uneven = 0;
+  for (uint32_t lane = 0; lane < EMU_STRIPE_LANES - 2; lane++)
+    uneven |= addresses[lane + 1] - addresses[lane] - bytes;
+  return uneven ? 0 : half;
+}
+
+uint32_t emu_on_warp_access(emu_warp_op *op) {
   const bool global = op->area->kind != EMU_AREA_SHARED;
-  if ((op->writes && emu_progress.watching) ||
-      (global && !emu_stream_order_is_checked(op->area, op->writes)))
+  if (global && !emu_stream_order_is_checked(op->area, op->writes))
     return 0;
   if (op->writes && global)
     emu_order_global_writes(op->lanes);
+  op->coalesced = coalesced_half(op, 0) | coalesced_half(op, EMU_STRIPE_LANES);
   return written_lanes(op) & emu_check_warp_races_quickly(op);
 }
 

@@ -32,6 +32,8 @@ void emu_on_launch(bool alone, bool follows_all);
 static inline void emu_on_kernel_end(const emu_task *task) { emu_judge_volatile_suspects(task); }
 emu_block_order *emu_on_block_begin(uint32_t serial, uint32_t thread_count);
 static inline void emu_on_turn(emu_block_order *block) {
+  if (emu_limit_shadows() && emu_config.approximated)
+    emu_config.approximated();
   emu_order_enter_block(block, emu_actor.task->kernel.follows);
 }
 static inline void emu_on_thread_end(void) { emu_note_progress(); }
@@ -138,8 +140,8 @@ EMU_HOT bool emu_on_access_quickly(const emu_area *area, uintptr_t address, size
 }
 
 /* emu_on_access for lanes of the running warp. Returns those that are done; the others still need
- * theirs. */
-uint32_t emu_on_warp_access(const emu_warp_op *op);
+ * theirs. While the livelock checker watches, the caller tells it if those change memory. */
+uint32_t emu_on_warp_access(emu_warp_op *op);
 /* The value of an earlier plain read went unused; the arguments are those of emu_forget_reads. */
 static inline void emu_on_unused_read(const emu_mem_op *read, emu_thread_id first, uint32_t lanes,
                                       emu_time time) {

@@ -119,9 +119,10 @@ static void time_release(emu_scope scope) {
     return;
   }
   const emu_time by_flags = acquired < block->fenced ? acquired : block->fenced;
+  const uint32_t lane = 1U << emu_actor.thread % EMU_LANES;
   emu_log_fence(emu_actor.thread, now, emu_later(block->synced, by_flags), synced,
-                thread->unfenced ? now : 0);
-  thread->unfenced = false;
+                warp->unfenced & lane ? now : 0);
+  warp->unfenced &= ~lane;
 }
 
 static void time_sync_write(bool global) {

@@ -51,7 +51,6 @@ typedef struct {
   emu_time sync_written;
   emu_time partly_synced[2]; /* its last sync of only some lanes, by emu_rules */
   emu_acquisition last;      /* the last sync write of another thread that it read */
-  bool unfenced;             /* it has written global memory since its last device-wide fence */
 } emu_thread_order;
 
 /* The syncs of a warp's lanes, under one of the two rules. */
@@ -67,6 +66,7 @@ typedef struct {
   emu_lane_order lanes[2]; /* by emu_rules */
   /* Its lanes' accesses before these times are behind some lane's fence, or sync write. */
   emu_time fenced, sync_written;
+  uint32_t unfenced; /* lanes that have written global memory since their last device-wide fence */
 } emu_warp_order;
 
 typedef struct emu_block_order {
@@ -133,23 +133,40 @@ EMU_HOT emu_warp_order *emu_warp_order_of(emu_thread_id thread) {
   return &emu_order.block->warps[emu_rank(thread) / EMU_LANES];
 }
 
-EMU_HOT void emu_order_global_write(void) { emu_own_order()->unfenced = true; }
-
-/* The same for lanes of the running warp. */
-static inline void emu_order_global_writes(uint32_t lanes) {
-  emu_thread_order *first = emu_own_order() - emu_actor.thread % EMU_LANES;
-  EMU_EACH_LANE (lane, lanes) {
-    first[lane].unfenced = true;
-  }
+/* These lanes of the running warp write global memory. */
+EMU_HOT void emu_order_global_writes(uint32_t lanes) {
+  emu_warp_order_of(emu_actor.thread)->unfenced |= lanes;
 }
 
-/* Reasons 1 to 3, by the strict rules. It also holds for an empty record. */
-EMU_HOT bool emu_is_clearly_ordered(const emu_past_access *access, emu_thread_id self) {
+EMU_HOT void emu_order_global_write(void) {
+  emu_order_global_writes(1U << emu_actor.thread % EMU_LANES);
+}
+
+/* All that reasons 1 to 3 depend on, by the strict rules. It is the same for a whole warp. */
+typedef struct {
+  emu_thread_id follows;
+  emu_time block_synced, warp_synced; /* the latter counts the block's barriers too */
+} emu_horizon;
+
+EMU_HOT emu_horizon emu_own_horizon(void) {
+  const emu_time block = emu_order.block->synced;
+  const emu_time warp = emu_warp_order_of(emu_actor.thread)->lanes[EMU_STRICT_RULES].synced;
+  return (emu_horizon){emu_order.follows, block, warp > block ? warp : block};
+}
+
+/* Whether one of those reasons orders the access before `self`, of the horizon's warp. It also
+ * holds for an empty record. */
+EMU_HOT bool emu_is_behind(const emu_horizon *horizon, const emu_past_access *access,
+                           emu_thread_id self) {
   const emu_thread_id difference = access->thread ^ self;
-  return access->thread <= emu_order.follows || !difference ||
-         (difference < EMU_BLOCK_THREADS && access->time < emu_order.block->synced) ||
-         (difference < EMU_LANES &&
-          access->time < emu_warp_order_of(self)->lanes[EMU_STRICT_RULES].synced);
+  return access->thread <= horizon->follows || !difference ||
+         (difference < EMU_BLOCK_THREADS &&
+          access->time < (difference < EMU_LANES ? horizon->warp_synced : horizon->block_synced));
+}
+
+EMU_HOT bool emu_is_clearly_ordered(const emu_past_access *access) {
+  const emu_horizon horizon = emu_own_horizon();
+  return emu_is_behind(&horizon, access, emu_actor.thread);
 }
 
 #endif

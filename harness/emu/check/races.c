@@ -87,7 +87,7 @@ static bool judge_pair(const emu_mem_op *op, const emu_past_access *earlier) {
 }
 
 EMU_HOT bool check_pair(const emu_mem_op *op, const emu_past_access *earlier) {
-  return !emu_is_clearly_ordered(earlier, emu_actor.thread) && judge_pair(op, earlier);
+  return !emu_is_clearly_ordered(earlier) && judge_pair(op, earlier);
 }
 
 static bool is_of_running_kernel(const emu_past_access *access) {
@@ -102,7 +102,8 @@ EMU_HOT void check_read(emu_cell *cell, const emu_mem_op *op, emu_past_access ac
     check_pair(op, &cell->write);
   if (cell->write.code & EMU_STRENGTH && emu_actor.task->kind == EMU_TASK_KERNEL)
     emu_order_read(&cell->write, cell->link, access.code, emu_scope_of(op), op->order);
-  emu_record_read(cell, access);
+  const emu_horizon horizon = emu_own_horizon();
+  emu_record_read(cell, access, &horizon);
 }
 
 /* A read-only load that comes before the write has had the right value, whatever the rules say. */
@@ -166,6 +167,7 @@ void emu_check_races(const emu_mem_op *op) {
 emu_past_access emu_check_sync_write(const emu_mem_op *op, bool modifies) {
   const emu_cell *first = emu_first_cell(op);
   const emu_past_access replaced = first->write;
+  emu_first_page(op)->has_sync_write = true;
   emu_watch_for_waiting(op, first);
   if (modifies && replaced.code & EMU_STRENGTH)
     emu_order_read(&replaced, first->link, emu_access_code(op->site, op->flags), emu_scope_of(op),
@@ -177,18 +179,46 @@ emu_past_access emu_check_sync_write(const emu_mem_op *op, bool modifies) {
   return replaced;
 }
 
+/* Returns the lanes that a stripe's cell has taken. Each lane's id differs from those in its own
+ * cell just as the first lane's does, so what holds for the first holds for all. A list of further
+ * reads has no stripes. */
+EMU_HOT uint32_t check_stripes(const emu_warp_op *op, emu_past_access by_first, bool if_unwritten,
+                               const emu_horizon *horizon) {
+  const uint32_t span_bits = emu_lowest(op->bytes) + EMU_STRIPE_BITS;
+  uint32_t done = 0;
+  for (uint32_t lane = 0; lane < EMU_LANES && !emu_order.has_releases; lane += EMU_STRIPE_LANES) {
+    if (!(op->coalesced >> lane & 1))
+      continue;
+    emu_cell *cell =
+        emu_stripe_at(op->area->shadow, op->addresses[lane] - op->area->origin, span_bits);
+    const emu_past_access access = {by_first.thread + lane, by_first.time, by_first.code};
+    if (cell && emu_record_in_cell(cell, access, if_unwritten, horizon))
+      done |= EMU_FIRST_STRIPE << lane;
+  }
+  return done;
+}
+
 EMU_HOT uint32_t check_lanes(const emu_warp_op *op, uint32_t flags) {
   emu_shadow *shadow = op->area->shadow;
+  const uint64_t *addresses = op->addresses;
   const uintptr_t origin = op->area->origin;
   const uint32_t bytes = op->bytes, first = emu_actor.thread & ~(EMU_LANES - 1U);
+  const uint32_t cell_bits = emu_lowest(bytes);
   const bool global = op->area->kind != EMU_AREA_SHARED;
-  emu_past_access access = {0, emu_order.now, emu_access_code(op->site, flags)};
+  const emu_horizon horizon = emu_own_horizon();
+  emu_past_access access = {first, emu_order.now, emu_access_code(op->site, flags)};
   uint32_t done = op->lanes;
-  EMU_EACH_LANE (lane, op->lanes) {
-    const size_t offset = op->addresses[lane] - origin;
+  EMU_EACH_LANE (lane,
+                 op->lanes & ~(op->coalesced ? check_stripes(op, access, global, &horizon) : 0)) {
+    const size_t offset = addresses[lane] - origin;
+    emu_page *page = shadow->pages[offset >> EMU_PAGE_BITS];
     access.thread = first + lane;
-    if (!emu_record_if_clearly_ordered(emu_page_for(shadow, offset, bytes), offset, bytes, access,
-                                       global))
+    const bool fills_cell = page && page->cell_bits == cell_bits && !(offset & (bytes - 1));
+    if (EMU_RARE(!fills_cell)
+            ? !emu_record_if_clearly_ordered(emu_page_for(shadow, offset, bytes), offset, bytes,
+                                             access, global, &horizon)
+            : !emu_record_in_cell(&page->cells[offset % EMU_PAGE_BYTES >> cell_bits], access,
+                                  global, &horizon))
       done &= ~(1U << lane);
   }
   return done;
@@ -231,6 +261,8 @@ void emu_forget_reads(const emu_mem_op *read, emu_thread_id first, uint32_t lane
     emu_page *page = read->area->shadow->pages[offset >> EMU_PAGE_BITS];
     if (!page)
       continue;
+    if (page->cell_bits == EMU_STRIPED)
+      page = emu_page_refine(read->area->shadow, page->index, EMU_WIDEST_CELL_BITS);
     emu_cell *cell = emu_cell_at(page, offset);
     forget_read(&cell->others[0], &by_first, lanes);
     forget_read(&cell->others[1], &by_first, lanes);

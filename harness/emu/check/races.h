@@ -11,26 +11,34 @@ void emu_check_races(const emu_mem_op *op);
 /* A sync write, which `modifies` if it also reads. Returns the write that it replaces. */
 emu_past_access emu_check_sync_write(const emu_mem_op *op, bool modifies);
 
-/* Records a plain access in the cells that it fills, until one needs a closer look. `if_unwritten`
- * says whether a read of a cell that nothing has written needs none. */
+/* Records a plain access in a cell, unless it needs a closer look. `if_unwritten` says whether a
+ * read of a cell that nothing has written needs none. */
+EMU_HOT bool emu_record_in_cell(emu_cell *cell, emu_past_access access, bool if_unwritten,
+                                const emu_horizon *horizon) {
+  if (!emu_is_behind(horizon, &cell->write, access.thread))
+    return false;
+  if (access.code & EMU_WRITES) {
+    if (cell->link || !emu_is_behind(horizon, &cell->others[0], access.thread) ||
+        !emu_is_behind(horizon, &cell->others[1], access.thread) ||
+        (cell->others[0].thread > horizon->follows && emu_is_read_only(cell->others[0].code)))
+      return false;
+    emu_record_write(cell, access, 0);
+  } else if (cell->write.code & EMU_STRENGTH || (!if_unwritten && !cell->write.thread) ||
+             (access.code & EMU_READ_ONLY && cell->write.thread > horizon->follows))
+    return false;
+  else
+    emu_record_read(cell, access, horizon);
+  return true;
+}
+
+/* The same in all the cells that it fills, until one needs a closer look. */
 EMU_HOT bool emu_record_if_clearly_ordered(emu_page *page, size_t offset, size_t bytes,
-                                           emu_past_access access, bool if_unwritten) {
+                                           emu_past_access access, bool if_unwritten,
+                                           const emu_horizon *horizon) {
   emu_cell *cell = emu_cell_at(page, offset);
-  for (size_t count = bytes >> page->cell_bits; count; count--, cell++) {
-    if (!emu_is_clearly_ordered(&cell->write, access.thread))
+  for (size_t count = bytes >> page->cell_bits; count; count--, cell++)
+    if (!emu_record_in_cell(cell, access, if_unwritten, horizon))
       return false;
-    if (access.code & EMU_WRITES) {
-      if (cell->link || !emu_is_clearly_ordered(&cell->others[0], access.thread) ||
-          !emu_is_clearly_ordered(&cell->others[1], access.thread) ||
-          (cell->others[0].thread > emu_order.follows && emu_is_read_only(cell->others[0].code)))
-        return false;
-      emu_record_write(cell, access, 0);
-    } else if (cell->write.code & EMU_STRENGTH || (!if_unwritten && !cell->write.thread) ||
-               (access.code & EMU_READ_ONLY && cell->write.thread > emu_order.follows))
-      return false;
-    else
-      emu_record_read(cell, access);
-  }
   return true;
 }
 
@@ -43,7 +51,9 @@ EMU_HOT bool emu_check_races_quickly(const emu_area *area, uintptr_t address, si
   if (!page || !(bytes >> page->cell_bits))
     return false;
   const emu_past_access access = {emu_actor.thread, emu_order.now, emu_access_code(site, flags)};
-  return emu_record_if_clearly_ordered(page, offset, bytes, access, area->kind != EMU_AREA_SHARED);
+  const emu_horizon horizon = emu_own_horizon();
+  return emu_record_if_clearly_ordered(page, offset, bytes, access, area->kind != EMU_AREA_SHARED,
+                                       &horizon);
 }
 
 /* The same for lanes of the running warp. Returns those that are done. */

@@ -114,8 +114,7 @@ bool emu_wants_stale_read(const emu_mem_op *op, const emu_past_access *write) {
     return false;
   const emu_site sites[2] = {op->site, emu_code_site(write->thread, write->code)};
   return !is_excused(op->address, sites) && !find_old_read(emu_actor.thread, op->address)->thread &&
-         !emu_is_clearly_ordered(write, emu_actor.thread) &&
-         emu_ordering_of(write, true) != EMU_ORDERED;
+         !emu_is_clearly_ordered(write) && emu_ordering_of(write, true) != EMU_ORDERED;
 }
 
 void emu_suspect_stale_read(const emu_mem_op *op, const emu_past_access *write) {

@@ -46,6 +46,17 @@ static inline uint32_t emu_later(uint32_t a, uint32_t b) { return a > b ? a : b;
   for (uint32_t rest_##lane = (lanes), lane; rest_##lane && ((lane) = emu_lowest(rest_##lane), 1); \
        rest_##lane &= rest_##lane - 1)
 
+/* The same for hot code, where a whole warp gets a loop that can be unrolled or vectorised. */
+#define EMU_FOR_LANES(lane, lanes, statement)                                                      \
+  do {                                                                                             \
+    if ((lanes) == UINT32_MAX) {                                                                   \
+      _Pragma("GCC unroll 8") for (uint32_t lane = 0; lane < EMU_LANES; lane++) { statement; }     \
+    } else                                                                                         \
+      EMU_EACH_LANE (lane, lanes) {                                                                \
+        statement;                                                                                 \
+      }                                                                                            \
+  } while (0)
+
 /* One round of wyhash. */
 EMU_HOT uint64_t emu_mix(uint64_t bits) {
   const __uint128_t product = (__uint128_t)bits * (bits ^ UINT64_C(0xe7037ed1a0b428db));

@@ -49,16 +49,11 @@ static bool find_common_area(const ptx_group *group, emu_warp_op *op, ptx_words 
   const uint64_t width = access->space == PTX_SHARED ? UINT32_MAX : UINT64_MAX;
   const uint64_t start = area->base, last = start + area->bytes - op->bytes;
   uint64_t outside = 0, bits = 0;
-#define ADD_LANE(lane)                                                                             \
-  bits |= addresses[lane] = window + ((base[lane] + offset) & width),                              \
-          outside |= (addresses[lane] - start) | (last - addresses[lane])
-  if (group->lanes == UINT32_MAX)
-    for (uint32_t lane = 0; lane < PTX_LANES; lane++)
-      ADD_LANE(lane);
-  else
-    EMU_EACH_LANE (lane, group->lanes) {
-      ADD_LANE(lane);
-    }
+  EMU_FOR_LANES(lane, group->lanes, {
+    const uint64_t address = addresses[lane] = window + ((base[lane] + offset) & width);
+    bits |= address;
+    outside |= (address - start) | (last - address);
+  });
   op->area = area;
   return !(outside >> 63) && !(bits & (op->bytes - 1));
 }
@@ -85,11 +80,11 @@ EMU_HOT void gather(const ptx_group *group, uint32_t lanes, const uint64_t *addr
   const uint64_t mask = access->register_mask;
   for (uint32_t i = 0; i < access->elements; i++) {
     uint64_t *to = ptx_destination(group, i);
-    EMU_EACH_LANE (lane, lanes) {
+    EMU_FOR_LANES(lane, lanes, {
       const uint64_t word =
           ptx_read_word((const uint8_t *)addresses[lane] + (size_t)i * bytes, bytes);
       to[lane] = ((word ^ sign) - sign) & mask;
-    }
+    });
   }
 }
 
@@ -97,9 +92,9 @@ EMU_HOT void scatter(const ptx_group *group, uint32_t lanes, const uint64_t *add
                      uint32_t bytes) {
   for (uint32_t i = 0; i < group->at->access.elements; i++) {
     const uint64_t *from = ptx_source(group, 1 + i);
-    EMU_EACH_LANE (lane, lanes) {
-      ptx_write_word((uint8_t *)addresses[lane] + (size_t)i * bytes, from[lane], bytes);
-    }
+    EMU_FOR_LANES(
+        lane, lanes,
+        ptx_write_word((uint8_t *)addresses[lane] + (size_t)i * bytes, from[lane], bytes));
   }
 }
 
@@ -126,9 +121,24 @@ void ptx_load(const ptx_group *group) {
     ptx_suspect_speculation(group, first);
 }
 
+static bool changes_memory(const ptx_group *group, uint32_t lanes, const uint64_t *addresses) {
+  const uint32_t bytes = group->at->access.element_bytes;
+  uint64_t changed = 0;
+  for (uint32_t i = 0; i < group->at->access.elements; i++) {
+    const uint64_t *from = ptx_source(group, 1 + i);
+    EMU_EACH_LANE (lane, lanes) {
+      changed |=
+          from[lane] ^ ptx_read_word((const uint8_t *)addresses[lane] + (size_t)i * bytes, bytes);
+    }
+  }
+  return changed << (64 - 8 * bytes);
+}
+
 void ptx_store(const ptx_group *group) {
   ptx_words addresses;
   const uint32_t together = check_together(group, true, addresses);
+  if (EMU_RARE(emu_progress.watching) && changes_memory(group, together, addresses))
+    emu_note_progress();
   BY_WIDTH(scatter, group, together, addresses);
   EMU_EACH_LANE (lane, group->lanes & ~together) {
     emu_mem_op op;

@@ -68,12 +68,17 @@ static bool update(const ptx_group *group, uint32_t lane, const emu_mem_op *op, 
   return true;
 }
 
+/* Nearly all are of one 32-bit word, for which this needs no call. */
+EMU_HOT bool differ(const uint8_t *a, const uint8_t *b, size_t bytes) {
+  return (bytes == 4 ? memcmp(a, b, 4) : memcmp(a, b, bytes)) != 0;
+}
+
 static void write_lane(const ptx_group *group, uint32_t lane, emu_mem_op *op, uint8_t *memory) {
   const bool reads = group->at->op == PTX_OP_ATOMIC;
   uint8_t old[WIDEST], result[WIDEST];
   memcpy(old, memory, op->bytes);
   const bool stores = update(group, lane, op, old, result);
-  const bool changes = stores && memcmp(old, result, op->bytes) != 0;
+  const bool changes = stores && differ(old, result, op->bytes);
   /* Code polls with a failed compare-and-swap, by adding zero, or by taking a lock that is held.
    * An atomic that finds its own value there is still a write, unless it goes round in a loop. */
   if (!stores || (reads && !changes && emu_running.thread->poll.again))

@@ -23,21 +23,9 @@ uint32_t ptx_lanes_holding(const uint64_t *row, uint64_t value) {
 }
 
 void ptx_fill(uint64_t *row, uint32_t lanes, uint64_t value) {
-  if (lanes == UINT32_MAX)
-    for (uint32_t lane = 0; lane < PTX_LANES; lane++)
-      row[lane] = value;
-  else
-    EMU_EACH_LANE (lane, lanes) {
-      row[lane] = value;
-    }
+  EMU_FOR_LANES(lane, lanes, row[lane] = value);
 }
 
 void ptx_add_to_row(uint64_t *to, const uint64_t *from, uint32_t lanes, uint64_t addend) {
-  if (lanes == UINT32_MAX)
-    for (uint32_t lane = 0; lane < PTX_LANES; lane++)
-      to[lane] = from[lane] + addend;
-  else
-    EMU_EACH_LANE (lane, lanes) {
-      to[lane] = from[lane] + addend;
-    }
+  EMU_FOR_LANES(lane, lanes, to[lane] = from[lane] + addend);
 }

@@ -3,11 +3,9 @@
 
 #include "emu/core/device.h"
 
-static uint64_t lane_special(const ptx_warp *warp, const ptx_instruction *at, uint32_t lane) {
+static uint64_t lane_special(const ptx_instruction *at, uint32_t lane) {
   const uint32_t own = 1U << lane;
   switch ((ptx_special)at->special.which) {
-  case PTX_TID:
-    return warp->core->lanes[lane].index[at->special.dimension];
   case PTX_LANEID:
     return lane;
   case PTX_LANEMASK_EQ:
@@ -64,9 +62,13 @@ static uint64_t warp_special(const ptx_warp *warp, const ptx_instruction *at) {
 
 static void read_special(const ptx_group *group, uint64_t *to) {
   const uint8_t which = group->at->special.which;
-  if (which == PTX_TID || (which >= PTX_LANEID && which <= PTX_LANEMASK_GT))
+  const emu_thread *threads = group->frame->warp->core->lanes;
+  const uint8_t dimension = group->at->special.dimension;
+  if (which == PTX_TID)
+    EMU_FOR_LANES(lane, group->lanes, to[lane] = threads[lane].index[dimension]);
+  else if (which >= PTX_LANEID && which <= PTX_LANEMASK_GT)
     EMU_EACH_LANE (lane, group->lanes) {
-      to[lane] = lane_special(group->frame->warp, group->at, lane);
+      to[lane] = lane_special(group->at, lane);
     }
   else
     ptx_fill(to, group->lanes, warp_special(group->frame->warp, group->at));
