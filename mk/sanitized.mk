@@ -23,10 +23,8 @@ reports_in = grep -rlE 'ERROR: |CHECK failed|runtime error' $(1)
 unit-short: $(addprefix test-,$(filter $(SANITIZED_AREAS:%=%/%),$(TEST_NAMES))) \
             test-emu/test_rewrite test-exec/test_suppressions test-cli/test_run
 
-# A sanitized emulator inside a program built without ASan names the wrong lines, so `exec` is left out.
 check-sanitized: all $(TEST_DEPS) sanitizer-canary ## Run the Check suites under ASan and UBSan
 	+@$(call report_to,$(SANITIZER_LOGS)); $(call make_beside,$(SANITIZED)) SANITIZING=1 \
-	  LEFT_OUT=exec/test_exec \
 	  CFLAGS='$(SANITIZED_CFLAGS)' LDFLAGS='$(SANITIZED_LDFLAGS)' $(SANITIZED_GOALS); status=$$?; \
 	! $(call reports_in,$(SANITIZER_LOGS)) | xargs -r head -v -n 40 | grep '' && exit $$status
 

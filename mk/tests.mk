@@ -16,7 +16,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(HARNESS_ARCHIVE)
 $(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/%
 	@WARPCHECK_BUILD=$(abspath $(BUILD)) WARPCHECK_CACHE=$(abspath $(BUILD))/cache $<
 
-unit: $(addprefix test-,$(filter-out $(LEFT_OUT),$(TEST_NAMES))) ## Run the Check suites
+unit: $(addprefix test-,$(TEST_NAMES)) ## Run the Check suites
 
 test-subject/test_build_emu test-subject/test_build_gpu test-subject/test_build_ptx: $(EMU_RUNTIME)
 $(filter test-cli/% test-explain/%,$(TEST_NAMES:%=test-%)) test-verdicts/test_verdicts test-set/test_histories test-session/test_campaign: all

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/mix.h"
+#include "campaign/sanitizer_log.h"
 #include "worker/pool.h"
 
 #include <stdio.h>
@@ -9,76 +10,35 @@
 #include <string.h>
 #include <unistd.h>
 
-#define PREFIX "========= "
-
-enum { LARGEST_SIZE = 20000, SHOWN_LINES = 4, START_SECONDS = 120, CASE_SECONDS = 5 };
+enum { LARGEST_SIZE = 20000, START_SECONDS = 120, CASE_SECONDS = 5 };
+enum { FINDING_EXIT = 86 }; /* as --error-exitcode asks */
 
 /* Edge sizes with several tiles, then random cases. */
 static const uint64_t indices[] = {0, 2, 6, 8, 9, 10, 1000, 1001, 1002, 1003, 1004, 1005};
 /* initcheck reports padding that is loaded and never used, so it is for --strict. */
 static const char *const tools[] = {"racecheck", "synccheck", "memcheck", "initcheck"};
 
-static const struct {
-  const char *words;
-  wc_fault_kind kind;
-} findings[] = {{PREFIX "Invalid __", WC_FAULT_OUT_OF_BOUNDS},
-                {PREFIX "Out-of-range", WC_FAULT_OUT_OF_BOUNDS},
-                {PREFIX "Misaligned", WC_FAULT_MISALIGNED},
-                {PREFIX "Error: Race reported", WC_FAULT_RACE},
-                {PREFIX "Warning: Race reported", WC_FAULT_RACE},
-                {PREFIX "Barrier error detected. Invalid arg", WC_FAULT_WRONG_MASK},
-                {PREFIX "Barrier error detected", WC_FAULT_DIVERGENT_BARRIER},
-                {PREFIX "Uninitialized __", WC_FAULT_UNINITIALIZED_READ}};
-
-/* The compiler merges neighbouring loads from shared memory into one that may run past the array,
- * and memcheck ends the kernel there. From outside, that cannot be told from a real overrun. */
-static bool is_merged_load(const char *message) {
-  static const char words[] = "Invalid __shared__ read of size ";
-  const char *found = strstr(message, words);
-  return found && strtoul(found + sizeof words - 1, NULL, 10) >= 8;
-}
-
-bool wc_read_sanitizer_log(const char *log, wc_outcome *outcome) {
-  const char *line = NULL;
-  wc_fault_kind kind = WC_FAULT_CUDA_ERROR;
-  for (size_t i = 0; i < WC_COUNT(findings); i++) {
-    const char *found = strstr(log, findings[i].words);
-    if (found && (!line || found < line))
-      line = found, kind = findings[i].kind;
-  }
-  if (!line)
-    return false;
-  wc_text text = {0};
-  for (uint32_t i = 0; i < SHOWN_LINES && strncmp(line, PREFIX, sizeof PREFIX - 1) == 0; i++) {
-    line += strspn(line, "= ");
-    const size_t length = strcspn(line, "\n");
-    if (length == 0 || strncmp(line, "Saved host", 10) == 0)
-      break;
-    wc_text_printf(&text, "%s%.*s", i ? "\n" : "compute-sanitizer: ", (int)length, line);
-    line += length + (line[length] == '\n');
-  }
-  const bool misaligned = strstr(wc_text_str(&text), "is misaligned") != NULL;
-  *outcome = (wc_outcome){.verdict = WC_FAILED, .kind = misaligned ? WC_FAULT_MISALIGNED : kind};
-  snprintf(outcome->message, sizeof outcome->message, "%s", wc_text_str(&text));
-  if (outcome->kind == WC_FAULT_OUT_OF_BOUNDS && is_merged_load(outcome->message))
-    *outcome = (wc_outcome){
-        .verdict = WC_UNABLE,
-        .message =
-            "memcheck stopped at a wide read past shared memory, which may be the compiler's "
-            "own; settle it with --nvcc-flags=-G or with --backend emu"};
-  wc_text_free(&text);
-  return true;
-}
-
-static wc_strings launcher_of(const char *tool) {
+static wc_strings launcher_of(const char *tool, const wc_suppressions *suppressions) {
   const char *chosen = getenv("COMPUTE_SANITIZER");
   const char *const usual = "/usr/local/cuda/bin/compute-sanitizer";
   wc_strings argv = {0};
   wc_strings_add(&argv, chosen ? chosen : (access(usual, X_OK) == 0 ? usual : "compute-sanitizer"));
+  /* A suppressed finding must not use up the limit, and 0 means none. */
+  const bool prints_all =
+      (strcmp(tool, "racecheck") == 0 && wc_may_suppress(suppressions, WC_FAULT_RACE)) ||
+      (strcmp(tool, "initcheck") == 0 &&
+       wc_may_suppress(suppressions, WC_FAULT_UNINITIALIZED_READ));
   /* Calls that fail are the harness's to judge: some are meant to. */
-  const char *const options[] = {"--tool",        tool,    "--error-exitcode",    "86",
-                                 "--print-limit", "8",     "--report-api-errors", "no",
-                                 "--demangle",    "simple"};
+  const char *const options[] = {"--tool",
+                                 tool,
+                                 "--error-exitcode",
+                                 "86",
+                                 "--print-limit",
+                                 prints_all ? "0" : "8",
+                                 "--report-api-errors",
+                                 "no",
+                                 "--demangle",
+                                 "simple"};
   for (size_t i = 0; i < WC_COUNT(options); i++)
     wc_strings_add(&argv, options[i]);
   return argv;
@@ -111,7 +71,7 @@ static wc_plan plan_for_tool(const case_sample *sample) {
 static wc_process_result run_under_tool(const case_sample *sample, const char *tool,
                                         wc_shared_state *last, wc_text *log) {
   const wc_plan plan = plan_for_tool(sample);
-  wc_strings launcher = launcher_of(tool);
+  wc_strings launcher = launcher_of(tool, plan.suppressions);
   wc_worker worker = wc_worker_new_exec(&plan, plan.devices[0], &launcher,
                                         START_SECONDS + CASE_SECONDS * (double)sample->job_count);
   const wc_shared_state *shared_state = worker.channels->shared_state;
@@ -137,9 +97,12 @@ static bool run_clean(const case_sample *sample, const char *tool, wc_shared_sta
   const wc_process_result result = run_under_tool(sample, tool, shared_state, &log);
   const char *output = wc_text_str(&log);
   wc_outcome *outcome = &shared_state->outcome;
-  const bool found = wc_read_sanitizer_log(output, outcome);
-  const bool clean = !found && wc_process_ok(result) && shared_state->done == sample->job_count &&
-                     strstr(output, "SUMMARY");
+  const bool found = wc_read_sanitizer_log(output, sample->plan->suppressions, outcome);
+  const bool ended_well =
+      wc_process_ok(result) || (wc_sanitizer_log_has_finding(output) &&
+                                result.end == WC_PROCESS_EXITED && result.code == FINDING_EXIT);
+  const bool clean =
+      !found && ended_well && shared_state->done == sample->job_count && strstr(output, "SUMMARY");
   const bool broken = strstr(output, "not supported") || strstr(output, "Internal Sanitizer Error");
   if (!clean && !found && (broken || outcome->verdict != WC_FAILED)) {
     const char *cause =

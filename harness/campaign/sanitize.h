@@ -12,7 +12,4 @@ void wc_sanitize(const wc_plan *plan, wc_result *results);
 void wc_sanitize_case(const wc_plan *plan, size_t entry, const wc_case *c, const char *tool,
                       wc_result *result);
 
-/* Makes an outcome of the first finding in a tool's output. False if there is none. */
-bool wc_read_sanitizer_log(const char *log, wc_outcome *outcome);
-
 #endif

@@ -9,10 +9,16 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define BLANKS " \t\r"
+#define BLANKS " \t"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum { LARGEST_FILE = 1 << 20, LONGEST_NUMBER = 9 };
+
+typedef struct {
+  wc_fault_kind kind;
+  uint32_t line;
+  size_t glob_length; /* the glob follows */
+} stored_suppression;
 
 /* Cuts the first word off the text. */
 static char *take_word(char **rest) {
@@ -20,6 +26,15 @@ static char *take_word(char **rest) {
   *rest = end + strspn(end, BLANKS);
   *end = '\0';
   return word;
+}
+
+/* Cuts off the first line, which may end in LF, CR LF or CR. */
+static char *take_line(char **rest) {
+  const bool has_both = strncmp(*rest + strcspn(*rest, "\r\n"), "\r\n", 2) == 0;
+  char *line = strsep(rest, "\r\n");
+  if (has_both)
+    ++*rest;
+  return line;
 }
 
 static bool read_kind(const char *word, wc_fault_kind *kind, wc_error *error) {
@@ -64,7 +79,7 @@ static bool load_file(wc_suppressions *all, const char *path, wc_error *error) {
   if (rest && strncmp(rest, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
     rest += strlen(BYTE_ORDER_MARK);
   for (size_t number = 1; ok && rest; number++) {
-    char *line = strsep(&rest, "\n");
+    char *line = take_line(&rest);
     line += strspn(line, BLANKS);
     if (!*line || *line == '#')
       continue;
@@ -97,6 +112,35 @@ void wc_suppressions_free(wc_suppressions *all) {
     munmap((void *)all->counts, all->count * sizeof *all->counts);
   free(all->items);
   *all = (wc_suppressions){0};
+}
+
+bool wc_suppressions_send(int file, const wc_suppressions *all) {
+  const size_t count = all ? all->count : 0;
+  bool sent = wc_write_all(file, &count, sizeof count);
+  for (size_t i = 0; sent && i < count; i++) {
+    const wc_suppression *item = &all->items[i];
+    const stored_suppression stored = {item->kind, item->line, strlen(item->glob)};
+    sent = wc_write_all(file, &stored, sizeof stored) &&
+           wc_write_all(file, item->glob, stored.glob_length);
+  }
+  return sent;
+}
+
+bool wc_suppressions_receive(int file, wc_suppressions *all) {
+  if (!wc_read_all(file, &all->count, sizeof all->count))
+    return false;
+  all->items = wc_zalloc(all->count, sizeof *all->items);
+  all->counts = all->count ? wc_share(all->count, sizeof *all->counts) : NULL;
+  for (wc_suppression *item = all->items; item < all->items + all->count; item++) {
+    stored_suppression stored;
+    if (!wc_read_all(file, &stored, sizeof stored))
+      return false;
+    *item = (wc_suppression){
+        .kind = stored.kind, .glob = wc_zalloc(stored.glob_length + 1, 1), .line = stored.line};
+    if (!wc_read_all(file, item->glob, stored.glob_length))
+      return false;
+  }
+  return true;
 }
 
 bool wc_may_suppress(const wc_suppressions *all, wc_fault_kind kind) {

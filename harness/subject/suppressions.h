@@ -24,6 +24,11 @@ typedef struct {
 bool wc_suppressions_load(wc_suppressions *all, const wc_strings *paths, wc_error *error);
 void wc_suppressions_free(wc_suppressions *all);
 
+/* To a worker that is another program. It gets what decides a match, and its counts stay its own.
+ */
+bool wc_suppressions_send(int file, const wc_suppressions *all);
+bool wc_suppressions_receive(int file, wc_suppressions *all);
+
 /* Both take NULL for no suppressions. */
 bool wc_may_suppress(const wc_suppressions *all, wc_fault_kind kind);
 /* The counter of the first that matches, or NULL. `line` is 0 for a place that has none. */

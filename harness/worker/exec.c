@@ -15,8 +15,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* After the shared state, the file has a header, the plan's settings and its entries. Both ends are
- * the same program, so structs go as they are. */
+/* After the shared state, the file has a header, the plan's settings, suppressions and entries.
+ * Both ends are the same program, so structs go as they are. */
 typedef struct {
   wc_plan plan;
   wc_worker_options options;
@@ -83,17 +83,20 @@ static bool read_entry(int file, const wc_pair *const *pairs, wc_entry *entry) {
 
 static bool write_startup(int file, const header *head) {
   bool ok = seek_header(file) && wc_write_all(file, head, sizeof *head) &&
-            wc_case_send(file, &head->plan.settings);
+            wc_case_send(file, &head->plan.settings) &&
+            wc_suppressions_send(file, head->plan.suppressions);
   for (size_t i = 0; ok && i < head->plan.entries.count; i++)
     ok = write_entry(file, &head->plan.entries.items[i]);
   return ok;
 }
 
 static bool read_startup(int file, const wc_pair *const *pairs, header *head) {
+  static wc_suppressions suppressions;
   wc_entries *entries = &head->plan.entries;
   bool ok = seek_header(file) && wc_read_all(file, head, sizeof *head) &&
-            wc_case_receive(file, &head->plan.settings);
-  head->plan.suppressions = NULL; /* they stayed in the other program */
+            wc_case_receive(file, &head->plan.settings) &&
+            wc_suppressions_receive(file, &suppressions);
+  head->plan.suppressions = &suppressions;
   entries->items = ok ? wc_zalloc(entries->count, sizeof(wc_entry)) : NULL;
   for (size_t i = 0; ok && i < entries->count; i++)
     ok = read_entry(file, pairs, &entries->items[i]);

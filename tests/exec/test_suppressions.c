@@ -18,7 +18,7 @@ START_TEST(a_place_is_a_glob_with_an_optional_line) {
   wc_error error;
   ck_assert(load(&all,
                  "\xef\xbb\xbf# saved on Windows\r\n\r\nrace\tsoft*.cu:495  it is discarded "
-                 "\r\nleak src/*.cuh a pool",
+                 "\r\n# and on an old Mac\rleak src/*.cuh a pool",
                  &error));
   ck_assert_str_eq(all.items[0].reason, "it is discarded");
   ck_assert_ptr_eq(wc_suppression_of(&all, WC_FAULT_RACE, "/a/b/softmax.cu", 495), &all.counts[0]);

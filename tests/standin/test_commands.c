@@ -120,6 +120,15 @@ START_TEST(only_a_sanitizer_that_ran_and_found_nothing_gives_a_pass) {
 }
 END_TEST
 
+START_TEST(a_sanitizers_race_can_be_suppressed) {
+  setenv("SANITIZER_DOES", "race", 1);
+  const ran r = warpcheck("run", SHORT_RUN, "--sanitize", "--suppress",
+                          scratch_file("known.txt", "race my.cu:81 harmless"));
+  assert_exit(r, 0);
+  assert_contains(r.out, "(harmless)");
+}
+END_TEST
+
 START_TEST(a_missing_sanitizer_proves_nothing) {
   setenv("COMPUTE_SANITIZER", "no-such-sanitizer", 1);
   const ran r = warpcheck("run", SHORT_RUN, "--sanitize");
@@ -138,6 +147,7 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, a_bad_sweep_is_refused, 0, WC_COUNT(bad_sweeps));
   tcase_add_loop_test(tests, only_a_sanitizer_that_ran_and_found_nothing_gives_a_pass, 0,
                       WC_COUNT(sanitizers));
+  tcase_add_test(tests, a_sanitizers_race_can_be_suppressed);
   tcase_add_test(tests, a_missing_sanitizer_proves_nothing);
   return suite;
 }

@@ -1,4 +1,4 @@
-#include "campaign/sanitize.h"
+#include "campaign/sanitizer_log.h"
 #include "tests/support/support.h"
 
 #define LINE(text) "========= " text "\n"
@@ -25,7 +25,7 @@ static const struct {
 
 START_TEST(a_finding_gets_its_kind_and_keeps_its_line) {
   wc_outcome outcome;
-  ck_assert(wc_read_sanitizer_log(logs[_i].log, &outcome));
+  ck_assert(wc_read_sanitizer_log(logs[_i].log, NULL, &outcome));
   ck_assert_int_eq(outcome.verdict, logs[_i].verdict);
   ck_assert_int_eq(outcome.kind, logs[_i].kind);
   assert_contains(outcome.message,
@@ -35,7 +35,39 @@ END_TEST
 
 START_TEST(a_clean_log_has_no_finding) {
   wc_outcome outcome;
-  ck_assert(!wc_read_sanitizer_log(LINE("ERROR SUMMARY: 0 errors"), &outcome));
+  ck_assert(!wc_read_sanitizer_log(LINE("ERROR SUMMARY: 0 errors"), NULL, &outcome));
+}
+END_TEST
+
+#define RACE(first, others)                                                                        \
+  LINE("Error: Race reported between Write access at k+0x20 in /a/my.cu:" #first) others LINE("")
+#define WITH(line) LINE("    and Read access at k+0x90 in /a/my.cu:" #line " [512 hazards]")
+
+static const struct {
+  const char *log, *left;
+} suppressed[] = {{RACE(81, WITH(5) WITH(6)), NULL},
+                  {RACE(5, WITH(81)), NULL},
+                  {RACE(5, WITH(81) WITH(6)), "my.cu:6"},
+                  {RACE(81, WITH(5)) RACE(7, WITH(8)), "my.cu:7"},
+                  {LINE("Uninitialized __global__ memory read of size 4 bytes") WHERE, NULL},
+                  {LINE("Invalid __global__ write of size 4 bytes") WHERE, "Invalid"}};
+
+START_TEST(a_suppression_takes_only_findings_that_the_tool_goes_on_from) {
+  wc_strings paths = {0};
+  wc_strings_add(
+      &paths,
+      scratch_file("known.txt",
+                   "race my.cu:81 a\nuninitialized-read my.cu:81 b\nout-of-bounds my.cu c\n"));
+  wc_suppressions all = {0};
+  wc_error error;
+  ck_assert(wc_suppressions_load(&all, &paths, &error));
+  wc_outcome outcome;
+  ck_assert_int_eq(wc_read_sanitizer_log(suppressed[_i].log, &all, &outcome),
+                   suppressed[_i].left != NULL);
+  if (suppressed[_i].left)
+    assert_contains(outcome.message, suppressed[_i].left);
+  wc_suppressions_free(&all);
+  wc_strings_free(&paths);
 }
 END_TEST
 
@@ -43,6 +75,8 @@ Suite *test_suite(void) {
   TCase *tests;
   Suite *suite = new_suite("sanitizer log", &tests);
   tcase_add_loop_test(tests, a_finding_gets_its_kind_and_keeps_its_line, 0, WC_COUNT(logs));
+  tcase_add_loop_test(tests, a_suppression_takes_only_findings_that_the_tool_goes_on_from, 0,
+                      WC_COUNT(suppressed));
   tcase_add_test(tests, a_clean_log_has_no_finding);
   return suite;
 }

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <execinfo.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@
 enum { MOST_FRAMES = 40 };
 
 emu_program_log *emu_log;
-static char *program_path; /* the loader has no name for the program itself */
+static char program_path[PATH_MAX]; /* the loader has no name for the program itself */
 
 void emu_open_log(void) {
   const char *path = getenv(EMU_LOG_VARIABLE);
@@ -30,7 +31,8 @@ void emu_open_log(void) {
     _exit(WC_EXIT_NOT_PROVEN);
   }
   close(file);
-  program_path = realpath("/proc/self/exe", NULL);
+  if (!realpath("/proc/self/exe", program_path))
+    program_path[0] = '\0';
 }
 
 static void locate(const void *pc, emu_logged_address *address) {
@@ -38,18 +40,17 @@ static void locate(const void *pc, emu_logged_address *address) {
   struct link_map *module = NULL;
   if (!pc || !dladdr1(pc, &unused, (void **)&module, RTLD_DL_LINKMAP))
     return;
-  snprintf(address->module, sizeof address->module, "%s",
-           *module->l_name || !program_path ? module->l_name : program_path);
+  snprintf(address->module, sizeof address->module, "%.1023s",
+           *module->l_name ? module->l_name : program_path);
   address->offset = (uintptr_t)pc - module->l_addr;
 }
 
 /* A library may have been loaded by a path relative to this process's folder. */
 static void resolve_paths(emu_logged_address *addresses, size_t count) {
   for (emu_logged_address *address = addresses; address < addresses + count; address++) {
-    char *path = realpath(address->module, NULL);
-    if (path)
-      snprintf(address->module, sizeof address->module, "%s", path);
-    free(path);
+    char path[PATH_MAX];
+    if (realpath(address->module, path))
+      snprintf(address->module, sizeof address->module, "%.1023s", path);
   }
 }
 
