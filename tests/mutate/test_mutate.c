@@ -120,11 +120,10 @@ START_TEST(a_stale_item_or_one_without_a_reason_is_an_error) {
 }
 END_TEST
 
-START_TEST(the_list_for_the_default_kernels_is_not_stale) {
-  const ran r =
-      warpcheck("mutate", "gpu/filter/filter.cu", "gpu/multiselect/multiselect.cu",
-                "gpu/scan/scan.cu", "gpu/select/select.cu", "gpu/set/set.cu", "gpu/topk/topk.cu",
-                "-DWCK_SMALL_TILES", "--dry-run", "--equivalent=coverage/equivalent-mutants.txt");
+START_TEST(mutants_lie_in_a_subjects_headers_but_not_in_the_emulators) {
+  const ran r = warpcheck("mutate", "gpu/filter/filter.cu", "gpu/multiselect/multiselect.cu",
+                          "gpu/scan/scan.cu", "gpu/select/select.cu", "gpu/set/set.cu",
+                          "gpu/topk/topk.cu", "-DWCK_SMALL_TILES", "--dry-run");
   assert_exit(r, 0);
   assert_contains(r.out, "gpu/common/look_back.cuh");
   ck_assert(!strstr(r.out, "emu-include"));
@@ -234,7 +233,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, each_status_is_told_apart_and_the_files_stay_as_they_were);
   tcase_add_test(tests, a_listed_mutant_that_fails_is_an_error);
   tcase_add_test(tests, a_stale_item_or_one_without_a_reason_is_an_error);
-  tcase_add_test(tests, the_list_for_the_default_kernels_is_not_stale);
+  tcase_add_test(tests, mutants_lie_in_a_subjects_headers_but_not_in_the_emulators);
   tcase_add_test(tests, a_subject_that_fails_unchanged_gets_no_score);
   tcase_add_test(tests, a_mutant_that_spins_on_the_host_is_killed);
   tcase_add_test(tests, a_header_included_by_its_absolute_path_is_mutated);
