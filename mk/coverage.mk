@@ -1,5 +1,5 @@
 # Line and branch coverage. The harness and the models are measured in a second build that runs
-# the Check suites; the kernels by `warpcheck cover`. docs/coverage.md has the details.
+# the Check suites; the kernels by `warpcheck cover`. See docs/contributing/testing.md.
 .PHONY: coverage coverage-reset coverage-run coverage-kernels coverage-report campaign-short
 COVERAGE := $(BUILD)/coverage
 COUNTED := $(COVERAGE)/build

@@ -6,7 +6,7 @@ GATE_SUITES := $(addprefix tests/,$(TEST_NAMES) $(INTRINSIC_TESTS))
 GATE_STANDINS := $(filter-out tests/standin/test_%,$(wildcard tests/standin/*.c))
 GATE_BUILT := $(EXAM) $(FAULT_LIBRARIES) $(GATE_STANDINS:%.c=$(BUILD)/%.so) $(GATE_SUITES:%=$(BUILD)/%)
 # The suites read sources, examples and docs.
-GATE_SOURCES := Makefile README.md $(filter-out $(BUILD)/ build/ warpcheck-out/,$(wildcard */))
+GATE_SOURCES := Makefile README.md CONTRIBUTING.md .ci $(filter-out $(BUILD)/ build/ warpcheck-out/,$(wildcard */))
 
 $(GATE): all gpu-backend $(GPU_KERNELS) $(MANUAL) $(GATE_BUILT)
 	$(call say,STAGE)

@@ -28,7 +28,8 @@ check-python-gpu: all ## Test it on a GPU; needs PyTorch, Triton and CuPy too
 	@$(PYTEST) python/gpu_tests
 
 check-wheel: wheel ## Install the wheel in a fresh virtual environment, and test it there
-	@PYTHON='$(PYTHON)' WARPCHECK_CACHE=$(CACHE) bash python/check-wheel.sh $(BUILD)/dist/warpcheck-$(VERSION)-*.whl
+	@PYTHON='$(PYTHON)' BUILD=$(BUILD) NVCC='$(NVCC)' GPU_ARCHS='$(GPU_ARCHS)' WARPCHECK_CACHE=$(CACHE) \
+	  bash python/check-wheel.sh $(BUILD)/dist/warpcheck-$(VERSION)-*.whl
 
 lint: lint-python
 

@@ -20,7 +20,7 @@ unit: $(addprefix test-,$(TEST_NAMES)) ## Run the Check suites
 
 test-subject/test_build_emu test-subject/test_build_gpu test-subject/test_build_ptx: $(EMU_RUNTIME)
 $(filter test-cli/% test-explain/%,$(TEST_NAMES:%=test-%)) test-verdicts/test_verdicts test-set/test_histories test-session/test_campaign: all
-$(filter test-frontend/test_c% test-kernels/%,$(TEST_NAMES:%=test-%)): all
+$(filter test-docs/test_commands test-frontend/test_c% test-kernels/%,$(TEST_NAMES:%=test-%)): all
 
 $(BUILD)/tests/standin/device.so: tests/standin/device.c harness/device/backend.h
 	$(call say,CC)

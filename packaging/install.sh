@@ -55,7 +55,7 @@ lay_out() {
   put lib/cmake/warpcheck packaging/warpcheck-add-test.cmake
   put share/man/man1 "$BUILD/share/man/man1/warpcheck.1"
   put share/bash-completion/completions packaging/completion/warpcheck
-  put share/doc/warpcheck README.md docs examples slurm
+  put share/doc/warpcheck README.md CONTRIBUTING.md docs examples slurm
   chmod -R u+w,go+rX,go-w "$tree"
   # Debug information names the checkout. Symbols stay: the emulator reads them.
   find "$tree/bin" "$tree/lib" -type f \( -path '*/bin/*' -o -name '*.so' -o -name '*.so.*' \

@@ -1,4 +1,4 @@
-/* Reading and writing .case files; docs/case-files.md describes the format. */
+/* Reading and writing .case files; docs/formats.md describes the format. */
 #ifndef WC_CASE_CASE_FILE_H
 #define WC_CASE_CASE_FILE_H
 

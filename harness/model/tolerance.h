@@ -1,4 +1,4 @@
-/* How far a float may lie from the model's, when no tolerance is set. docs/tolerance.md derives it.
+/* How far a float may lie from the model's, when no tolerance is set. docs/models.md derives it.
  *
  * A right kernel's rounding errors act like small changes of its inputs. So an element may be off
  * by twice what such changes do to the model's result, which is measured by running the model on

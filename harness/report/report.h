@@ -1,4 +1,4 @@
-/* The tree that report.json holds; docs/reports.md lists its fields. */
+/* The tree that report.json holds; docs/formats.md lists its fields. */
 #ifndef WC_REPORT_REPORT_H
 #define WC_REPORT_REPORT_H
 

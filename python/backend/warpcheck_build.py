@@ -30,7 +30,7 @@ STEM = f"{PROJECT['name']}-{VERSION}"
 TAG = f"py3-none-linux_{platform.machine()}"
 # The C libraries of the kernels and the models are for linking, which a wheel does not serve.
 TREE = ("bin", "include", "lib/warpcheck")
-NOT_SOURCES = {".git", "build", "dist", "warpcheck-out", "__pycache__"}
+NOT_SOURCES = {".git", ".venv", "build", "dist", "warpcheck-out", "__pycache__"}
 
 
 def _metadata() -> dict[str, str]:

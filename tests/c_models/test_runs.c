@@ -124,17 +124,6 @@ START_TEST(a_bare_kernel_is_led_to_its_model) {
 }
 END_TEST
 
-START_TEST(the_first_example_shrinks_as_the_readme_says) {
-  const ran r = warpcheck("run", "examples/row_sum/kernel.cu", "examples/row_sum/model.c",
-                          ON_SOURCE, "--seed=1", "--out", scratch_path("out"));
-  static const char smallest[] = "smallest case: rows=1, cols=33, in = 0 everywhere but in[32] = 1";
-  assert_exit(r, 1);
-  assert_contains(r.out, smallest);
-  assert_contains(content_of("README.md"), smallest);
-  assert_contains(content_of("README.md"), content_of("examples/row_sum/model.c"));
-}
-END_TEST
-
 START_TEST(a_pair_takes_a_range_and_is_shrunk_within_it) {
   ran r = warpcheck("run", "examples/scan_tile_bug.cu", ON_SOURCE, "--seed=1", "--cases=40",
                     "n=5,200..256");
@@ -157,7 +146,6 @@ Suite *test_suite(void) {
   tcase_add_test(tests, eval_finds_the_sizes_from_the_numbers);
   tcase_add_test(tests, cover_and_mutate_take_a_model);
   tcase_add_test(tests, a_bare_kernel_is_led_to_its_model);
-  tcase_add_test(tests, the_first_example_shrinks_as_the_readme_says);
   tcase_add_test(tests, a_pair_takes_a_range_and_is_shrunk_within_it);
   return suite;
 }

@@ -1,4 +1,4 @@
-/* Reads one column of numbers from a user's file. docs/input.md lists the forms. */
+/* Reads one column of numbers from a user's file. docs/formats.md lists the forms. */
 #ifndef WC_TOOLS_EVAL_INPUT_H
 #define WC_TOOLS_EVAL_INPUT_H
 
