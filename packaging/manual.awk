@@ -49,7 +49,7 @@ BEGIN {
       add_command(line)
     else if (line ~ /^  --/)
       add_option(line)
-    else if (commands != "" && options == "" && line !~ /^(Options:)?$/)
+    else if (commands != "" && options == "" && line !~ /^(Options of .*)?$/)
       notes = notes (last ~ /\.$|^$|^ / || line ~ /^ / ? ".PP\n" : "") roff(last = line) "\n"
   if (commands == "" || options == "") {
     print "manual.awk: " program " --help lists no commands or no options" >"/dev/stderr"

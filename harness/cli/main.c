@@ -8,7 +8,9 @@
 #include "pairs/pairs.h"
 #include "worker/exec.h"
 
+#include <fnmatch.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static wc_exit run_command(const wc_command *c, int argc, char **argv) {
   wc_arguments arguments;
@@ -31,6 +33,38 @@ static wc_exit run_command(const wc_command *c, int argc, char **argv) {
   return code;
 }
 
+static const wc_command *find_command(const char *name) {
+  for (const wc_command *c = wc_commands; c->name; c++)
+    if (!strcmp(name, c->name))
+      return c;
+  return NULL;
+}
+
+/* The command that a file of this name is most likely meant for, or NULL. */
+static const char *command_for_file(const char *name) {
+  if (fnmatch("@(*.cu|*.so|*.c|*.py|builtin)", name, FNM_EXTMATCH) == 0)
+    return "run";
+  if (wc_ends_with(name, ".case"))
+    return "replay";
+  struct stat file;
+  const bool runs = stat(name, &file) == 0 && S_ISREG(file.st_mode) && (file.st_mode & S_IXUSR);
+  return runs ? "exec" : NULL;
+}
+
+static wc_exit refuse_command(const char *name) {
+  wc_suggestion suggestion = {.typed = name};
+  for (const wc_command *c = wc_commands; c->name; c++)
+    wc_suggest(&suggestion, c->name);
+  const char *meant = command_for_file(name);
+  if (meant)
+    wc_warn("a command comes first; did you mean `warpcheck %s %s`?", meant, name);
+  else if (name[0] == '-')
+    wc_warn("a command such as `run` comes before %s (see `warpcheck --help`)", name);
+  else
+    wc_warn("unknown command \"%s\"%s (see `warpcheck --help`)", name, suggestion.text);
+  return WC_EXIT_USAGE;
+}
+
 static wc_exit dispatch(int argc, char **argv) {
   if (argc < 2) {
     wc_print_help(stderr, UINT32_MAX);
@@ -38,7 +72,8 @@ static wc_exit dispatch(int argc, char **argv) {
   }
   const char *name = argv[1];
   if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
-    wc_print_help(stdout, UINT32_MAX);
+    const wc_command *topic = argc > 2 ? find_command(argv[2]) : NULL;
+    wc_print_help(stdout, topic ? topic->bit : UINT32_MAX);
     return WC_EXIT_PASS;
   }
   if (!strcmp(name, "--version")) {
@@ -47,14 +82,8 @@ static wc_exit dispatch(int argc, char **argv) {
   }
   if (!strcmp(name, WC_WORKER_COMMAND) && argc == 3)
     wc_serve_after_exec(argv[2], wc_builtin_pairs);
-  wc_suggestion suggestion = {.typed = name};
-  for (const wc_command *c = wc_commands; c->name; c++) {
-    if (!strcmp(name, c->name))
-      return run_command(c, argc - 1, argv + 1);
-    wc_suggest(&suggestion, c->name);
-  }
-  wc_warn("unknown command \"%s\"%s (see `warpcheck --help`)", name, suggestion.text);
-  return WC_EXIT_USAGE;
+  const wc_command *command = find_command(name);
+  return command ? run_command(command, argc - 1, argv + 1) : refuse_command(name);
 }
 
 int main(int argc, char **argv) {

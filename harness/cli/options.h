@@ -5,8 +5,6 @@
 #include "session/config.h"
 #include "tools/mutate/mutation.h"
 
-#include <stdio.h>
-
 /* Bits, so that an option can name the commands that take it. */
 typedef enum {
   WC_RUN = 1,
@@ -40,6 +38,5 @@ typedef struct {
 bool wc_arguments_parse(wc_command_bit command, int argc, char **argv, wc_arguments *arguments,
                         wc_error *error);
 void wc_arguments_free(wc_arguments *arguments);
-void wc_options_help(FILE *stream, uint32_t commands);
 
 #endif

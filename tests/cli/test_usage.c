@@ -1,5 +1,5 @@
 #include "tests/support/program.h"
-#include "tests/support/support.h"
+#include "tests/support/reading.h"
 
 #include <stdlib.h>
 
@@ -9,6 +9,10 @@ static const struct {
   const char *words;
 } misuses[] = {
     {{"rnu"}, 2, "did you mean run?"},
+    {{"k.cu"}, 2, "did you mean `warpcheck run k.cu`?"},
+    {{"k.case"}, 2, "did you mean `warpcheck replay k.case`?"},
+    {{"/bin/sh"}, 2, "did you mean `warpcheck exec /bin/sh`?"},
+    {{"--seed=1", "run"}, 2, "comes before --seed=1"},
     {{"run", "--sede=1"}, 2, "did you mean --seed?"},
     {{"run", "--seed"}, 2, "needs a value"},
     {{"run", "--seed=-1"}, 2, "not a whole number"},
@@ -50,6 +54,23 @@ START_TEST(every_command_has_help) {
   assert_exit(r, 0);
   assert_contains(r.out, commands[_i]);
   assert_contains(r.out, "--backend");
+}
+END_TEST
+
+START_TEST(help_groups_the_options_by_command_and_explains_each_once) {
+  const char *help = warpcheck("--help").out;
+  assert_contains(help, "\nOptions of exec:\n  --schedules N ");
+  assert_contains(help, "\nOptions of merge:\n  as above: --out --help\n");
+  ck_assert_int_eq(occurrences(help, "\n  --seed N "), 1);
+}
+END_TEST
+
+START_TEST(the_help_of_one_command_says_nothing_of_the_others) {
+  const char *help = (_i ? warpcheck("help", "exec") : warpcheck("exec", "--help")).out;
+  assert_contains(help, "\n  --seed N ");
+  assert_lacks(help, "--cases");
+  assert_lacks(help, "SUBJECT");
+  ck_assert_int_eq(occurrences(help, "Options of "), 1);
 }
 END_TEST
 
@@ -187,6 +208,8 @@ Suite *test_suite(void) {
   Suite *suite = new_suite("usage", &tests);
   tcase_add_loop_test(tests, misuse_gets_its_exit_code_and_its_cause, 0, WC_COUNT(misuses));
   tcase_add_loop_test(tests, every_command_has_help, 0, WC_COUNT(commands));
+  tcase_add_test(tests, help_groups_the_options_by_command_and_explains_each_once);
+  tcase_add_loop_test(tests, the_help_of_one_command_says_nothing_of_the_others, 0, 2);
   tcase_add_test(tests, repeated_options_add_up);
   tcase_add_test(tests, a_run_that_cannot_start_leaves_no_earlier_pass_standing);
   tcase_add_test(tests, list_prints_only_names);
