@@ -25,6 +25,7 @@ include mk/mutate.mk
 include mk/tolerance.mk
 include mk/reports.mk
 include mk/lint.mk
+include mk/editor.mk
 include mk/libraries.mk
 include mk/exec.mk
 include mk/install.mk

@@ -43,13 +43,13 @@ done
 program=${INPUT_PROGRAM:-}
 if [[ -z $program ]]; then
   program=$GITHUB_ACTION_PATH/build/bin/warpcheck
-  settings=(WERROR=) # a compiler newer than this version may warn of more
+  settings=()
   [[ ${INPUT_BACKEND:-} != emu && $command != exec ]] || settings+=(NVCC=)
   echo "::group::Build warpcheck"
   make -C "$GITHUB_ACTION_PATH" "${settings[@]}"
   built=$?
   echo "::endgroup::"
-  ((built == 0)) || refuse 3 "warpcheck did not build; it needs gcc and g++ 12 or later, and make"
+  ((built == 0)) || refuse 3 "warpcheck did not build; it needs gcc and g++ 9 or later, and make"
 fi
 command -v -- "$program" >/dev/null || refuse 3 "the input program names nothing that can run"
 

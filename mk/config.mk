@@ -11,7 +11,8 @@ LIB := $(BUILD)/lib/warpcheck
 WARPCHECK := $(BUILD)/bin/warpcheck
 
 CFLAGS ?= -O2 -g
-WERROR ?= -Werror
+# A newer compiler may warn of more, which must not stop a user's build. .ci/run sets -Werror.
+WERROR ?=
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(WERROR)
 # Contraction would make the host shape other input bytes than the GPU does.
 C_LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -I. -Iharness -Iharness/include \

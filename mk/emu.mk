@@ -11,11 +11,11 @@ EMU_RUNTIME := $(LIB)/libwarpcheck-emu.so $(LIB)/cudart/libcudart.so.12 $(LIB)/c
 # Its hooks run on every access of a subject, and need a return address inside that subject.
 $(EMU_OBJECTS): ALL_CFLAGS += -fvisibility=hidden -fno-semantic-interposition -fexceptions
 
-$(LIB)/libwarpcheck-emu.so: $(EMU_OBJECTS)
+$(LIB)/libwarpcheck-emu.so: $(EMU_OBJECTS) | $(BUNDLED)
 	$(call say,LINK)
 	@mkdir -p $(@D)
 	$(Q)$(CXX) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs,-z,now,-Bsymbolic \
-	  -Wl,--exclude-libs,ALL $^ $(DEPS_LDFLAGS) -l:libboost_context.a -ldl -lm -o $@
+	  -Wl,--exclude-libs,ALL $^ $(DEPS_LDFLAGS) -lboost_context -ldl -lm -Wl,-rpath,'$$ORIGIN' -o $@
 
 # Stands in for NVIDIA's runtime in a program that was linked against it. It holds only the name and
 # the symbol version that the program asks for; the calls come from the library that it loads.

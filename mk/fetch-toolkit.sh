@@ -26,6 +26,7 @@ root=$draft/nvidia/cu13
 ln -s libcudart.so.13 "$root/lib/libcudart.so"
 ln -s lib "$root/lib64"
 "$root/bin/nvcc" --version >/dev/null || give_up "the fetched nvcc does not run here"
+cp "$draft"/nvidia_cuda_runtime-*.dist-info/licenses/License.txt "$root/EULA.txt"
 touch "$root/fetched"
 rm -rf "$dir"
 mv "$root" "$dir"

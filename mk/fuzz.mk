@@ -50,7 +50,7 @@ $(BUILD)/obj/sanitized/%.o: %.c mk/config.mk mk/fuzz.mk | $(DEPS) $(FUZZ)/libfuz
 $(FUZZ_PARSERS:%=$(FUZZ)/%): $(FUZZ)/%: $(BUILD)/obj/sanitized/fuzz/parsers/%.o \
     $(patsubst %.c,$(BUILD)/obj/sanitized/%.o,$(PARSER_SUPPORT) $(PARSER_SOURCES)) $(HARNESS_ARCHIVE)
 	$(call say,LINK)
-	$(Q)$(CLANG) $(PARSER_FLAGS) $^ $(DEPS_LDFLAGS) $(filter -l%,$(HARNESS_LIBS)) -o $@
+	$(Q)$(CLANG) $(PARSER_FLAGS) $^ $(THIRD_PARTY_LIBS) $(HARNESS_RPATH) -o $@
 
 fuzz-targets: $(FUZZ_NAMES:%=$(FUZZ)/%)
 

@@ -12,7 +12,7 @@ $(GATE): all gpu-backend $(GPU_KERNELS) $(MANUAL) $(GATE_BUILT)
 	$(call say,STAGE)
 	@rm -rf $@ && mkdir -p $@/build
 	$(Q)cp -R $(GATE_SOURCES) packaging/gate/gate $@
-	$(Q)cd $(BUILD) && cp -R --parents bin include share lib/warpcheck \
+	$(Q)cd $(BUILD) && cp -R --parents bin include share lib/warpcheck deps/bundled deps/licenses \
 	  $(GATE_BUILT:$(BUILD)/%=%) $(notdir $@)/build
 	$(Q)printf 'build/%s\n' $(GATE_SUITES) >$@/suites
 	$(Q)cd $@ && xargs -a suites $(STRIP)

@@ -1,10 +1,14 @@
 # The GPU backend, and the shim that GPU subjects are linked with.
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc) \
                     $(abspath $(wildcard $(TOOLKIT)/bin/nvcc)))
-HAVE_GPU := $(and $(NVCC),$(shell nvidia-smi -L 2>/dev/null | grep -m 1 -o '^GPU'))
+# The folder above nvcc's own, or /usr for a distribution's toolkit. Empty without nvcc.
+CUDA_ROOT = $(if $(NVCC),$(abspath $(dir $(realpath $(shell command -v '$(NVCC)')))..))
+CUDA_RUNTIMES = $(CUDA_ROOT)/lib*/libcudart_static.a $(CUDA_ROOT)/lib/*/libcudart_static.a
+PRESENT_ARCHS := $(if $(NVCC),$(shell sh mk/gpu-archs.sh '$(NVCC)'))
+HAVE_GPU := $(if $(PRESENT_ARCHS),yes)
 
-# Machine code for each, and PTX of the last for newer GPUs.
-GPU_ARCHS ?= 80 90
+# Machine code for each, and PTX of the last for newer GPUs. The default is this machine's GPUs.
+GPU_ARCHS ?= $(or $(PRESENT_ARCHS),80 90)
 GENCODE := $(foreach arch,$(GPU_ARCHS),-gencode=arch=compute_$(arch),code=sm_$(arch)) \
            -gencode=arch=compute_$(lastword $(GPU_ARCHS)),code=compute_$(lastword $(GPU_ARCHS))
 NVCC_WARNINGS := -Xcompiler=-Wall,-Wextra,-Wconversion $(if $(WERROR),-Werror=all-warnings)
@@ -17,8 +21,9 @@ GPU_STAMP := $(BUILD)/obj/gpu-archs$(subst $() ,,$(GPU_ARCHS:%=-%))
 
 $(GPU_STAMP):
 	$(if $(NVCC),,$(error nvcc is not on PATH: install the CUDA toolkit, run `make toolkit`, or set NVCC))
+	@sh mk/check-compiler.sh nvcc '$(NVCC)'
 	@mkdir -p $(@D)
-	@rm -f $(BUILD)/obj/gpu-archs-*
+	@rm -rf $(BUILD)/obj/gpu-archs-* $(LIB)/kernels-gpu
 	@touch $@
 
 # Contraction would make the GPU shape other input bytes than the host does.
@@ -37,4 +42,13 @@ $(GPU_SHIM): $(BUILD)/obj/harness/device/gpu/shim.cu.o
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
 
-gpu-backend: $(LIB)/libwarpcheck-gpu.so $(GPU_SHIM)
+# The program reads this to tell a GPU for which there is no code.
+$(LIB)/gpu-archs: $(LIB)/libwarpcheck-gpu.so
+	$(Q)echo $(GPU_ARCHS) >$@
+
+# The GPU's parts hold the CUDA runtime, and code from the toolkit's headers.
+$(LICENSES)/cuda.txt: mk/licence.sh $(GPU_STAMP) | $(DEPS)
+	$(Q)sh mk/licence.sh 'the CUDA toolkit' '$(firstword $(wildcard $(CUDA_RUNTIMES)) $(CUDA_ROOT))' \
+	  '$(CUDA_ROOT)' >$@
+
+gpu-backend: $(LIB)/libwarpcheck-gpu.so $(LIB)/gpu-archs $(GPU_SHIM) $(LICENSES)/cuda.txt

@@ -8,7 +8,10 @@ MAIN_OBJECT := $(BUILD)/obj/harness/cli/main.o
 CLI_OBJECTS := $(filter $(BUILD)/obj/harness/cli/%,$(HARNESS_OBJECTS))
 HARNESS_LIBRARY := $(LIB)/libwarpcheck.so
 HARNESS_ARCHIVE := $(BUILD)/obj/libharness.a
-HARNESS_LIBS := $(DEPS_LDFLAGS) -l:libjansson.a -l:libcsv.a -l:libxxhash.a -lm -ldl -pthread
+THIRD_PARTY_LIBS := $(DEPS_LDFLAGS) -ljansson -lcsv -lxxhash -lm -ldl -pthread
+# The programs that link the archive lie one or two folders below $(BUILD).
+HARNESS_RPATH := -Wl,-rpath,'$$ORIGIN/../lib/warpcheck:$$ORIGIN/../../lib/warpcheck'
+HARNESS_LIBS := $(THIRD_PARTY_LIBS) $(HARNESS_RPATH)
 
 $(BUILD)/obj/%.o: %.c mk/config.mk | $(DEPS)
 	$(call say,CC)
@@ -21,25 +24,18 @@ $(BUILD)/obj/ref/philox.o $(BUILD)/obj/harness/case/recipe.o: ALL_CFLAGS += -O3
 # The compiler does not list the files that the assembler embeds.
 $(BUILD)/obj/harness/report/assets.o: $(wildcard harness/report/assets/*)
 
-$(HARNESS_ARCHIVE): $(filter-out $(MAIN_OBJECT),$(HARNESS_OBJECTS))
+$(HARNESS_ARCHIVE): $(filter-out $(MAIN_OBJECT),$(HARNESS_OBJECTS)) | $(BUNDLED)
 	$(call say,AR)
 	@rm -f $@
 	$(Q)$(AR) rcs $@ $^
 
-# Debian compiles libjansson.a for programs, so a shared library cannot hold its reference to stdin.
-# This copy refers to a variable of base/json.c instead.
-$(BUILD)/obj/libjansson.a: | $(DEPS)
-	@mkdir -p $(@D)
-	$(Q)objcopy --redefine-sym stdin=wc_jansson_stdin \
-	  "$$($(CC) -B$(BUILD)/deps/lib -print-file-name=libjansson.a)" $@
-
-$(HARNESS_LIBRARY): $(filter-out $(CLI_OBJECTS),$(HARNESS_OBJECTS)) $(BUILD)/obj/libjansson.a \
+$(HARNESS_LIBRARY): $(filter-out $(CLI_OBJECTS),$(HARNESS_OBJECTS)) $(BUNDLED) \
     harness/session/exports.map
 	$(call say,LINK)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,defs,-z,now,-Bsymbolic-functions \
-	  -Wl,--version-script=$(filter %.map,$^) $(filter %.o %.a,$^) \
-	  $(filter-out -Wl% -l:libjansson.a,$(HARNESS_LIBS)) -o $@
+	  -Wl,--version-script=$(filter %.map,$^) $(filter %.o,$^) $(THIRD_PARTY_LIBS) \
+	  -Wl,--disable-new-dtags,-rpath,'$$ORIGIN' -o $@
 
 # The program finds the library from its own folder, so the tree can be moved. An RPATH, unlike a
 # RUNPATH, outranks LD_LIBRARY_PATH, where another version's library may lie.

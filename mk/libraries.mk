@@ -5,8 +5,6 @@ MODELS_LIBRARY := $(BUILD)/lib/libwarpcheck-models.so.$(ABI)
 KERNELS_LIBRARY := $(BUILD)/lib/libwarpcheck-kernels.so.$(ABI)
 KERNELS_HEADER := gpu/include/warpcheck/kernels.h
 EXPORTS := packaging/exports.map
-# The folder above nvcc's own, or /usr for a distribution's toolkit. Empty without nvcc.
-CUDA_ROOT = $(if $(NVCC),$(abspath $(dir $(realpath $(shell command -v '$(NVCC)')))..))
 
 libraries: $(MODELS_LIBRARY) $(if $(NVCC),$(KERNELS_LIBRARY)) ## Build the models and the kernels as C libraries
 

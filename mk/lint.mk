@@ -17,7 +17,7 @@ format: ## Reformat every source file
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy $(filter %.h,$(SOURCES)) | $(TEST_DEPS)
 	$(call say,TIDY)
 	@mkdir -p $(@D)
-	$(Q)clang-tidy --quiet $< -- $(C_LANGUAGE) $(WARNINGS) 2>$@.log || { cat $@.log; false; }
+	$(Q)clang-tidy --quiet $< -- $(C_LANGUAGE) $(WARNINGS) -Werror 2>$@.log || { cat $@.log; false; }
 	@touch $@
 
 # clang-tidy does not parse the toolkit's headers, so CUDA is tidied as C++ against the emulator's,

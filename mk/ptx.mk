@@ -7,7 +7,7 @@ $(filter $(BUILD)/obj/harness/emu/front/ptx/run/%,$(EMU_OBJECTS)): ALL_CFLAGS +=
 SOURCE_FRONTEND := $(BUILD)/obj/harness/emu/front/source/% $(BUILD)/obj/harness/device/emu/%
 PTX_SUITES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/ptx/test_*.c))
 $(PTX_SUITES): $(BUILD)/obj/tests/ptx/driver.o $(filter-out $(SOURCE_FRONTEND),$(EMU_OBJECTS))
-$(PTX_SUITES): HARNESS_LIBS += -l:libboost_context.a -lstdc++
+$(PTX_SUITES): HARNESS_LIBS += -lboost_context -lstdc++
 $(BUILD)/obj/tests/ptx/driver.o: | $(TEST_DEPS)
 
 $(BUILD)/tests/ptx/compiled.ptx $(BUILD)/tests/ptx/compiled-debug.ptx: tests/ptx/compiled.cu

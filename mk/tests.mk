@@ -3,7 +3,7 @@
 
 TEST_NAMES := $(patsubst tests/%.c,%,$(wildcard tests/*/test_*.c))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
-TEST_LIBS := -l:libcheck_pic.a -l:libsubunit.a
+TEST_LIBS := -lcheck -lsubunit -Wl,-rpath,'$$ORIGIN/../../deps/bundled'
 .PHONY: unit $(TEST_NAMES:%=test-%)
 
 $(TEST_SUPPORT) $(TEST_NAMES:%=$(BUILD)/obj/tests/%.o): | $(TEST_DEPS)

@@ -5,7 +5,7 @@ FETCHED_ACTIONLINT := $(BUILD)/tools/actionlint/bin/actionlint
 ACTIONLINT ?= $(or $(shell command -v actionlint),$(FETCHED_ACTIONLINT))
 SHIPPED_SCRIPTS := .github/action.sh packaging/install.sh packaging/completion/warpcheck \
                    packaging/gate/gate python/check-wheel.sh slurm/campaign.sbatch \
-                   $(wildcard tests/install/*.sh)
+                   $(wildcard mk/*.sh tests/install/*.sh)
 
 # ShellCheck goes first: without it, actionlint would pass over the workflows' scripts in silence.
 lint-workflows: $(filter $(FETCHED_ACTIONLINT),$(ACTIONLINT)) ## Run actionlint and ShellCheck

@@ -5,6 +5,7 @@
 set -eu
 umask 022
 manifest=share/warpcheck/manifest
+licenses=share/doc/warpcheck/licenses
 
 die() {
   printf 'error: %s\n' "$1" >&2
@@ -43,11 +44,15 @@ lay_out() {
   put include harness/include/warpcheck
   put include/warpcheck/ref ref/*.h
   put_library warpcheck-models
+  for library in jansson csv xxhash boost_context; do
+    put "$licenses" "$BUILD/deps/licenses/$library.txt"
+  done
   if [ -n "$CUDA_ROOT" ]; then
     put include gpu/include/warpcheck
     put_library warpcheck-kernels
+    put "$licenses" "$BUILD/deps/licenses/cuda.txt"
   else # an earlier build may have left these, and they may be out of date
-    (cd "$tree/lib/warpcheck" && rm -rf libwarpcheck-gpu.so gpu-shim.o kernels-gpu)
+    (cd "$tree/lib/warpcheck" && rm -rf libwarpcheck-gpu.so gpu-shim.o gpu-archs kernels-gpu)
     echo "note: without nvcc this tree has only the emulator, and no library of the kernels"
   fi
   fill lib/pkgconfig warpcheck.pc

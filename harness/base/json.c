@@ -8,10 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Stands for stdin in the shared library's Jansson, as mk/harness.mk explains. Jansson only
- * compares a stream with it, to choose a name for an error's source. */
-__attribute__((visibility("hidden"))) FILE *wc_jansson_stdin;
-
 static void *allocate(size_t bytes) { return wc_resize(NULL, bytes, 1); }
 
 void wc_json_start(void) { json_set_alloc_funcs(allocate, free); }

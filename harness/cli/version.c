@@ -1,7 +1,7 @@
 #include "cli/version.h"
 
 #include "base/files.h"
-#include "device/probe.h"
+#include "device/targets.h"
 #include "trial/plan.h"
 
 #include <stdio.h>
@@ -25,6 +25,8 @@ static void print_gpus(void) {
     if (wc_probe_gpu(device, &info, &reason)) {
       count = info.device_count;
       printf("GPU %d: %s (sm_%d)\n", device, info.name, 10 * info.major + info.minor);
+      if (!wc_has_code_for(&info, &reason))
+        printf("  %s\n", reason.text);
     } else if (device == 0)
       printf("GPU: none (%s)\n", reason.text);
     else

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/scalar.h"
-#include "device/probe.h"
+#include "device/targets.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,7 +63,8 @@ wc_exit wc_session_choose_backend(wc_session *session) {
   wc_device_info info;
   wc_error reason = {""};
   snprintf(session->device, sizeof session->device, "CPU emulator");
-  if (!emulate && wc_probe_gpu(device, &info, &reason) && has_gpu_backend(&reason))
+  if (!emulate && wc_probe_gpu(device, &info, &reason) && has_gpu_backend(&reason) &&
+      wc_has_code_for(&info, &reason))
     return take_gpu(session, &info);
   if (!emulate && (!automatic || names_a_gpu(&session->plan))) {
     wc_warn("a GPU is required, but %s", reason.text);

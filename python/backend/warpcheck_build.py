@@ -30,6 +30,7 @@ STEM = f"{PROJECT['name']}-{VERSION}"
 TAG = f"py3-none-linux_{platform.machine()}"
 # The C libraries of the kernels and the models are for linking, which a wheel does not serve.
 TREE = ("bin", "include", "lib/warpcheck")
+LICENSES = "share/doc/warpcheck/licenses"
 NOT_SOURCES = {".git", ".venv", "build", "dist", "warpcheck-out", "__pycache__"}
 
 
@@ -89,14 +90,7 @@ def build_wheel(
     wheel.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         tree, package = Path(scratch, "tree"), ROOT / "python/warpcheck"
-        # A user's newer compiler may warn of more, which must not stop an installation.
-        environment = {
-            "WERROR": "",
-            **os.environ,
-            "PREFIX": str(tree),
-            "DESTDIR": "",
-            "MAKEFLAGS": "",
-        }
+        environment = {**os.environ, "PREFIX": str(tree), "DESTDIR": "", "MAKEFLAGS": ""}
         subprocess.run(
             [os.environ.get("MAKE", "make"), "-s", "install"], cwd=ROOT, env=environment, check=True
         )
@@ -105,6 +99,7 @@ def build_wheel(
         for part in TREE:
             files |= {f"warpcheck/_tree/{f.relative_to(tree)}": f for f in _files(tree / part)}
         files |= {f"{info.name}/{f.name}": f for f in _files(info)}
+        files |= {f"{info.name}/licenses/{f.name}": f for f in _files(tree / LICENSES)}
         _write_wheel(wheel.with_suffix(".part"), files)
     wheel.with_suffix(".part").replace(wheel)
     return wheel.name
