@@ -221,6 +221,22 @@ static void touches_much() {
   print_peak_kib();
 }
 
+// Two kernel nodes update the same array.
+static void two_nodes(bool has_edge) {
+  int *data = zeros();
+  void *arguments[] = {&data};
+  const cudaKernelNodeParams launch = {(void *)add_one, 1, N, 0, arguments, nullptr};
+  cudaGraph_t graph;
+  cudaGraphExec_t executable;
+  cudaGraphNode_t first, second;
+  cudaGraphCreate(&graph, 0);
+  cudaGraphAddKernelNode(&first, graph, nullptr, 0, &launch);
+  cudaGraphAddKernelNode(&second, graph, &first, has_edge, &launch);
+  cudaGraphInstantiate(&executable, graph, 0);
+  cudaGraphLaunch(executable, nullptr);
+  REQUIRE(first_of(data) == 2 || !has_edge);
+}
+
 static void too_much() {
   void *data = nullptr;
   REQUIRE(cudaMalloc(&data, size_t{64} << 30) == cudaErrorMemoryAllocation);
@@ -277,6 +293,8 @@ int main(int argc, char **argv) {
                 {"reads-own", [] { read_one<<<1, N>>>(zeros(N + 1), 53); }},
                 {"reads-other", [] { read_one<<<1, N>>>(zeros(N + 1), 48); }},
                 {"touches-much", touches_much},
+                {"graph-edge", [] { two_nodes(true); }},
+                {"no-graph-edge", [] { two_nodes(false); }},
                 {"too-much", too_much},
                 {"closed", own_handler},
                 {"leak", [] { add_one<<<1, N>>>(zeros()); }},

@@ -47,6 +47,8 @@ static const expectation of_built[] = {
     {"clean", 0, "clean: 1 launch,", {0}},
     {"nothing", 3, "it launched no kernel", {0}},
     {"race", 1, "1 finding:", {"store", "load"}},
+    {"graph-edge", 0, "clean: 2 launches", {0}},
+    {"no-graph-edge", 1, "wrong-stream", {0}},
     {"reads-own", 0, "clean", {0}},
     {"reads-other", 1, "block 0, thread 53 writes", {"coalesced"}},
     {"threads", 0, "clean: 200 launches", {0}},

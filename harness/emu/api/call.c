@@ -5,6 +5,7 @@
 #include "emu/core/tasks.h"
 
 emu_api_call emu_call;
+uint64_t emu_call_count;
 int emu_toolkit_version = CUDART_VERSION;
 
 static _Thread_local cudaError_t last_error;
@@ -27,8 +28,10 @@ cudaError_t emu_begin_call(emu_api_call call) {
     error = cudaErrorNotPermitted;
   else if (call.needs_device && emu_device.fault)
     error = last_error = sticky_error();
-  else if (!depth++)
+  else if (!depth++) {
     emu_call = call;
+    emu_call_count++;
+  }
   if (error)
     emu_unlock();
   return error;

@@ -18,6 +18,8 @@ typedef struct {
 /* The call in progress; zeroed between calls. Its thread holds the emulator's lock. */
 EMU_INTERNAL emu_api_call emu_call;
 
+EMU_INTERNAL uint64_t emu_call_count; /* of the calls so far, without those that a call makes */
+
 /* The toolkit that compiled the caller, in the form of CUDART_VERSION. */
 EMU_INTERNAL int emu_toolkit_version;
 

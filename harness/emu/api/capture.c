@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_STREAMS = 64 };
+
 typedef struct emu_capture emu_capture;
 
 struct emu_capture {
@@ -16,8 +18,8 @@ struct emu_capture {
   pthread_t thread; /* that began it */
   bool spoiled;
   cudaGraph_t graph;
-  cudaStream_t streams[EMU_BRANCHES];
-  emu_clock clocks[EMU_BRANCHES];
+  cudaStream_t streams[MOST_STREAMS]; /* the first began it */
+  uint32_t stream_count;
   emu_capture *next;
 };
 
@@ -50,7 +52,7 @@ cudaError_t emu_check_unsafe_call(bool even_if_relaxed) {
 /* A capture that the legacy stream would have to wait for, or NULL. */
 static emu_capture *blocking_capture(void) {
   for (emu_capture *capture = captures; capture; capture = capture->next)
-    for (uint32_t i = 0; i < capture->graph->branches; i++)
+    for (uint32_t i = 0; i < capture->stream_count; i++)
       if (capture->streams[i]->queue->blocking &&
           capture->streams[i]->queue->device == emu_device_slot())
         return capture;
@@ -83,42 +85,53 @@ cudaError_t emu_check_event_not_captured(cudaEvent_t event) {
   return capture ? spoil(capture, cudaErrorCapturedEvent) : emu_require(!event->capture);
 }
 
-static void add_branch(emu_capture *capture, cudaStream_t stream) {
-  if (capture->graph->branches == EMU_BRANCHES)
-    emu_refuse("captures of more than 32 streams");
+static void add_stream(emu_capture *capture, cudaStream_t stream) {
+  if (capture->stream_count == MOST_STREAMS)
+    emu_refuse("captures of more than 64 streams");
   stream->capture = capture;
-  stream->branch = capture->graph->branches++;
-  capture->streams[stream->branch] = stream;
+  capture->streams[capture->stream_count++] = stream;
 }
 
-static cudaError_t add_node(cudaStream_t stream, const emu_task *task, const emu_node *after) {
-  emu_capture *capture = stream->capture;
-  if (capture->spoiled)
-    return cudaErrorStreamCaptureInvalidated;
-  emu_clock *clock = &capture->clocks[stream->branch];
-  if (after)
-    emu_clock_join(clock, &after->task.clock);
-  clock->at[stream->branch] += task->kind != EMU_TASK_MARK;
-  emu_node *added = emu_zalloc(1, sizeof *added + task->data_bytes);
-  *added = (emu_node){.task = *task, .branch = stream->branch, .after = after};
-  added->task.clock = *clock;
-  if (task->data_bytes)
-    added->task.data = memcpy(added + 1, task->data, task->data_bytes);
-  cudaGraph_t graph = capture->graph;
-  *(graph->first ? &graph->last->next : &graph->first) = added;
-  graph->last = added;
-  return cudaSuccess;
+static cudaError_t check_unspoiled(const emu_capture *capture) {
+  return capture->spoiled ? cudaErrorStreamCaptureInvalidated : cudaSuccess;
+}
+
+/* The tasks of one runtime call, such as the rows of a copy, make one node. */
+static emu_node *node_of_call(cudaStream_t stream, emu_node_type type) {
+  cudaGraph_t graph = stream->capture->graph;
+  if (graph->count && graph->nodes[graph->count - 1]->call == emu_call_count)
+    return graph->nodes[graph->count - 1];
+  emu_node *node = emu_add_node(graph, type);
+  node->dependencies = stream->frontier;
+  stream->frontier = (emu_node_set){0};
+  emu_set_add(&stream->frontier, node->index);
+  return node;
+}
+
+static cudaError_t capture_free(cudaStream_t stream, const void *pointer) {
+  cudaGraph_t graph = stream->capture->graph;
+  for (uint32_t i = 0; i < graph->count; i++) {
+    emu_node *node = graph->nodes[i];
+    if (node->allocation && node->work.tasks->copy.to == pointer && !node->frees_it) {
+      node->frees_it = true;
+      node_of_call(stream, EMU_FREE_NODE);
+      return cudaSuccess;
+    }
+  }
+  return cudaErrorInvalidValue;
 }
 
 cudaError_t emu_capture_task(cudaStream_t stream, const emu_task *task) {
-  if (task->kind != EMU_TASK_FREE)
-    return add_node(stream, task, NULL);
-  for (emu_node *at = stream->capture->graph->first; at; at = at->next)
-    if (at->allocation && at->task.copy.to == task->free.pointer && !at->frees_it) {
-      at->frees_it = true;
-      return add_node(stream, &(emu_task){.kind = EMU_TASK_MARK}, NULL);
-    }
-  return cudaErrorInvalidValue;
+  const cudaError_t error = check_unspoiled(stream->capture);
+  if (error || task->kind == EMU_TASK_FREE)
+    return error ?: capture_free(stream, task->free.pointer);
+  const emu_node_type type = task->kind == EMU_TASK_KERNEL ? EMU_KERNEL_NODE
+                             : task->kind == EMU_TASK_CALL ? EMU_HOST_NODE
+                             : task->kind != EMU_TASK_COPY ? EMU_EMPTY_NODE
+                             : task->copy.from             ? EMU_COPY_NODE
+                                                           : EMU_FILL_NODE;
+  emu_work_add_task(&node_of_call(stream, type)->work, task);
+  return cudaSuccess;
 }
 
 /* Each replay finds the memory dirty, as a fresh allocation would be. */
@@ -128,21 +141,24 @@ cudaError_t emu_capture_allocation(cudaStream_t stream, emu_allocation *allocati
       .kind = EMU_TASK_COPY,
       .site = emu_call.site,
       .copy = {.to = (void *)area->base, .bytes = area->bytes, .fill = 0xa5, .poison = true}};
-  const cudaError_t error = add_node(stream, &dirty, NULL);
+  const cudaError_t error = check_unspoiled(stream->capture);
   if (error) {
     emu_discard(allocation);
     return error;
   }
   allocation->in_graph = allocation->freed = true;
-  stream->capture->graph->last->allocation = allocation;
+  emu_node *node = node_of_call(stream, EMU_ALLOCATION_NODE);
+  emu_work_add_task(&node->work, &dirty);
+  node->allocation = allocation;
   return cudaSuccess;
 }
 
 cudaError_t emu_capture_record(cudaStream_t stream, cudaEvent_t event) {
-  const cudaError_t error = add_node(stream, &(emu_task){.kind = EMU_TASK_MARK}, NULL);
+  const cudaError_t error = check_unspoiled(stream->capture);
   if (!error) {
     event->capture = stream->capture->number;
-    event->node = stream->capture->graph->last;
+    emu_set_clear(&event->frontier);
+    emu_set_join(&event->frontier, &stream->frontier);
   }
   return error;
 }
@@ -156,10 +172,11 @@ cudaError_t emu_capture_wait(cudaStream_t stream, cudaEvent_t event) {
   if (emu_is_legacy(stream))
     return spoil(capture, cudaErrorStreamCaptureImplicit);
   if (!stream->capture)
-    add_branch(capture, stream);
+    add_stream(capture, stream);
   if (stream->capture != capture)
     return spoil(capture, cudaErrorStreamCaptureMerge);
-  return add_node(stream, &(emu_task){.kind = EMU_TASK_MARK}, event->node);
+  emu_set_join(&stream->frontier, &event->frontier);
+  return check_unspoiled(capture);
 }
 
 static cudaError_t begin(cudaStream_t stream, enum cudaStreamCaptureMode mode) {
@@ -172,12 +189,24 @@ static cudaError_t begin(cudaStream_t stream, enum cudaStreamCaptureMode mode) {
   capture->number = ++last_number;
   capture->mode = mode;
   capture->thread = pthread_self();
-  capture->graph = emu_zalloc(1, sizeof *capture->graph);
-  capture->graph->users = 1;
+  capture->graph = emu_new_graph();
   capture->next = captures;
   captures = capture;
-  add_branch(capture, stream);
+  add_stream(capture, stream);
   return cudaSuccess;
+}
+
+/* Whether every node is in the frontier or has another that depends on it. */
+static bool is_joined(cudaGraph_t graph, const emu_node_set *frontier) {
+  bool *is_awaited = emu_zalloc(graph->count + 1, sizeof *is_awaited);
+  for (uint32_t i = 0; i <= graph->count; i++) {
+    const emu_node_set *set = i < graph->count ? &graph->nodes[i]->dependencies : frontier;
+    for (uint32_t k = 0; k < set->count; k++)
+      is_awaited[set->at[k]] = true;
+  }
+  const bool joined = !memchr(is_awaited, false, graph->count);
+  free(is_awaited);
+  return joined;
 }
 
 static cudaError_t end(cudaStream_t stream, cudaGraph_t *graph) {
@@ -186,16 +215,16 @@ static cudaError_t end(cudaStream_t stream, cudaGraph_t *graph) {
     return stream ? cudaErrorInvalidValue : cudaErrorInvalidResourceHandle;
   *graph = NULL;
   emu_capture *capture = stream->capture, **link = &captures;
-  if (!capture || stream->branch)
+  if (!capture || stream != capture->streams[0])
     return capture ? cudaErrorStreamCaptureUnmatched : cudaErrorIllegalState;
-  cudaError_t error = cudaSuccess;
-  for (uint32_t i = 0; i < capture->graph->branches; i++) {
+  const cudaError_t error = check_unspoiled(capture)
+                                ?: is_joined(capture->graph, &stream->frontier)
+                                   ? cudaSuccess
+                                   : cudaErrorStreamCaptureUnjoined;
+  for (uint32_t i = 0; i < capture->stream_count; i++) {
     capture->streams[i]->capture = NULL;
-    if (capture->clocks[0].at[i] < capture->clocks[i].at[i])
-      error = cudaErrorStreamCaptureUnjoined;
+    emu_set_clear(&capture->streams[i]->frontier);
   }
-  if (capture->spoiled)
-    error = cudaErrorStreamCaptureInvalidated;
   while (*link != capture)
     link = &(*link)->next;
   *link = capture->next;
@@ -219,7 +248,7 @@ static cudaError_t describe(cudaStream_t stream, enum cudaStreamCaptureStatus *s
             : capture->spoiled ? cudaStreamCaptureStatusInvalidated
                                : cudaStreamCaptureStatusActive;
   if (capture && wants_dependencies)
-    emu_refuse("the nodes of a graph");
+    emu_refuse("the dependencies of a capturing stream");
   if (capture && id)
     *id = capture->number;
   if (capture && graph)

@@ -73,6 +73,7 @@ cudaEvent_t emu_new_event(bool timed) {
 
 void emu_close_event(cudaEvent_t event) {
   event->open = false;
+  emu_set_clear(&event->frontier);
   event->next = idle_events;
   idle_events = event;
 }

@@ -3,7 +3,7 @@
 #ifndef EMU_API_HANDLES_H
 #define EMU_API_HANDLES_H
 
-#include "emu/api/call.h"
+#include "emu/api/graphs.h"
 #include "emu/core/tasks.h"
 
 struct CUstream_st {
@@ -14,7 +14,7 @@ struct CUstream_st {
   int priority;
   uint64_t id;
   struct emu_capture *capture;
-  uint32_t branch; /* of the capture */
+  emu_node_set frontier; /* what its next captured node depends on */
   struct CUstream_st *next;
 };
 
@@ -24,8 +24,8 @@ struct CUevent_st {
   uint64_t resets; /* of the device, before it was created */
   uint64_t epoch;  /* of the clock; in any later one the event has happened */
   emu_clock clock;
-  uint64_t capture; /* the number of the capture that recorded it, or 0 */
-  const struct emu_node *node;
+  uint64_t capture;      /* the number of the capture that recorded it, or 0 */
+  emu_node_set frontier; /* that of its stream then */
   struct CUevent_st *next;
 };
 

@@ -36,6 +36,7 @@ static bool is_misuse(cudaError_t error) {
   case cudaErrorUnsupportedLimit:
   case cudaErrorPeerAccessAlreadyEnabled:
   case cudaErrorStreamCaptureInvalidated:
+  case cudaErrorGraphExecUpdateFailure:
     return false;
   default:
     return true;

@@ -5,6 +5,9 @@
 #include "waits.cuh"
 
 #include "captures.cuh"
+#ifndef __WARPCHECK_EMU__
+#include "graphs.cuh"
+#endif
 
 // The name of a probe; NULL past the last.
 extern "C" const char *probe_name(int index) {

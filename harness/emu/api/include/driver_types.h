@@ -52,6 +52,7 @@
   X(cudaErrorStreamCaptureIsolation, 905, "a dependency crosses the capture's boundary")           \
   X(cudaErrorStreamCaptureImplicit, 906, "the legacy stream would wait for a capturing one")       \
   X(cudaErrorCapturedEvent, 907, "the event was recorded in a capturing stream")                   \
+  X(cudaErrorGraphExecUpdateFailure, 910, "the graph has changed too much for an update")          \
   X(cudaErrorUnknown, 999, "unknown error")
 
 #define WC_EMU_ERROR_ENUMERATOR(name, value, text) name = (value),
