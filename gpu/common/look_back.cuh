@@ -86,6 +86,19 @@ cudaError_t launch_chain(void (*kernel)(Call, Chain), size_t tiles, cudaStream_t
   return launch_dependent(kernel, grid, stream, call, chain);
 }
 
+// A block cannot load its tile until it has a ticket. Blocks start roughly in order, so meanwhile
+// it has the L2 cache fetch the tile of its own index, which some block is about to claim.
+template <class S, class T>
+__device__ inline void prefetch_tile([[maybe_unused]] const T *array, [[maybe_unused]] size_t n) {
+#ifdef __NVCC__ // the emulator's source front end has no inline PTX
+  const size_t first = size_t(blockIdx.x) * tile_items<S, T>();
+#pragma unroll
+  for (unsigned byte = threadIdx.x * LINE_BYTES; byte < S::BYTES; byte += S::THREADS * LINE_BYTES)
+    if (first + byte / sizeof(T) < n)
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(array + first + byte / sizeof(T)));
+#endif
+}
+
 // The block's tile. All its threads call this, once.
 __device__ inline unsigned claim_tile(Chain chain) {
   __shared__ unsigned ticket;

@@ -35,12 +35,30 @@ template <class T> struct Strip {
   T *staged;      // the warp's own part of the block's S::BYTES of dynamic shared memory
 };
 
-template <class S, class T> __device__ inline Strip<T> warp_strip(unsigned tile, size_t n) {
+// With any shift, so that the size of a call's scratch does not depend on its pointers.
+template <class S, class T> constexpr size_t most_tiles(size_t n) {
+  return tile_count<S, T>(n) + (n > tile_items<S, T>());
+}
+
+// How many elements into a line `pointer` is.
+template <class T> __host__ __device__ inline unsigned line_offset(const T *pointer) {
+  return unsigned(reinterpret_cast<uintptr_t>(pointer) % LINE_BYTES / sizeof(T));
+}
+
+// The shift that makes the strips start at whole lines of `array`. A lone tile stays as it is.
+template <class S, class T>
+__host__ __device__ inline unsigned shift_for(const T *array, size_t n) {
+  return n > tile_items<S, T>() ? line_offset(array) : 0;
+}
+
+// The first strip of all is `shift` elements short, and the others start that much earlier.
+template <class S, class T>
+__device__ inline Strip<T> warp_strip(unsigned tile, size_t n, unsigned shift = 0) {
   extern __shared__ uint4 tile_memory[];
   constexpr unsigned ITEMS = tile_items<S, T>() / (S::THREADS / WARP);
   const size_t start = size_t(tile) * tile_items<S, T>() + warp_id() * ITEMS;
-  const size_t first = start < n ? start : n;
-  return {first, n - first < ITEMS ? unsigned(n - first) : ITEMS,
+  const size_t first = lesser(start == 0 ? 0 : start - shift, n);
+  return {first, unsigned(lesser(start + ITEMS - shift, n) - first),
           reinterpret_cast<T *>(tile_memory) + warp_id() * ITEMS};
 }
 
@@ -70,8 +88,7 @@ __device__ inline void load_rows(Pack<T, N> (&rows)[ROWS], const T *from, unsign
 
 // The warp stores `count` staged elements, each instruction covering whole lines of `to`.
 template <class T> __device__ inline void store_run(T *to, const T *staged, unsigned count) {
-  const unsigned skew = unsigned(reinterpret_cast<uintptr_t>(to) % LINE_BYTES / sizeof(T));
-  unsigned i = lane_id() - skew;
+  unsigned i = lane_id() - line_offset(to);
   if (i < count) // wraps round for the lanes that fall before `to`
     to[i] = staged[i];
 #pragma unroll 4

@@ -21,22 +21,27 @@ using LargeTile = Shape<256, 15, 3>;
 constexpr size_t MEDIUM_FROM_BYTES = 3 << 20, LARGE_FROM_BYTES = 128 << 20;
 #endif
 
+static_assert(LargeTile::BYTES + STATIC_SHARED_BYTES <= 64 << 10, "a T4 has room for the tile");
+
+// The strips are aligned to the output, since an unaligned store costs far more than a load.
 template <class Op, class S>
 __global__ void __launch_bounds__(S::THREADS, S::RESIDENT)
     scan_tiles(ScanCall<Op> call, Chain chain) {
+  prefetch_tile<S>(call.in, call.n);
   const unsigned index = claim_tile(chain);
-  const ScanTile<Op, S> tile(call.in, call.n, index);
+  const ScanTile<Op, S> tile(call.in, call.n, index, shift_for<S>(call.out, call.n));
   tile.store(call.out, look_back<Op>(chain, index, tile.total(), call.init, false), call.inclusive);
 }
 
 template <class Op, class S>
 cudaError_t scan_in_tiles(void *tmp, size_t *tmp_bytes, ScanCall<Op> call, cudaStream_t stream) {
-  const size_t tiles = tile_count<S, typename Op::Value>(call.n);
+  using T = typename Op::Value;
   Scratch scratch(tmp);
-  const Chain chain = take_chain(scratch, tiles);
+  const Chain chain = take_chain(scratch, most_tiles<S, T>(call.n));
   WCK_TRY(scratch.settle(tmp_bytes));
-  if (scratch.is_query() || tiles == 0)
+  if (scratch.is_query() || call.n == 0)
     return cudaSuccess;
+  const size_t tiles = tile_count<S, T>(call.n + shift_for<S>(call.out, call.n));
   return launch_chain<S>(scan_tiles<Op, S>, tiles, stream, call, chain);
 }
 

@@ -14,7 +14,8 @@ template <class Op, class S> class ScanTile {
 
 public:
   // Loads and reduces the tile. Holds a barrier.
-  __device__ ScanTile(const T *in, size_t n, unsigned tile) : strip(warp_strip<S, T>(tile, n)) {
+  __device__ ScanTile(const T *in, size_t n, unsigned tile, unsigned shift = 0)
+      : strip(warp_strip<S, T>(tile, n, shift)) {
     load_strip<S>(strip, in, Op::identity());
     T sum = Op::identity();
 #pragma unroll

@@ -101,7 +101,7 @@ template <class Test, class T, class S>
 __global__ void __launch_bounds__(S::THREADS, S::RESIDENT)
     select_tiles(SelectCall<Test, T> call, Chain chain) {
   const unsigned tile = claim_tile(chain);
-  const Strip<T> strip = warp_strip<S, T>(tile, call.n);
+  const Strip<T> strip = warp_strip<S, T>(tile, call.n, shift_for<S>(call.values, call.n));
   const unsigned kept = compact_strip<S>(call, strip);
   // Its barrier also ends the block's reading and staging.
   const Scanned<unsigned> warps = scan_warps<Sum<unsigned>, S::THREADS>(kept);
@@ -116,13 +116,14 @@ __global__ void __launch_bounds__(S::THREADS, S::RESIDENT)
 template <class S, class Test, class T>
 cudaError_t compact_in_tiles(void *tmp, size_t *tmp_bytes, SelectCall<Test, T> call,
                              cudaStream_t stream) {
-  const size_t tiles = call.n == 0 ? 1 : tile_count<S, T>(call.n); // some tile writes the count
   Scratch scratch(tmp);
-  const Chain chain = take_chain(scratch, tiles);
+  const Chain chain = take_chain(scratch, most_tiles<S, T>(call.n));
   WCK_TRY(scratch.settle(tmp_bytes));
   if (scratch.is_query())
     return cudaSuccess;
-  return launch_chain<S>(select_tiles<Test, T, S>, tiles, stream, call, chain);
+  const size_t tiles = tile_count<S, T>(call.n + shift_for<S>(call.values, call.n));
+  // Even without input, some tile writes the count.
+  return launch_chain<S>(select_tiles<Test, T, S>, greater<size_t>(tiles, 1), stream, call, chain);
 }
 
 template <class Test, class T>
@@ -130,7 +131,10 @@ cudaError_t compact(void *tmp, size_t *tmp_bytes, SelectCall<Test, T> call, cuda
   if (call.n >= LARGE_FROM_BYTES / sizeof(T)) {
     Device device;
     WCK_TRY(device.describe());
-    if (LargeTile::BYTES <= device.dynamic_shared_bytes())
+    // A second wave of blocks that is partly empty costs more than large tiles save.
+    const size_t wave = size_t(device.multiprocessors) * LargeTile::RESIDENT;
+    if (LargeTile::BYTES <= device.dynamic_shared_bytes() &&
+        tile_count<LargeTile, T>(call.n) / wave != 1)
       return compact_in_tiles<LargeTile>(tmp, tmp_bytes, call, stream);
   }
   return compact_in_tiles<SmallTile>(tmp, tmp_bytes, call, stream);
