@@ -3,21 +3,10 @@
 // the swap that links its node on level 0 until that node's link on level 0 is marked.
 #pragma once
 
-#include "../common/launch.cuh"
-#include "../common/team.cuh"
 #include "height.cuh"
+#include "run.cuh"
 
 namespace wck::set {
-
-enum Op : uint8_t { CONTAINS, INSERT, ERASE };
-enum Result : uint8_t { NO, YES, FULL, UNKNOWN_OP = 255 };
-
-struct Batch {
-  const uint8_t *ops;
-  const uint64_t *keys;
-  uint8_t *results;
-  size_t n;
-};
 
 // Updates are made in a spread order, so that those running at one time are far apart even in a
 // sorted batch: turn t goes to group t * stride mod groups.
@@ -40,10 +29,12 @@ struct Stage {
   }
 };
 
-// For a batch whose stages share one launch.
 struct UpdateState {
   TeamCounters team;
-  volatile unsigned pending; // 1 from the lookups of a batch that has updates until those end
+  // If a batch's stages share one launch: 1 from its lookups until its updates end, if it has any.
+  volatile unsigned pending;
+  size_t staged; // if they do not: how many operations come before the run
+  RunState run;
 };
 
 // The release orders the node's contents before the link to it.
@@ -104,28 +95,36 @@ __device__ inline Link remove_node(Search<true> &search) {
   return whole ? node : node | MARK;
 }
 
-// `updates` is null unless update_in_stages follows.
-static __global__ void __launch_bounds__(THREADS)
-    look_up(const List list, const Batch batch, UpdateState *updates) {
-  follow_previous_kernel();
-  const size_t i = thread_index();
-  if (i == 0) { // lookups use none of these
-    list.short_nodes.open_batch();
-    list.tall_nodes.open_batch();
-    ++*list.batches;
-    if (updates)
-      updates->team.tickets = updates->team.finished = 0;
+// Lookups use nothing that this changes. The first and the last warp work side by side.
+__device__ inline void open_batch(const List &list, const Batch &batch, UpdateState &updates) {
+  if (warp_id() == 0) {
+    const bool likely = find_gap(list, batch, updates.run);
+    if (lane_id() == 0)
+      updates.run.likely = likely;
   }
+  if (threadIdx.x >= THREADS - 2)
+    (threadIdx.x % 2 ? list.short_nodes.counts : list.tall_nodes.counts)->open_batch();
+  if (threadIdx.x == THREADS - 3) {
+    ++*list.batches;
+    updates.team.tickets = updates.team.finished = 0;
+  }
+}
+
+// The first block opens the batch, and each thread of the others has an operation.
+static __global__ void __launch_bounds__(THREADS)
+    look_up(const List list, const Batch batch, UpdateState *updates, bool one_launch) {
+  follow_previous_kernel();
+  if (blockIdx.x == 0)
+    return open_batch(list, batch, *updates);
+  const size_t i = thread_index() - THREADS;
   const uint8_t op = i < batch.n ? batch.ops[i] : uint8_t(UNKNOWN_OP);
-  if (updates && __syncthreads_or(op == INSERT || op == ERASE) && threadIdx.x == 0)
+  if (one_launch && __syncthreads_or(op == INSERT || op == ERASE) && threadIdx.x == 0)
     updates->pending = 1;
   if (i >= batch.n)
     return;
-  if (op == CONTAINS) {
-    Search<false> search(list, batch.keys[i]);
-    search.descend(0);
-    batch.results[i] = search.found;
-  } else if (op > ERASE)
+  if (op == CONTAINS)
+    batch.results[i] = contains(list, batch.keys[i]);
+  else if (op > ERASE)
     batch.results[i] = UNKNOWN_OP;
 }
 
@@ -169,7 +168,20 @@ __device__ inline void update_one(const List &list, const Batch &batch, const St
 }
 
 static __global__ void __launch_bounds__(THREADS, UPDATE_BLOCKS)
-    update(const List list, const Batch batch, const Stage stage) {
+    append(const List list, const Batch batch, UpdateState *updates) {
+  follow_previous_kernel();
+  size_t staged = batch.n;
+  if (updates->run.likely) {
+    Team team(&updates->team, gridDim.x);
+    staged = link_run(team, list, batch, updates->run);
+  }
+  if (thread_index() == 0)
+    updates->staged = staged;
+}
+
+static __global__ void __launch_bounds__(THREADS, UPDATE_BLOCKS)
+    update(const List list, Batch batch, const Stage stage, const UpdateState *updates) {
+  batch.n = updates->staged;
   update_one(list, batch, stage, thread_index());
 }
 
@@ -193,14 +205,16 @@ static __global__ void __launch_bounds__(THREADS) sweep(const List list) {
   restack(list, list.tall_nodes, blockIdx.x, gridDim.x);
 }
 
-// Every stage and the sweep as the steps of a team, so that a batch of lookups has one idle launch.
+// The run, the stages and the sweep as the steps of a team, so that a batch of lookups has only one
+// idle launch.
 static __global__ void __launch_bounds__(THREADS, UPDATE_BLOCKS)
-    update_in_stages(const List list, const Batch batch, Stage stage, UpdateState *updates) {
+    update_in_stages(const List list, Batch batch, Stage stage, UpdateState *updates) {
   follow_previous_kernel();
   if (!__syncthreads_or(threadIdx.x == 0 && updates->pending))
     return;
-  Team team(&updates->team, gridDim.x);
-  while (stage.advance())
+  Team team(gridDim.x > 1 ? &updates->team : nullptr, gridDim.x);
+  batch.n = link_run(team, list, batch, updates->run);
+  while (batch.n > 0 && stage.advance())
     team.step(unsigned(pieces(stage.size(), THREADS)),
               [&](unsigned part) { update_one(list, batch, stage, part * THREADS + threadIdx.x); });
   team.step(gridDim.x, [&](unsigned part) {

@@ -20,6 +20,7 @@ struct PoolCounts {
   __device__ unsigned long long untaken() const { return stacked - min(stacked, asked); }
   // Between batches.
   __device__ unsigned long long spare() const { return untaken() + retired; }
+  __device__ void open_batch() { *this = {spare(), 0, 0}; }
 };
 
 // The whole warp calls this. Those that `want` get consecutive numbers, for one atomic.
@@ -40,10 +41,15 @@ struct Pool {
   uint32_t size;
   Link first, stride;
 
+  // The node that the batch takes after `number` others.
+  __device__ Link nth(unsigned long long number) const {
+    return stack[counts->stacked - 1 - number];
+  }
+
   // The whole warp calls these two. END if there is none left.
   __device__ Link take(bool want) const {
     const unsigned long long number = take_number(&counts->asked, want);
-    return want && number < counts->stacked ? stack[counts->stacked - 1 - number] : END;
+    return want && number < counts->stacked ? nth(number) : END;
   }
 
   __device__ void retire(Link node, bool want) const {
@@ -58,8 +64,6 @@ struct Pool {
     if (i == 0)
       *counts = {size, 0, 0};
   }
-
-  __device__ void open_batch() const { *counts = {counts->spare(), 0, 0}; }
 };
 
 } // namespace wck::set

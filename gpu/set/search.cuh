@@ -132,4 +132,33 @@ private:
   }
 };
 
+// A lookup in a quiet list. Within the bucket, one load gives a node's key and both its links, and
+// one loop serves both levels, so that the lanes of a warp wait for memory together.
+__device__ inline bool contains(const List &list, uint64_t key) {
+  static_assert(SHORT_LEVELS == 2, "a head is a uint2, and a short node a uint4");
+  Search<false> search(list, key);
+  if (!search.express) {
+    const uint2 head = __ldg(reinterpret_cast<const uint2 *>(list.head(search.bucket, 0)));
+    // The key can only be from `lower` up to `beyond`. So is `upper`, the next node of level 1.
+    Link lower = head.x, upper = head.y, beyond = END;
+    for (unsigned steps = 0; steps <= PATIENCE;) {
+      const bool skips = upper != beyond;
+      const Link node = skips ? upper : lower;
+      if (node == beyond)
+        return false;
+      const uint4 seen = __ldg(reinterpret_cast<const uint4 *>(List::key_in(list.tower(node))));
+      const uint64_t node_key = uint64_t(seen.y) << 32 | seen.x;
+      if (node_key == key || (node_key > key && node == lower))
+        return node_key == key;
+      if (node_key > key)
+        beyond = node;
+      else
+        lower = seen.z, upper = skips ? seen.w : upper, steps += skips;
+    }
+  }
+  search.express = true;
+  search.descend(0);
+  return search.found;
+}
+
 } // namespace wck::set

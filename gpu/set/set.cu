@@ -3,6 +3,7 @@
 //
 // All state is in one device allocation, so the calls on a set only queue work.
 #include "apply.cuh"
+#include "knots.cuh"
 #include "listing.cuh"
 
 #include <algorithm>
@@ -24,8 +25,8 @@ struct Set {
   Device device;
   UpdateState *updates;
   ListingSpace listing;
-  uint64_t *picks;
-  uint32_t pick_count;
+  Picks sorted_picks; // none without a usable sample
+  Chain knot_chain;
 };
 
 // A thread for each of `count` things, in at most `most_blocks`.
@@ -37,11 +38,10 @@ void choose_sizes(Set &set, Variant variant, uint32_t capacity, size_t sample_n)
   List &list = set.list;
   list.variant = variant;
   if (variant != Variant::random && sample_n > 1) {
-    set.pick_count = uint32_t(std::min<size_t>(sample_n, MAX_PICKS));
-    list.guide.cells = std::clamp(set.pick_count / PICKS_PER_CELL, 1u, MAX_CELLS);
-    list.guide.ranks_per_cell = std::max(capacity / list.guide.cells, 1u);
+    list.guide.ranks = std::max(capacity, 1u);
+    set.sorted_picks.count = uint32_t(std::min<size_t>({sample_n, MAX_PICKS, capacity + 2}));
   }
-  list.buckets = variant == Variant::guided ? std::max(list.guide.ranks(), 1u) : 1;
+  list.buckets = variant == Variant::guided ? std::max(list.guide.ranks, 1u) : 1;
   list.levels = SHORT_LEVELS + 1;
   while (list.levels < MAX_LEVELS && capacity >> (list.levels * PROMOTION_BITS) > 1)
     list.levels++;
@@ -62,6 +62,8 @@ size_t lay_out(Set &set) {
   list.express = memory.take<Link>(MAX_LEVELS);
   list.batches = memory.take<uint64_t>(1);
   set.updates = memory.take<UpdateState>(1);
+  const uint32_t picks = set.sorted_picks.count;
+  set.knot_chain = take_chain(memory, pieces(picks, THREADS));
   list.heads = memory.take<Link>(size_t(list.buckets) * SHORT_LEVELS);
   const size_t units = list.tall_nodes.first / 2 + size_t(list.tall_nodes.size) * TALL_UNITS;
   list.units = memory.take<Link>(units * UNIT_WORDS);
@@ -70,8 +72,10 @@ size_t lay_out(Set &set) {
     pool->retired = memory.take<Link>(pool->size);
     pool->counts = memory.take<PoolCounts>(1);
   }
-  list.guide.knots = memory.take<uint64_t>(list.guide.cells + 1);
-  set.picks = memory.take<uint64_t>(set.pick_count);
+  list.guide.cells = memory.take<uint32_t>(1);
+  list.guide.knots = memory.take<uint64_t>(picks);
+  list.guide.knot_ranks = memory.take<uint32_t>(picks);
+  set.sorted_picks.keys = memory.take<uint64_t>(picks);
   set.listing.state = memory.take<ListingState>(1);
   for (Place *&cuts : set.listing.cuts)
     cuts = memory.take<Place>(list.tall_nodes.size);
@@ -94,13 +98,13 @@ cudaError_t initialise(Set &set, const uint64_t *sample, size_t sample_n, cudaSt
   WCK_TRY(
       cudaMemsetAsync(list.express, 0, size_t(list.units - list.express) * sizeof(Link), stream));
   WCK_TRY(launch(fill_pools, grid_for(size_t(list.short_nodes.size) + 1), stream, list));
-  if (set.pick_count == 0)
+  const Picks sorted = set.sorted_picks, picks = {list.guide.knots, sorted.count};
+  if (picks.count == 0)
     return cudaSuccess;
-  WCK_TRY(launch(pick_keys, grid_for(set.pick_count), stream, sample, sample_n, set.picks,
-                 set.pick_count));
-  WCK_TRY(
-      launch(place_knots, grid_for(set.pick_count), stream, set.picks, set.pick_count, list.guide));
-  return launch(widen_outer_cells, {1, 1}, stream, list.guide);
+  const Grid sorting = {pieces(picks.count, SORTED_TOGETHER), THREADS};
+  WCK_TRY(launch(pick_keys, sorting, stream, sample, sample_n, picks));
+  WCK_TRY(launch(merge_picks, grid_for(picks.count), stream, picks, sorted.keys));
+  return launch(place_knots, grid_for(picks.count), stream, sorted, list.guide, set.knot_chain);
 }
 
 cudaError_t destroy(Set *set) {
@@ -145,14 +149,15 @@ cudaError_t apply(const Set *set, const Batch &batch, cudaStream_t stream) {
     return cudaSuccess;
   const uint64_t groups = pieces(batch.n, GROUP);
   Stage stage = {groups, spreading_stride(groups), 0, 0};
-  UpdateState *const updates = batch.n <= ONE_LAUNCH_UP_TO ? set->updates : nullptr;
-  WCK_TRY(launch(look_up, grid_for(batch.n), stream, set->list, batch, updates));
-  if (updates) {
-    const Grid team = grid_for(batch.n, size_t(set->device.multiprocessors) * UPDATE_BLOCKS);
-    return launch_dependent(update_in_stages, team, stream, set->list, batch, stage, updates);
-  }
+  const bool one_launch = batch.n <= ONE_LAUNCH_UP_TO;
+  WCK_TRY(launch(look_up, grid_for(batch.n + THREADS), stream, set->list, batch, set->updates,
+                 one_launch));
+  const Grid team = grid_for(batch.n, size_t(set->device.multiprocessors) * UPDATE_BLOCKS);
+  if (one_launch)
+    return launch_dependent(update_in_stages, team, stream, set->list, batch, stage, set->updates);
+  WCK_TRY(launch_dependent(append, team, stream, set->list, batch, set->updates));
   while (stage.advance())
-    WCK_TRY(launch(update, grid_for(stage.size()), stream, set->list, batch, stage));
+    WCK_TRY(launch(update, grid_for(stage.size()), stream, set->list, batch, stage, set->updates));
   return launch(sweep, grid_for(std::min(batch.n, MAX_SWEEPERS)), stream, set->list);
 }
 

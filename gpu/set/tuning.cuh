@@ -10,7 +10,10 @@ namespace wck::set {
 constexpr unsigned THREADS = 32;
 constexpr unsigned PROMOTION_BITS = 1;
 constexpr unsigned PATIENCE = 2, CROWD = 1;
-constexpr unsigned MAX_PICKS = 24, PICKS_PER_CELL = 4, MAX_CELLS = 5;
+constexpr unsigned MAX_PICKS = 40, PICKS_PER_CELL = 4, MAX_CELLS = 5;
+constexpr unsigned SORTED_TOGETHER = 16;
+constexpr unsigned EDGE_PICKS = 2, EDGE_RATIO = 8, MARGIN_PICKS = 4, MARGIN_GAPS = 2;
+constexpr unsigned SHORTEST_RUN = 4, RUN_ITEMS = 2;
 constexpr unsigned GROUP = 4;
 constexpr size_t FIRST_STAGE = 32, LAST_STAGE = 512;
 constexpr size_t ONE_LAUNCH_UP_TO = 40;
@@ -24,7 +27,13 @@ constexpr unsigned PROMOTION_BITS = 2; // one node in 2^this goes on to the next
 // crowded, and its new nodes may be tall, once it has CROWD nodes on that level.
 constexpr unsigned PATIENCE = 6, CROWD = 4;
 // How much of the sample is read, and how finely its distribution is tabulated.
-constexpr unsigned MAX_PICKS = 16384, PICKS_PER_CELL = 16, MAX_CELLS = 512;
+constexpr unsigned MAX_PICKS = 65536, PICKS_PER_CELL = 16, MAX_CELLS = 512;
+constexpr unsigned SORTED_TOGETHER = 1024; // picks that one block sorts
+// A cluster ends at a gap that is EDGE_RATIO times as wide as the EDGE_PICKS gaps before it
+// together. Its margin is MARGIN_GAPS times the mean of its last MARGIN_PICKS gaps, and so holds
+// all its keys but for a chance of about e^-MARGIN_GAPS.
+constexpr unsigned EDGE_PICKS = 4, EDGE_RATIO = 64, MARGIN_PICKS = 32, MARGIN_GAPS = 6;
+constexpr unsigned SHORTEST_RUN = 8, RUN_ITEMS = 4; // a thread takes so many keys of a run
 constexpr unsigned GROUP = 32; // neighbouring operations that stay together when a batch is spread
 // In operations. Past LAST_STAGE, the device runs too few at once for them to crowd each other.
 constexpr size_t FIRST_STAGE = 256, LAST_STAGE = 1 << 18;

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { UNIFORM, NORMAL, ASCENDING, DESCENDING, CLUSTERED, ZIPF };
+enum { UNIFORM, NORMAL, ASCENDING, DESCENDING, CLUSTERED, ZIPF, APPENDED };
 
 /* The engine's normal pattern has too few distinct values for millions of keys. */
 static uint64_t normal_key(uint64_t index) {
@@ -17,7 +17,7 @@ static uint64_t normal_key(uint64_t index) {
   return sum;
 }
 
-/* From index n on, more keys like the first n. */
+/* From index n on, the sample: more keys like the first n. */
 static uint64_t key_at(uint32_t distribution, uint64_t index, uint64_t n) {
   if (distribution == UNIFORM || distribution == NORMAL)
     return distribution == UNIFORM ? wc_scramble(index) : normal_key(index);
@@ -27,6 +27,8 @@ static uint64_t key_at(uint32_t distribution, uint64_t index, uint64_t n) {
   if (distribution == ZIPF) /* the r-th most frequent key comes about 1/r as often as the first */
     return wc_scramble((uint64_t)pow((double)n, (double)(random >> 11) * 0x1p-53));
   const uint64_t place = index < n ? index : random % (n + 1);
+  if (distribution == APPENDED) /* as timestamps: the sample is of an earlier time */
+    return index < n ? n + 1 + place : place;
   return distribution == ASCENDING ? place : n - place;
 }
 
@@ -73,7 +75,7 @@ wc_set_workload wc_set_draw_workload(wc_test *t) {
   w.sample_n = wc_integer(t, "sample", 0, WC_SET_MOST_KEYS);
   w.sample = wc_alloc(t, w.sample_n, sizeof *w.sample);
   const uint32_t distribution =
-      wc_choice(t, "distribution", "uniform normal ascending descending clustered zipf");
+      wc_choice(t, "distribution", "uniform normal ascending descending clustered zipf appended");
   if (wc_has_values(t, "keys"))
     split(t, &w);
   else
