@@ -1,6 +1,7 @@
 # The built-in subject: each gpu/*/*.cu is compiled as a user's file is, to one library a backend.
 KERNEL_SOURCES := $(wildcard gpu/*/*.cu)
-GPU_ONLY_SOURCES := $(filter %_cub.cu %_curand.cu,$(KERNEL_SOURCES))
+# The peers for speed.
+GPU_ONLY_SOURCES := $(filter %_cub.cu %_curand.cu %_direct.cu,$(KERNEL_SOURCES))
 EMU_KERNEL_SOURCES := $(filter-out $(GPU_ONLY_SOURCES),$(KERNEL_SOURCES))
 EMU_KERNELS := $(patsubst %.cu,$(LIB)/kernels-emu/%.so,$(notdir $(EMU_KERNEL_SOURCES)))
 GPU_KERNELS := $(patsubst %.cu,$(LIB)/kernels-gpu/%.so,$(notdir $(KERNEL_SOURCES)))

@@ -6,13 +6,17 @@
 namespace wck::filter {
 
 template <Op OP, unsigned VECTORS>
+__device__ inline bool apply_to_key(const Table &table, uint64_t key) {
+  const Place place = table.place(key);
+  const Segment<VECTORS, OP != Op::CONTAINS> segment = {table, table.segment(place.segment)};
+  return apply<OP>(segment, place.item);
+}
+
+template <Op OP, unsigned VECTORS>
 __global__ void __launch_bounds__(EACH_THREADS) apply_each(Table table, Batch batch) {
   const size_t i = each_index();
-  if (i >= batch.n)
-    return;
-  const Place place = table.place(__ldcs(batch.keys + i));
-  const Segment<VECTORS, OP != Op::CONTAINS> segment = {table, table.segment(place.segment)};
-  batch.results[i] = apply<OP>(segment, place.item);
+  if (i < batch.n)
+    batch.results[i] = apply_to_key<OP, VECTORS>(table, __ldcs(batch.keys + i));
 }
 
 template <Op OP, unsigned VECTORS> cudaError_t apply_directly(const Table &table, Batch batch) {

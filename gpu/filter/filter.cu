@@ -61,10 +61,7 @@ cudaError_t create(void **handle, size_t buckets, unsigned slots, unsigned bits,
   if (handle == nullptr)
     return cudaErrorInvalidValue;
   *handle = nullptr;
-  if (!is_possible(buckets, slots, bits))
-    return cudaErrorInvalidValue;
-  if (buckets > MAX_BUCKETS)
-    return cudaErrorNotSupported;
+  WCK_TRY(check_geometry(buckets, slots, bits));
   Filter *filter = new (std::nothrow) Filter;
   if (filter == nullptr)
     return cudaErrorMemoryAllocation;
@@ -114,6 +111,7 @@ cudaError_t apply_large(Filter &filter, Batch batch) {
   return first_error(error, cudaEventRecord(filter.workspace_idle, batch.stream));
 }
 
+// The direct path also serves a device that cannot hold a segment in shared memory, such as a T4.
 template <Op OP, unsigned VECTORS> cudaError_t choose_path(Filter &filter, Batch batch) {
   const bool has_room =
       unsigned(filter.device.shared_bytes) > max(MAX_SORT_SHARED_BYTES, MAX_APPLY_SHARED_BYTES);
@@ -127,12 +125,9 @@ template <Op OP> cudaError_t apply_batch(void *handle, Batch batch) {
   if (handle == nullptr)
     return cudaErrorInvalidValue;
   Filter &filter = *static_cast<Filter *>(handle);
-  constexpr unsigned VECTOR_BITS = VECTOR_BYTES * 8;
-  if (filter.table.bucket_bits % (2 * VECTOR_BITS) == 0)
-    return choose_path<OP, 2>(filter, batch);
-  if (filter.table.bucket_bits % VECTOR_BITS == 0)
-    return choose_path<OP, 1>(filter, batch);
-  return choose_path<OP, 0>(filter, batch);
+  return with_vectors(filter.table, [&](auto vectors) {
+    return choose_path<OP, decltype(vectors)::value>(filter, batch);
+  });
 }
 
 // Allocates before it changes anything, so running out of memory leaves the filter as it was.

@@ -22,6 +22,7 @@ constexpr size_t MAX_PARTITION_KEYS = 1 << 28; // at a time, which bounds the wo
 #endif
 
 static_assert(PARTITION_FROM_KEYS >= SKEW_SAMPLES, "there is a key for each sample");
+static_assert(MAX_PARTITION_KEYS <= INT32_MAX, "look_up_beside counts keys in 32 bits");
 
 // Lookups gain nothing until the table is twice as large, since the cache serves them well.
 inline bool partitioning_pays(const Table &table, Op op, size_t n) {
@@ -152,9 +153,8 @@ cudaError_t apply_partitioned(const Table &table, Device device, Batch batch,
   };
   const Grid sorting = {partition.tiles, SORT_THREADS, sort_shared_bytes(table)};
   if constexpr (OP == Op::CONTAINS) {
-    const Grid direct = {size_t(device.multiprocessors) * SKEWED_BLOCKS, EACH_THREADS};
-    WCK_TRY(launch(detect_skew, {1, SKEW_SAMPLES}, stream, table, batch, partition.skewed));
-    WCK_TRY(then(look_up_if_skewed<VECTORS>, direct, table, batch, partition.skewed));
+    const Grid sampling = {size_t(device.multiprocessors), SKEW_SAMPLES};
+    WCK_TRY(launch(look_up_if_skewed<VECTORS>, sampling, stream, table, batch, partition.skewed));
     WCK_TRY(then(sort_tiles<Entry>, sorting, table, batch, partition));
   } else {
     partition.skewed = nullptr;

@@ -6,10 +6,22 @@
 
 #include "table.cuh"
 
+#include <type_traits>
+
 namespace wck::filter {
 
 constexpr uint32_t NO_SLOT = ~0u;
 constexpr unsigned VECTOR_WORDS = VECTOR_BYTES / sizeof(uint32_t);
+
+// Calls `use` with the VECTORS that suits the table's buckets, as a std::integral_constant.
+template <class Use> cudaError_t with_vectors(const Table &table, Use use) {
+  constexpr unsigned VECTOR_BITS = VECTOR_BYTES * 8;
+  if (table.bucket_bits % (2 * VECTOR_BITS) == 0)
+    return use(std::integral_constant<unsigned, 2>());
+  if (table.bucket_bits % VECTOR_BITS == 0)
+    return use(std::integral_constant<unsigned, 1>());
+  return use(std::integral_constant<unsigned, 0>());
+}
 
 // Buckets are read VECTORS vectors at a time, which must divide them, or by words if that is 0.
 // PAST_L1 is for global memory that other blocks are changing.

@@ -1,36 +1,39 @@
 // Lookups of a hot key. The partitioned path gives each segment one block, so it is slow if many of
-// a batch's keys lie in one segment; the direct path then finds their buckets in the cache. A
-// sample of the batch chooses between the two on the device, and the other's kernels return at
-// once.
+// a batch's keys lie in one segment. Its first kernel therefore samples the batch. If a segment is
+// hot, that kernel answers the whole batch from global memory, and the later ones return at once.
 #pragma once
 
 #include "../common/sample.cuh"
-#include "operations.cuh"
+#include "direct.cuh"
 
 namespace wck::filter {
 
 // A segment is hot if it has HOT_SAMPLES more than an even share. Its block then needs about as
 // long for those keys as partitioning saves.
 #ifdef WCK_SMALL_TILES
-constexpr unsigned SKEW_SAMPLES = 32, HOT_SAMPLES = 8, SKEW_BINS = 32, SKEWED_BLOCKS = 1;
+constexpr unsigned SKEW_SAMPLES = 32, HOT_SAMPLES = 8, SKEW_BINS = 32, SKEWED_KEYS = 2;
 #else
-constexpr unsigned SKEW_SAMPLES = 1024, HOT_SAMPLES = 36, SKEW_BINS = 4096;
-constexpr unsigned SKEWED_BLOCKS = 24; // for each multiprocessor
+constexpr unsigned SKEW_SAMPLES = 1024, HOT_SAMPLES = 28, SKEW_BINS = 512, SKEWED_KEYS = 8;
 #endif
 
-// One block, with a thread for each sample.
-static __global__ void __launch_bounds__(SKEW_SAMPLES)
-    detect_skew(Table table, Batch batch, bool *skewed) {
+// With a thread for each sample. Every block takes the same sample, so all come to the same
+// verdict. If that is true, `hot` gets a key of a hot segment, most likely the hot key itself.
+__device__ inline bool detect_skew(const Table &table, const Batch &batch, uint64_t *hot) {
   __shared__ unsigned counts[SKEW_BINS];
-  follow_previous_kernel();
+  __shared__ Count chosen;
   const uint64_t key = batch.keys[sample_place(threadIdx.x, SKEW_SAMPLES, batch.n)];
   for (unsigned bin = threadIdx.x; bin < SKEW_BINS; bin += SKEW_SAMPLES)
     counts[bin] = 0;
+  if (threadIdx.x == 0)
+    chosen = 0;
   __syncthreads();
   const unsigned earlier = atomicAdd(&counts[table.place(key).segment % SKEW_BINS], 1u);
-  const bool found = __syncthreads_or(earlier >= SKEW_SAMPLES / table.segments + HOT_SAMPLES);
-  if (threadIdx.x == 0)
-    *skewed = found;
+  const bool tips = earlier == SKEW_SAMPLES / min(table.segments, SKEW_BINS) + HOT_SAMPLES;
+  if (tips)
+    atomicExch(&chosen, key);
+  const bool skewed = __syncthreads_or(tips);
+  *hot = chosen;
+  return skewed;
 }
 
 // The whole grid sets the results to 1.
@@ -44,23 +47,54 @@ __device__ inline void fill_results(Batch batch) {
     batch.results[i < head ? i : i + vectors * VECTOR_BYTES] = 1;
 }
 
-// Otherwise it prepares the results for the partitioned path.
+// Copies of the hot key cost only a comparison. Each lane takes SKEWED_KEYS keys and looks up the
+// others among them, so a warp needs fewer turns as the hot key's share grows.
 template <unsigned VECTORS>
-__global__ void __launch_bounds__(EACH_THREADS)
-    look_up_if_skewed(Table table, Batch batch, const bool *skewed) {
-  follow_previous_kernel();
-  if (!*skewed)
-    return fill_results(batch);
-  const size_t each = pieces(pieces(batch.n, gridDim.x), EACH_THREADS) * EACH_THREADS;
-  const size_t end = lesser(batch.n, (blockIdx.x + 1) * each);
-  for (size_t i = blockIdx.x * each + threadIdx.x; i - threadIdx.x < end; i += EACH_THREADS) {
-    if (i < end) {
-      const Place place = table.place(__ldcs(batch.keys + i));
-      const Segment<VECTORS, false> segment = {table, table.segment(place.segment)};
-      batch.results[i] = apply<Op::CONTAINS>(segment, place.item);
+__device__ inline void look_up_beside(const Table &table, Batch batch, uint64_t hot) {
+  const unsigned hot_answers = apply_to_key<Op::CONTAINS, VECTORS>(table, hot) ? ~0u : 0;
+  const auto n = unsigned(batch.n), stride = unsigned(grid_threads()) * SKEWED_KEYS;
+  for (unsigned first = unsigned(grid_thread()) / WARP * WARP * SKEWED_KEYS; first < n;
+       first += stride) {
+    const unsigned mine = first + lane_id();
+    uint64_t keys[SKEWED_KEYS];
+    unsigned cold = 0; // a bit for each key, as in `answers`
+#pragma unroll
+    for (unsigned i = 0; i < SKEWED_KEYS; i++)
+      keys[i] = mine + i * WARP < n ? __ldcs(batch.keys + mine + i * WARP) : hot;
+#pragma unroll
+    for (unsigned i = 0; i < SKEWED_KEYS; i++)
+      cold |= unsigned(keys[i] != hot) << i;
+    unsigned answers = hot_answers & ~cold;
+    for (; __any_sync(ALL_LANES, cold != 0); cold &= cold - 1) {
+      const unsigned bit = cold & (0 - cold);
+      uint64_t key = keys[0];
+#pragma unroll
+      for (unsigned i = 1; i < SKEWED_KEYS; i++)
+        key = bit == 1u << i ? keys[i] : key;
+      if (bit && apply_to_key<Op::CONTAINS, VECTORS>(table, key))
+        answers |= bit;
     }
-    __syncwarp(); // or the lanes that needed a second bucket would stay behind
+#pragma unroll
+    for (unsigned i = 0; i < SKEWED_KEYS; i++)
+      if (mine + i * WARP < n)
+        batch.results[mine + i * WARP] = answers >> i & 1;
   }
+}
+
+// Otherwise it prepares the results for the partitioned path. One block for each multiprocessor: a
+// second would make registers spill, which is dear while random reads flush the cache.
+template <unsigned VECTORS>
+__global__ void __launch_bounds__(SKEW_SAMPLES, 1)
+    look_up_if_skewed(Table table, Batch batch, bool *skewed) {
+  follow_previous_kernel();
+  uint64_t hot;
+  const bool is_skewed = detect_skew(table, batch, &hot);
+  if (grid_thread() == 0)
+    *skewed = is_skewed;
+  if (is_skewed)
+    look_up_beside<VECTORS>(table, batch, hot);
+  else
+    fill_results(batch);
 }
 
 } // namespace wck::filter

@@ -75,9 +75,10 @@ struct Table {
   }
 };
 
-inline bool is_possible(size_t buckets, unsigned slots, unsigned bits) {
-  return buckets >= 1 && slots >= 1 && slots <= MAX_SLOTS &&
-         (bits == 8 || bits == 16 || bits == 32);
+inline cudaError_t check_geometry(size_t buckets, unsigned slots, unsigned bits) {
+  if (buckets < 1 || slots < 1 || slots > MAX_SLOTS || (bits != 8 && bits != 16 && bits != 32))
+    return cudaErrorInvalidValue;
+  return buckets > MAX_BUCKETS ? cudaErrorNotSupported : cudaSuccess;
 }
 
 // Rounds the bucket count up to equal segments. `words` is left to the caller.

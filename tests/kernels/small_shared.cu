@@ -3,7 +3,9 @@
 // replaced.
 #include <cuda_runtime.h>
 
-constexpr int SHARED_LIMIT = 64 << 10;
+#ifndef SHARED_LIMIT
+#define SHARED_LIMIT (64 << 10)
+#endif
 
 inline cudaError_t get_limited(int *value, cudaDeviceAttr attribute, int device) {
   const cudaError_t error = cudaDeviceGetAttribute(value, attribute, device);

@@ -28,9 +28,20 @@ START_TEST(a_kernel_keeps_within_the_limit) {
 }
 END_TEST
 
+/* The shipped filter partitions only tables of 32 MiB, so its tiles and the limit shrink alike. */
+START_TEST(the_filter_does_without_room_for_a_segment) {
+  assert_exit(warpcheck("run", "tests/kernels/small_shared.cu",
+                        "-DKERNELS=\"../../gpu/filter/filter.cu\"", "-DWCK_SMALL_TILES",
+                        "-DSHARED_LIMIT=1024", "--backend=emu", "--cases=1", "--seed=1", "--only",
+                        "filter", "scenario=fill", "n=2000", "--out", scratch_path("out")),
+              0);
+}
+END_TEST
+
 Suite *test_suite(void) {
   TCase *tests;
   Suite *suite = new_suite("small shared memory", &tests);
   tcase_add_loop_test(tests, a_kernel_keeps_within_the_limit, 0, WC_COUNT(calls));
+  tcase_add_test(tests, the_filter_does_without_room_for_a_segment);
   return suite;
 }
