@@ -1,6 +1,6 @@
 # Targets only; the rules are in mk/. `make help` lists them.
 .DEFAULT_GOAL := all
-.PHONY: all run check gpu gpu-backend lint format clean help
+.PHONY: all program run check gpu gpu-backend lint format clean help
 
 include mk/config.mk
 include mk/deps.mk
@@ -32,11 +32,15 @@ include mk/install.mk
 include mk/python.mk
 include mk/gate.mk
 include mk/workflows.mk
+include mk/oldest.mk
+include mk/tour.mk
 
-all: $(WARPCHECK) $(EMU_KERNELS) $(if $(HAVE_GPU),gpu) ## Build the program and the built-in kernels
+all: program $(EMU_KERNELS) $(if $(HAVE_GPU),gpu) ## Build the program and the built-in kernels
 
-run: all ## Check the built-in kernels; ARGS='my.cu' checks yours
-	@WARPCHECK_FRONTEND='$(USERS_FRONTEND)' WARPCHECK_CACHE=$(CACHE) $(WARPCHECK) run $(ARGS)
+program: $(WARPCHECK) $(EMU_RUNTIME)
+
+run: $(if $(ARGS),all,tour) ## Tour the built-in kernels; ARGS='my.cu' checks yours, ARGS=builtin all of ours
+	$(if $(ARGS),@WARPCHECK_FRONTEND='$(USERS_FRONTEND)' WARPCHECK_CACHE=$(CACHE) $(WARPCHECK) run $(ARGS))
 
 check: unit campaigns corpus exam $(if $(NVCC),ptx-sample) ## Run every test, on the GPU too if there is one
 

@@ -49,7 +49,7 @@ if [[ -z $program ]]; then
   make -C "$GITHUB_ACTION_PATH" "${settings[@]}"
   built=$?
   echo "::endgroup::"
-  ((built == 0)) || refuse 3 "warpcheck did not build; it needs gcc and g++ 9 or later, and make"
+  ((built == 0)) || refuse 3 "warpcheck did not build; it needs gcc and g++ 11 or later, and make"
 fi
 command -v -- "$program" >/dev/null || refuse 3 "the input program names nothing that can run"
 

@@ -2,7 +2,7 @@
 # Usage: check-compiler.sh host|nvcc COMMAND...
 # Refuses a compiler that is missing, or older than the oldest that `make check-oldest` tests.
 set -eu
-oldest_gcc=9 oldest_clang=14 oldest_cuda=12
+oldest_gcc=11 oldest_clang=14 oldest_cuda=12
 kind=$1
 shift
 

@@ -13,7 +13,7 @@ FUZZ_NAMES := $(FUZZ_KERNELS) $(FUZZ_PARSERS)
 
 # ---- For `warpcheck fuzz`, `cover` and `--frontend ptx`: the built-in kernels' sources.
 KERNEL_COPIES := $(patsubst gpu/%,$(LIB)/kernel-sources/%,$(KERNEL_SOURCES) $(KERNEL_HEADERS))
-all: $(KERNEL_COPIES)
+program: $(KERNEL_COPIES)
 
 $(LIB)/kernel-sources/%: gpu/%
 	@mkdir -p $(@D)

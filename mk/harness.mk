@@ -44,6 +44,6 @@ $(WARPCHECK): $(CLI_OBJECTS) $(HARNESS_LIBRARY)
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/warpcheck' -o $@
 
-all: $(HARNESS_LIBRARY)
+program: $(HARNESS_LIBRARY)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

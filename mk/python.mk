@@ -1,5 +1,5 @@
 # The Python package: its C side, its wheel, its tests and its linters.
-.PHONY: wheel check-python check-python-gpu check-wheel lint-python
+.PHONY: wheel check-python check-python-gpu check-wheel lint-python no-pytest
 BRIDGE := $(LIB)/libwarpcheck-python.so
 BRIDGE_SOURCES := $(wildcard python/bridge/*.c)
 HAVE_PYTEST := $(shell $(PYTHON) -c 'from importlib.util import find_spec as found; \
@@ -13,13 +13,16 @@ $(BRIDGE): $(BRIDGE_SOURCES:%.c=$(BUILD)/obj/%.o) $(CLI_OBJECTS) $(HARNESS_LIBRA
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -shared $^ -lm -ldl \
 	  -Wl,-z,defs,-Bsymbolic-functions,--disable-new-dtags,-rpath,'$$ORIGIN' -o $@
 
-all: $(BRIDGE)
+program: $(BRIDGE)
 
 wheel: installable ## Build the Python package's wheel in build/dist; with nvcc it has both backends
 	@MAKE='$(MAKE_COMMAND)' BUILD=$(BUILD) NVCC='$(NVCC)' GPU_ARCHS='$(GPU_ARCHS)' \
 	  $(PYTHON) -B python/backend/warpcheck_build.py $(BUILD)/dist
 
-check: $(if $(HAVE_PYTEST),check-python)
+check: $(if $(HAVE_PYTEST),check-python,no-pytest)
+
+no-pytest:
+	$(call lacks,$(PYTHON) lacks NumPy or pytest)
 
 check-python: all ## Test the Python package on the emulator; needs NumPy and pytest
 	@$(PYTEST) python/tests

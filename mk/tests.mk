@@ -16,7 +16,14 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(HARNESS_ARCHIVE)
 $(TEST_NAMES:%=test-%): test-%: $(BUILD)/tests/%
 	@WARPCHECK_BUILD=$(abspath $(BUILD)) WARPCHECK_CACHE=$(abspath $(BUILD))/cache $<
 
-unit: $(addprefix test-,$(TEST_NAMES)) ## Run the Check suites
+# Nothing of these suites is left without nvcc.
+NEED_NVCC := ptx/test_compiled subject/test_build_ptx
+# What a target does about tests that lack a tool. tests/support/tools.h does the same in a suite.
+lacks = $(if $(WARPCHECK_TEST_ALL),$(error WARPCHECK_TEST_ALL is set, and some tests cannot run: $(1)), \
+          @echo 'note: some tests are left out: $(1)')
+
+unit: $(addprefix test-,$(filter-out $(if $(NVCC),,$(NEED_NVCC)),$(TEST_NAMES))) ## Run the Check suites
+	$(if $(NVCC),,$(call lacks,there is no nvcc))
 
 test-subject/test_build_emu test-subject/test_build_gpu test-subject/test_build_ptx: $(EMU_RUNTIME)
 $(filter test-cli/% test-explain/%,$(TEST_NAMES:%=test-%)) test-verdicts/test_verdicts test-set/test_histories test-session/test_campaign: all
@@ -28,3 +35,5 @@ $(BUILD)/tests/standin/device.so: tests/standin/device.c harness/device/backend.
 	$(Q)$(CC) $(C_LANGUAGE) $(WARNINGS) -fPIC -shared $< -ldl -o $@
 
 test-standin/test_commands: $(BUILD)/tests/standin/device.so $(WARPCHECK) $(EMU_KERNELS)
+
+test-make/test_machines: $(BUILD)/tests/frontend/test_commands

@@ -19,5 +19,6 @@ cp -R --parents README.md python/tests examples "$scratch"
 
 pip install --force-reinstall --no-deps "$1"
 cd "$scratch"
+grep -q 'GNU LESSER' .venv/lib/*/site-packages/warpcheck-*.dist-info/licenses/csv.txt
 warpcheck run --only scan_inclusive_u32 --backend emu --cases 100
 pytest -q python/tests

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "tests/support/program.h"
 #include "tests/support/support.h"
-#include "tools/fuzz/libfuzzer.h"
+#include "tests/support/tools.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -165,11 +165,8 @@ Suite *test_suite(void) {
   tcase_add_test(tests, the_random_campaign_misses_those_faults);
   tcase_add_test(tests, bad_usage_is_refused);
   tcase_add_loop_test(tests, without_libfuzzer_the_packages_are_named, 0, 2);
-  wc_error error;
-  if (!wc_libfuzzer_is_installed(&error)) {
-    printf("note: some tests are left out; %s\n", error.text);
+  if (!has_libfuzzer())
     return suite;
-  }
   tcase_add_loop_test(tests, a_fault_behind_a_magic_value_becomes_a_shrunk_case, 0,
                       WC_COUNT(faults));
   tcase_add_test(tests, the_correct_twins_pass_and_go_on_past_a_failure);

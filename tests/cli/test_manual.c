@@ -1,5 +1,6 @@
 /* The man page and the completion against --help, and --version against a stand-in driver. */
 #include "base/process.h"
+#include "device/targets.h"
 #include "tests/support/program.h"
 #include "tests/support/reading.h"
 #include "trial/plan.h"
@@ -120,7 +121,7 @@ static const char two_gpus[] =
     "int cuDeviceGetAttribute(int *value, int what, int d) { return *value = what == 75 ? 8 : d, "
     "0; }";
 
-START_TEST(version_names_the_backends_and_each_gpu) {
+static void use_two_gpus(void) {
   wc_text out = {0};
   const char *argv[] = {"cc",    "-shared",
                         "-fPIC", scratch_file("driver.c", two_gpus),
@@ -131,11 +132,33 @@ START_TEST(version_names_the_backends_and_each_gpu) {
   scratch_file(WC_GPU_LIBRARY, "");
   setenv("LD_LIBRARY_PATH", scratch_path("."), 1);
   setenv("WARPCHECK_LIB", scratch_path("."), 1);
+}
+
+START_TEST(version_names_the_backends_and_each_gpu) {
+  use_two_gpus();
   const ran r = warpcheck("--version");
   assert_exit(r, 0);
   assert_contains(r.out, "\nbackend emu: not installed");
   assert_contains(r.out,
                   "\nbackend gpu: installed\nGPU 0: Card 0 (sm_80)\nGPU 1: Card 1 (sm_81)\n");
+}
+END_TEST
+
+/* The GPU is an sm_81. */
+static const struct {
+  const char *archs;
+  bool runs;
+} targets[] = {{"81\n", true},     {"80 90\n", true}, {"75\n", true},   {"90\n", false},
+               {"75 90\n", false}, {"86\n", false},   {"80a\n", false}, {"81a 90\n", true}};
+
+START_TEST(a_tree_with_no_code_for_the_gpu_names_gpu_archs) {
+  use_two_gpus();
+  scratch_file(WC_GPU_TARGETS, targets[_i].archs);
+  const char *remedy = "has no code for the Card 1; build it again with GPU_ARCHS=81";
+  ck_assert_int_eq(occurrences(warpcheck("--version").out, remedy), !targets[_i].runs);
+  const ran r = warpcheck("run", "--backend=gpu", "--device=1", "--out", scratch_path("out"));
+  assert_exit(r, 3);
+  ck_assert_int_eq(occurrences(r.err, remedy), !targets[_i].runs);
 }
 END_TEST
 
@@ -155,6 +178,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, completion_offers_every_command_and_its_options);
   tcase_add_loop_test(tests, completion_knows_values_and_entries, 0, (int)WC_COUNT(completions));
   tcase_add_test(tests, version_names_the_backends_and_each_gpu);
+  tcase_add_loop_test(tests, a_tree_with_no_code_for_the_gpu_names_gpu_archs, 0, WC_COUNT(targets));
   tcase_add_test(tests, version_says_why_there_is_no_gpu);
   return suite;
 }

@@ -3,6 +3,7 @@
 #include "emu/front/source/source.h"
 #include "subject/build.h"
 #include "tests/support/support.h"
+#include "tests/support/tools.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -109,8 +110,7 @@ END_TEST
 Suite *test_suite(void) {
   TCase *tests;
   Suite *suite = new_suite("runtime calls", &tests);
-  wc_error description;
-  const int count = wc_ptx_compiler(&description) ? 2 : 1;
+  const int count = has_nvcc() ? 2 : 1;
   tcase_add_loop_test(tests, each_probe_gets_an_h100s_answers, 0, count);
   tcase_add_loop_test(tests, a_misuse_is_reported_and_a_lacking_call_is_named, 0, count);
   tcase_add_loop_test(tests, a_static_constructor_runs_kernels_and_settings_change_between_cases, 0,

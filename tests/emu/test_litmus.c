@@ -1,6 +1,7 @@
 /* Runs each row of the litmus tables, by default and with strict checks, under several schedules.
  */
 #include "tests/emu/driver.h"
+#include "tests/support/tools.h"
 
 #include <fnmatch.h>
 
@@ -104,9 +105,8 @@ static void add_table(Suite *suite, const char *name, const char *table, wc_fron
 
 Suite *test_suite(void) {
   Suite *suite = suite_create("litmus tests");
-  wc_error nvcc;
   add_table(suite, "source", "tests/emu/litmus.tsv", WC_FRONTEND_SOURCE, build_for_source);
-  if (wc_ptx_compiler(&nvcc)) {
+  if (has_nvcc()) {
     add_table(suite, "ptx", "tests/emu/litmus.tsv", WC_FRONTEND_PTX, build_for_ptx);
     add_table(suite, "ptx-only", "tests/emu/litmus_ptx.tsv", WC_FRONTEND_PTX, build_ptx_only);
   }

@@ -1,4 +1,5 @@
 #include "tests/emu/driver.h"
+#include "tests/support/tools.h"
 
 static const char *const language[] = {"launches", "shapes", "votes",  "shuffles", "atomics",
                                        "library",  "groups", "halves", "poisoned"};
@@ -97,14 +98,6 @@ START_TEST(a_library_feature_that_is_lacking_is_named) {
 }
 END_TEST
 
-static bool has_clang(void) {
-  wc_text ignored = {0};
-  const bool found = wc_process_ok(
-      wc_run_program((char *[]){"clang++", "--version", NULL}, 0, &ignored, &ignored));
-  wc_text_free(&ignored);
-  return found;
-}
-
 Suite *test_suite(void) {
   TCase *tests;
   Suite *suite = new_suite("emulator semantics", &tests);
@@ -118,7 +111,5 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, a_library_feature_that_is_lacking_is_named, 0, WC_COUNT(lacking));
   if (has_clang())
     tcase_add_test(tests, clang_gives_the_same_values_and_findings);
-  else
-    wc_warn("clang++ is not installed, so the emulator is not tested with it");
   return suite;
 }

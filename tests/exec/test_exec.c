@@ -3,6 +3,7 @@
 #include "subject/build.h"
 #include "tests/support/program.h"
 #include "tests/support/support.h"
+#include "tests/support/tools.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -208,11 +209,8 @@ Suite *test_suite(void) {
   Suite *suite = new_suite("exec", &tests);
   tcase_add_test(tests, several_sources_need_no_nvcc);
   tcase_add_test(tests, bad_usage_is_exit_2);
-  wc_error why;
-  if (!wc_ptx_compiler(&why)) {
-    printf("exec: built programs are not tested: %s\n", why.text);
+  if (!has_nvcc())
     return suite;
-  }
   tcase_add_loop_test(tests, a_built_program_gets_its_verdict, 0, WC_COUNT(of_built));
   tcase_add_loop_test(tests, a_source_gets_its_verdict, 0, WC_COUNT(of_source));
   tcase_add_test(tests, a_missing_wait_shows_in_the_values);

@@ -3,7 +3,7 @@
 #include "subject/build.h"
 #include "tests/support/program.h"
 #include "tests/support/reading.h"
-#include "tools/fuzz/libfuzzer.h"
+#include "tests/support/tools.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -194,12 +194,9 @@ END_TEST
 Suite *test_suite(void) {
   TCase *tests = NULL;
   Suite *suite = new_suite("commands on the ptx front end", &tests);
-  wc_error lack;
   tcase_add_checked_fixture(tests, set_up, NULL);
-  if (!wc_ptx_compiler(&lack)) {
-    printf("Skipping the ptx front end: %s\n", lack.text);
+  if (!has_nvcc())
     exit(EXIT_SUCCESS);
-  }
   tcase_add_test(tests, each_entry_gets_its_verdict_and_its_line);
   tcase_add_test(tests, eval_prints_what_the_ptx_computes);
   tcase_add_test(tests, cover_counts_the_threads_of_all_workers);
@@ -208,7 +205,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, start_up_code_runs_once_its_host_library_is_named);
   tcase_add_test(tests, what_only_ptxas_refuses_does_not_compile);
   tcase_add_test(tests, faulty_inline_ptx_is_blamed_on_its_source_line);
-  if (wc_libfuzzer_is_installed(&lack))
+  if (has_libfuzzer())
     tcase_add_test(tests, fuzz_finds_a_compared_value_that_a_campaign_does_not);
   return suite;
 }

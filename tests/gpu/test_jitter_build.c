@@ -1,6 +1,7 @@
 /* Rewriting PTX, and building the jittered library. The builds need nvcc, but no GPU. */
 #include "subject/jitter_ptx.h"
 #include "tests/subject/building.h"
+#include "tests/support/tools.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -152,11 +153,9 @@ Suite *test_suite(void) {
   tcase_add_test(tests, a_guard_and_a_pragma_stay_with_their_instruction);
   tcase_add_test(tests, only_function_bodies_are_rewritten);
   tcase_add_loop_test(tests, a_kernel_keeps_its_occupancy, 0, WC_COUNT(limits));
-  wc_error compiler;
-  if (wc_ptx_compiler(&compiler) && access(build_path("lib/warpcheck/" WC_GPU_SHIM), R_OK) == 0) {
+  if (has_nvcc()) {
     tcase_add_test(tests, a_subject_of_two_files_gets_a_cached_twin_and_stays_as_it_was);
     tcase_add_test(tests, a_subject_that_cannot_have_jitter_runs_without);
-  } else
-    puts("Skipping the tests that need nvcc");
+  }
   return suite;
 }

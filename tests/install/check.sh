@@ -54,12 +54,14 @@ for prefix in "$scratch/moved away" "$scratch/from tarball"; do
 done
 
 if [[ -z $NVCC ]]; then
+  [[ -z ${WARPCHECK_TEST_ALL:-} ]] || fail "WARPCHECK_TEST_ALL is set, and there is no nvcc"
   echo "skip  the GPU's parts: there is no nvcc"
   exit 0
 fi
 prefix="$scratch/with nvcc"
 exits 0 "$MAKE" install PREFIX="$prefix" BUILD="$BUILD" NVCC="$NVCC" GPU_ARCHS="$GPU_ARCHS"
 stands_alone "$prefix" "$(pwd -P)"
+exits 0 grep -q NVIDIA "$prefix/share/doc/warpcheck/licenses/cuda.txt"
 bash "$tests/kernels.sh" "$prefix"
 cp -R examples "$scratch/project"
 cp "$tests"/project/* "$scratch/project"

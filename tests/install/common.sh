@@ -41,13 +41,14 @@ link_c() {
   exits 0 cc -std=c11 -Wall -Wextra -Werror "$3" "${flags[@]}" -Xlinker -rpath -Xlinker "$1/lib" -o "$4"
 }
 
-# stands_alone PREFIX CHECKOUT: the only search path allowed leads to the tree's own lib/warpcheck.
+# stands_alone PREFIX CHECKOUT: the only search paths allowed lead to the tree's own lib/warpcheck.
 # shellcheck disable=SC2016 # $ORIGIN is the loader's word
 stands_alone() {
   ! grep -rlaFw -- "$2" "$1" >"$log" || fail "these files name the checkout"
   ! find "$1" -type l -lname '*/*' | grep . >"$log" || fail "these links lead elsewhere"
-  ! find "$1/bin" "$1/lib" -type f -exec readelf --wide --dynamic --sections {} + 2>/dev/null |
-    grep -vF '[$ORIGIN/../lib/warpcheck]' |
-    awk '/^File: / { file = $0 } /PATH\)|NEEDED.*\/| \.debug_/ { print file, $0 }' | grep . >"$log" ||
-    fail "these files have search paths or debug information"
+  # readelf fails for the files that are not ELF.
+  { find "$1/bin" "$1/lib" -type f -exec readelf --wide --dynamic --sections {} + || true; } 2>/dev/null |
+    grep -vF -e '[$ORIGIN/../lib/warpcheck]' -e '[$ORIGIN]' -e '[$ORIGIN/..]' |
+    awk '/^File: / { file = $0 } /PATH\)|NEEDED.*\/| \.debug_/ { print file, $0 }' >"$log"
+  [[ ! -s $log ]] || fail "these files have search paths or debug information"
 }

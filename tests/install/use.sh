@@ -19,6 +19,13 @@ version=$(sed -n '1s/^warpcheck //p' "$log")
 [[ -s $prefix/share/man/man1/warpcheck.1 && -s $prefix/share/bash-completion/completions/warpcheck ]] ||
   fail "the man page or the completion is missing"
 
+for wanted in 'jansson:Permission is hereby granted' 'csv:GNU LESSER GENERAL PUBLIC LICENSE' \
+  'xxhash:Redistribution and use' 'boost_context:Permission is hereby granted'; do
+  exits 0 grep -q "${wanted#*:}" "$prefix/share/doc/warpcheck/licenses/${wanted%%:*}.txt"
+done
+exits 0 ldd "$prefix/bin/warpcheck"
+said "libcsv.so.3 => $prefix/"
+
 run=(warpcheck run --backend emu --seed 1)
 exits 0 "${run[@]}" --cases 6 --traits max-n=2000
 for entry in scan_exclusive_u32 select_less_f32 multiselect_f64 topk_f32 filter set; do

@@ -1,5 +1,6 @@
 /* These need nvcc, but no GPU. */
 #include "tests/subject/building.h"
+#include "tests/support/tools.h"
 
 #include <stdio.h>
 
@@ -68,13 +69,10 @@ Suite *test_suite(void) {
   Suite *suite = new_suite("building for a GPU", &tests);
   tcase_add_checked_fixture(tests, set_up, NULL);
   tcase_add_test(tests, a_missing_nvcc_is_named);
-  wc_text output = {0};
-  if (wc_process_ok(wc_run_program((char *[]){"nvcc", "--version", NULL}, 0, &output, &output))) {
+  if (has_nvcc()) {
     tcase_add_test(tests, odd_names_stay_text_and_host_only_headers_are_in_the_key);
     tcase_add_test(tests, what_nvcc_would_interpret_is_refused);
     tcase_add_test(tests, nvcc_exposes_a_misspelt_intrinsic_to_the_emulators_build);
-  } else
-    puts("Skipping the tests that need nvcc, which is not on PATH");
-  wc_text_free(&output);
+  }
   return suite;
 }

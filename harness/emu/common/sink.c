@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 /* These serve the static constructors that run ahead of emu_open. */
-emu_settings emu_config = {.work = &(wc_work){0}};
+static wc_work uncounted_work;
+emu_settings emu_config = {.work = &uncounted_work};
 
 static void deliver(const wc_finding *finding) {
   if (finding->strict_only && !emu_config.strict) {

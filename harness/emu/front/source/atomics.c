@@ -112,8 +112,8 @@ static uint64_t perform(const volatile void *address, wc_emu_atomic_form form, u
                    .bytes = form.bytes,
                    .site = site,
                    .flags = (form.operation >= WC_EMU_XOR ? EMU_ATOMIC_SUM : EMU_ATOMIC) |
-                            (form.scope < WC_EMU_DEVICE ? EMU_BLOCK_SCOPE : 0) |
-                            (loads ? 0 : EMU_WRITES),
+                            (form.scope < WC_EMU_DEVICE ? EMU_BLOCK_SCOPE : 0U) |
+                            (loads ? 0U : EMU_WRITES),
                    .order = order_of(form.order)};
   if (!emu_in_kernel())
     return perform_on_host(&op, form, operand, expected);
