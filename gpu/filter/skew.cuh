@@ -15,23 +15,25 @@ constexpr unsigned SKEW_SAMPLES = 32, HOT_SAMPLES = 8, SKEW_BINS = 32, SKEWED_KE
 #else
 constexpr unsigned SKEW_SAMPLES = 1024, HOT_SAMPLES = 28, SKEW_BINS = 512, SKEWED_KEYS = 8;
 #endif
+constexpr unsigned WITNESSES = 6; // the samples that choose the hot key
 
 // With a thread for each sample. Every block takes the same sample, so all come to the same
-// verdict. If that is true, `hot` gets a key of a hot segment, most likely the hot key itself.
+// verdict. If that is true, `hot` most likely gets the hot key; any other would only cost time.
 __device__ inline bool detect_skew(const Table &table, const Batch &batch, uint64_t *hot) {
   __shared__ unsigned counts[SKEW_BINS];
-  __shared__ Count chosen;
+  __shared__ Count latest, chosen;
   const uint64_t key = batch.keys[sample_place(threadIdx.x, SKEW_SAMPLES, batch.n)];
   for (unsigned bin = threadIdx.x; bin < SKEW_BINS; bin += SKEW_SAMPLES)
     counts[bin] = 0;
   if (threadIdx.x == 0)
-    chosen = 0;
+    latest = chosen = 0;
   __syncthreads();
   const unsigned earlier = atomicAdd(&counts[table.place(key).segment % SKEW_BINS], 1u);
-  const bool tips = earlier == SKEW_SAMPLES / min(table.segments, SKEW_BINS) + HOT_SAMPLES;
-  if (tips)
+  const unsigned limit = SKEW_SAMPLES / min(table.segments, SKEW_BINS) + HOT_SAMPLES;
+  // The hot key has cold neighbours, so a key must come twice running among a bin's last few.
+  if (earlier <= limit && earlier + WITNESSES > limit && atomicExch(&latest, key) == key)
     atomicExch(&chosen, key);
-  const bool skewed = __syncthreads_or(tips);
+  const bool skewed = __syncthreads_or(earlier >= limit);
   *hot = chosen;
   return skewed;
 }
