@@ -15,10 +15,10 @@ using MediumTile = Shape<32, 3, 1>;
 using LargeTile = Shape<64, 3, 1>;
 constexpr size_t MEDIUM_FROM_BYTES = 4 << 10, LARGE_FROM_BYTES = 8 << 10;
 #else
-using SmallTile = Shape<256, 3, 4>;
+using SmallTile = Shape<128, 7, 8>;
 using MediumTile = Shape<256, 9, 4>;
 using LargeTile = Shape<256, 15, 3>;
-constexpr size_t MEDIUM_FROM_BYTES = 3 << 20, LARGE_FROM_BYTES = 128 << 20;
+constexpr size_t MEDIUM_FROM_BYTES = 7 << 20, LARGE_FROM_BYTES = 128 << 20;
 #endif
 
 static_assert(LargeTile::BYTES + STATIC_SHARED_BYTES <= 64 << 10, "a T4 has room for the tile");
