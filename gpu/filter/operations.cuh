@@ -3,7 +3,8 @@
 // An insert into two full buckets first searches, changing nothing, for a path of fingerprints that
 // ends at an empty slot. It reserves that slot, and moves the reservation back along the path. A
 // fingerprint leaves its slot only when its mover holds a reservation in its other bucket, so it is
-// never dropped or doubled, wherever the insert stops. No thread waits for another.
+// never dropped or doubled, wherever the insert stops. No thread waits for another. A lookup
+// beside an insert could miss a fingerprint that is being moved, so the two must not overlap.
 #pragma once
 
 #include "segment.cuh"

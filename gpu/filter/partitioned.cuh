@@ -1,6 +1,7 @@
 // The partitioned path, for batches that touch most of a table too large for the cache. After the
 // sort, a block copies one segment to shared memory and applies that segment's run from every tile.
-// Device memory then sees short runs and whole segments, and no atomics.
+// Device memory then sees short runs and whole segments, and no atomics. That is the only way past
+// its rate of random accesses, which bounds the direct path.
 #pragma once
 
 #include "mapped_segment.cuh"

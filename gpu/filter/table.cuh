@@ -1,7 +1,8 @@
 // The table's layout, and where a key belongs in it. docs/filter.md defines the hash.
 //
 // The table is a row of equal segments, each small enough for one block's shared memory. Both
-// buckets of a key lie in one segment, whose fingerprints are packed without gaps.
+// buckets of a key lie in one segment, whose fingerprints are packed without gaps. So the fullest
+// segment overflows first, and large buckets stop a little short of an endless table's load.
 #pragma once
 
 #include "../common/launch.cuh"

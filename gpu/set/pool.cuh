@@ -1,5 +1,6 @@
 // Nodes of one size. A batch takes them off a stack, and lists those it gives up as retired; they
 // go back on the stack only after it. So no node changes its key while a thread may be reading it.
+// Reused nodes come in no order, which makes inserts slower than in a new set.
 #pragma once
 
 #include "../common/block_scan.cuh"

@@ -152,8 +152,9 @@ WCK_DECLARE_FILTER(_graph)
  *          results[i] gets 1 (found, added, removed), 0 (absent, already there) or 2 (full, which
  *          an insert reports only if the keys held plus the batch's inserts exceed the capacity).
  * range    stores the number of keys in [first, last] in `*count`, and the lowest `room` in `out`.
- * level    writes the first `room` nodes of one level of the list. `counts` gets the nodes on that
- *          level, the levels in use, and the nodes that are out of the pool.
+ * level    writes the first `room` nodes of one level of the list, in link order: the key, and the
+ *          height, or 0 for a node that is marked as erased. `counts` gets the nodes on that level,
+ *          the levels in use, and the nodes that are out of the pool.
  * destroy  comes after the work on the set has ended.
  *
  * Calls on one set must not overlap; all but `create` and `destroy` can be captured in a graph. By
