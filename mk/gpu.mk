@@ -11,7 +11,11 @@ HAVE_GPU := $(if $(PRESENT_ARCHS),yes)
 GPU_ARCHS ?= $(or $(PRESENT_ARCHS),80 90)
 GENCODE := $(foreach arch,$(GPU_ARCHS),-gencode=arch=compute_$(arch),code=sm_$(arch)) \
            -gencode=arch=compute_$(lastword $(GPU_ARCHS)),code=compute_$(lastword $(GPU_ARCHS))
-NVCC_WARNINGS := -Xcompiler=-Wall,-Wextra,-Wconversion $(if $(WERROR),-Werror=all-warnings)
+# nvcc's copy of a file has its headers written out, so clang takes their functions for unused ones.
+# Unlike g++'s, its -Wconversion also covers changes of sign.
+CLANG_HOST_WARNINGS := -Xcompiler=-Wno-unused-function,-Wno-sign-conversion
+NVCC_WARNINGS := -Xcompiler=-Wall,-Wextra,-Wconversion \
+                 $(if $(findstring clang,$(NVCC_CCBIN)),$(CLANG_HOST_WARNINGS)) $(if $(WERROR),-Werror=all-warnings)
 
 GPU_SOURCES := $(filter-out %/shim.cu,$(wildcard harness/device/gpu/*.cu))
 GPU_HEAP := device/gpu/heap device/buffer base/memory base/error

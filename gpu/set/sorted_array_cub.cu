@@ -1,6 +1,7 @@
 // The static peer of the ordered set: CUB sorts the keys and drops the duplicates, each lookup is
 // a binary search, and a range is two of those and a copy.
 #include "../common/block_sort.cuh"
+#include "../common/cub_release.cuh"
 #include "../common/launch.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
@@ -68,7 +69,7 @@ size_t lay_out(SortedArray &array) {
 
 cudaError_t allocate(SortedArray &array, cudaStream_t stream) {
   size_t sorting = 0, selecting = 0;
-  const auto n = int64_t(array.capacity);
+  const auto n = CubSize(array.capacity);
   WCK_TRY(cub::DeviceRadixSort::SortKeys(nullptr, sorting, array.distinct, array.sorted, n));
   WCK_TRY(
       cub::DeviceSelect::Unique(nullptr, selecting, array.sorted, array.distinct, array.count, n));
@@ -89,6 +90,8 @@ extern "C" cudaError_t wck_sorted_array_destroy_cub(void *handle) {
 
 extern "C" cudaError_t wck_sorted_array_create_cub(void **handle, size_t capacity,
                                                    cudaStream_t stream) {
+  if (!fits_cub(capacity))
+    return cudaErrorInvalidValue;
   auto *array = new (std::nothrow) SortedArray{};
   if (array == nullptr)
     return cudaErrorMemoryAllocation;
@@ -107,10 +110,10 @@ extern "C" cudaError_t wck_sorted_array_build_cub(void *handle, const uint64_t *
   if (n > array.capacity)
     return cudaErrorInvalidValue;
   size_t bytes = array.tmp_bytes;
-  WCK_TRY(cub::DeviceRadixSort::SortKeys(array.tmp, bytes, keys, array.sorted, int64_t(n), 0, 64,
+  WCK_TRY(cub::DeviceRadixSort::SortKeys(array.tmp, bytes, keys, array.sorted, CubSize(n), 0, 64,
                                          stream));
   return cub::DeviceSelect::Unique(array.tmp, bytes, array.sorted, array.distinct, array.count,
-                                   int64_t(n), stream);
+                                   CubSize(n), stream);
 }
 
 extern "C" cudaError_t wck_sorted_array_contains_cub(void *handle, const uint64_t *keys, size_t n,

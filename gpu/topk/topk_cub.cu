@@ -1,6 +1,7 @@
 // The peers for speed, from CUB. The variant `sort` sorts the elements with their indices, which
 // are 32 bits wide while that is enough, and takes k. For rows it sorts all of them at once, by row
 // and key. The variant `cub` is the same, but for a reduction at k = 1.
+#include "../common/cub_release.cuh"
 #include "../common/sorted_bits.cuh"
 #include "entries.cuh"
 
@@ -146,10 +147,14 @@ cudaError_t by_sorting_rows(void *tmp, size_t *tmp_bytes, TopCall<K> call, cudaS
 
 } // namespace
 
-#define ENTRIES(name, T, K)                                                                        \
-  WCK_TOPK_ENTRY(wck_topk_##name##_sort, T, K, by_sorting)                                         \
-  WCK_TOPK_ENTRY(wck_topk_##name##_cub, T, K, by_reducing)
-WCK_TYPES(ENTRIES)
+#define SORT_ENTRY(name, T, K) WCK_TOPK_ENTRY(wck_topk_##name##_sort, T, K, by_sorting)
+WCK_TYPES(SORT_ENTRY)
+
+// An older CUB has no ArgMin that writes the value and the index apart.
+#if WCK_CUB_HAS_LARGE_SIZES
+#define CUB_ENTRY(name, T, K) WCK_TOPK_ENTRY(wck_topk_##name##_cub, T, K, by_reducing)
+WCK_TYPES(CUB_ENTRY)
+#endif
 
 #define ROWS_ENTRY(name, T, K, fraction_bits)                                                      \
   extern "C" const char wck_traits_topk_rows_##name##_sort[] = "max-n=2147483647";                 \

@@ -120,6 +120,9 @@ wc_build_status wc_nvcc_open(wc_nvcc_build *build, wc_build_job *job) {
                "--expt-relaxed-constexpr", "--keep", "--keep-dir", job->folder);
   if (!wc_has_flag(&job->nvcc_flags, "-G|--device-debug"))
     wc_strings_add(&build->own, "-lineinfo");
+  const char *host = getenv("NVCC_CCBIN"); /* which an older nvcc does not read for itself */
+  if (host && *host && !wc_has_flag(&job->nvcc_flags, "-ccbin"))
+    WC_ADD_WORDS(&build->own, "-ccbin", host);
   wc_strings_add_all(&build->users, &job->nvcc_flags);
   return write_inputs(build) ? WC_BUILD_OK : WC_BUILD_NOT_RUN;
 }

@@ -191,6 +191,18 @@ START_TEST(faulty_inline_ptx_is_blamed_on_its_source_line) {
 }
 END_TEST
 
+START_TEST(clang_can_be_the_host_compiler) {
+  setenv("NVCC_CCBIN", "clang++", 1);
+  const char *source =
+      scratch_file("a.cu", "#ifndef __clang__\n#error the host compiler is not clang\n#endif\n"
+                           "__global__ void kernel(const unsigned *in, unsigned *out) {\n"
+                           "  out[threadIdx.x] = 3 * in[threadIdx.x];\n"
+                           "}\n" SMALL_ENTRY);
+  const ran r = on_emulator("run", PAIR, source, "--cases=5", "--out", scratch_path("out"));
+  assert_exit(r, 0);
+}
+END_TEST
+
 Suite *test_suite(void) {
   TCase *tests = NULL;
   Suite *suite = new_suite("commands on the ptx front end", &tests);
@@ -205,6 +217,8 @@ Suite *test_suite(void) {
   tcase_add_test(tests, start_up_code_runs_once_its_host_library_is_named);
   tcase_add_test(tests, what_only_ptxas_refuses_does_not_compile);
   tcase_add_test(tests, faulty_inline_ptx_is_blamed_on_its_source_line);
+  if (has_clang())
+    tcase_add_test(tests, clang_can_be_the_host_compiler);
   if (has_libfuzzer())
     tcase_add_test(tests, fuzz_finds_a_compared_value_that_a_campaign_does_not);
   return suite;

@@ -95,19 +95,27 @@ typedef struct {
   uint32_t symbol, count; /* the value of a register count */
 } cubin_record;
 
+/* By name, because CUDA 12.0 writes wrong links between sections. */
+static const Elf64_Shdr *find_section(ptx_image cubin, const char *name) {
+  const Elf64_Ehdr *elf = (const void *)cubin.data;
+  const Elf64_Shdr *sections = (const void *)(cubin.data + elf->e_shoff);
+  const char *names = cubin.data + sections[elf->e_shstrndx].sh_offset;
+  for (size_t i = 0; i < elf->e_shnum; i++)
+    if (strcmp(names + sections[i].sh_name, name) == 0)
+      return &sections[i];
+  return NULL;
+}
+
 uint32_t ptx_cubin_registers(ptx_image cubin, const char *kernel) {
   enum { HAS_VALUE = 4, REGISTER_COUNT = 0x2f };
   if (!cubin.data || cubin.compression)
     return 0;
-  const Elf64_Ehdr *elf = (const void *)cubin.data;
-  const Elf64_Shdr *sections = (const void *)(cubin.data + elf->e_shoff), *info = sections;
-  const char *section_names = cubin.data + sections[elf->e_shstrndx].sh_offset;
-  while (strcmp(section_names + info->sh_name, ".nv.info") != 0)
-    if (++info == sections + elf->e_shnum)
-      return 0;
-  const Elf64_Shdr *table = &sections[info->sh_link];
+  const Elf64_Shdr *info = find_section(cubin, ".nv.info"), *table = find_section(cubin, ".symtab");
+  const Elf64_Shdr *strings = find_section(cubin, ".strtab");
+  if (!info || !table || !strings)
+    return 0;
   const Elf64_Sym *symbols = (const void *)(cubin.data + table->sh_offset);
-  const char *names = cubin.data + sections[table->sh_link].sh_offset;
+  const char *names = cubin.data + strings->sh_offset;
   cubin_record record;
   for (size_t at = 0; at + sizeof record <= info->sh_size;
        at += offsetof(cubin_record, symbol) + (record.format == HAS_VALUE ? record.bytes : 0)) {
