@@ -151,6 +151,20 @@ static void insert_colliding(history *h, uint64_t most) {
   insert(h, keys, n);
 }
 
+/* One key, which may be absent, is about two thirds of the batch. The rest are held or random. */
+static void look_up_with_hot_key(history *h, uint64_t n, uint64_t seed) {
+  const uint64_t total = h->ledger.total, *held = wc_filter_ledger_list(h->t, &h->ledger);
+  uint64_t *keys = wc_filter_random_keys(h->t, seed, n);
+  const uint64_t hot = wc_scramble(seed) % 2 ? held[seed % total] : keys[0];
+  for (uint64_t i = 0; i < n; i++) {
+    const uint64_t random = wc_scramble(seed + i);
+    if (random % 6 > 0)
+      keys[i] = random % 6 == 1 ? held[random / 6 % total] : hot;
+  }
+  wc_tell(h->t, "look up %s", wc_list(h->t, WC_U64, n, keys));
+  look_up(h, keys, n);
+}
+
 /* Looks up keys that all have the same result but one. That catches a short cut for uniform
  * results, above all where the odd one lies past the last whole vector. */
 static void look_up_with_one_outlier(history *h) {
@@ -170,6 +184,8 @@ static void look_up_with_one_outlier(history *h) {
   wc_tell(t, "look up %" PRIu64 " keys, all %" PRIu64 " but for keys[%" PRIu64 "] = %" PRIu64, n,
           held, place, keys[place]);
   look_up(h, keys, n);
+  if (seed % 4 == 1)
+    look_up_with_hot_key(h, n, seed);
 }
 
 static void take_step(history *h) {

@@ -94,3 +94,22 @@ FIXTURE(two_buckets_of_copies) {
     OK(wck_filter_destroy(filter));
   }
 }
+
+// Every fifth key stays.
+__global__ void mix_in(uint64_t *keys, uint64_t hot) {
+  if (global_rank() % 5 != 0)
+    keys[global_rank()] = hot;
+}
+
+FIXTURE(hot_keys) {
+  Arrays *arrays = set_up_keys(memory, stream);
+  void *filter = nullptr;
+  OK(wck_filter_create(&filter, 300, 4, 32, stream));
+  OK(wck_filter_insert(filter, arrays->keys, 300, arrays->results[0], stream));
+  for (const uint64_t hot : {7u, 9999u}) {
+    mix_in<<<10, 64, 0, stream>>>(arrays->keys, hot);
+    OK(wck_filter_contains(filter, arrays->keys, 605, arrays->results[0], stream));
+    assert(count_ones(arrays->results[0], 605, stream) == 300 / 5 + (hot < 300 ? 605 / 5 * 4 : 0));
+  }
+  OK(wck_filter_destroy(filter));
+}

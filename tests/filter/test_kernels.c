@@ -1,7 +1,7 @@
 #include "tests/emu/driver.h"
 
 static const char *const fixtures[] = {"impossible_geometries", "overlapping_lookups",
-                                       "held_keys_make_way", "two_buckets_of_copies"};
+                                       "held_keys_make_way", "two_buckets_of_copies", "hot_keys"};
 
 START_TEST(the_filter_keeps_its_own_promises) {
   assert_passes((trial){.file = "../filter/calls.cu", .name = fixtures[_i], .schedules = 8});
