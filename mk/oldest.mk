@@ -1,7 +1,7 @@
 # The oldest compilers that mk/check-compiler.sh accepts, fetched from conda-forge.
 .PHONY: check-oldest
 OLDEST := $(abspath $(BUILD))/oldest
-OLDEST_GOALS ?= gpu tour ptx-sample test-frontend/test_commands test-exec/test_exec
+OLDEST_GOALS ?= gpu tour ptx-sample test-exec/test_exec test-emu/test_calls
 CONDA = micromamba $(1) --yes --quiet --prefix '$(OLDEST)/tools' --override-channels --channel conda-forge
 
 # nvcc and warpcheck look for the host compiler under its plain name. Only cuRAND's headers are used.
