@@ -1,12 +1,19 @@
 # Seeded campaigns over the built-in kernels, and the exam on planted faults.
 .PHONY: campaigns campaign-emu campaign-shipped campaign-gpu exam exam-emu exam-gpu baselines \
-        campaign-ptx exam-ptx ptx-sample
+        campaign-capped campaign-ptx exam-ptx ptx-sample
 RUN := WARPCHECK_CACHE=$(CACHE) $(WARPCHECK) run --seed 1 --out $(BUILD)/reports
 
 campaigns: campaign-emu campaign-shipped $(if $(HAVE_GPU),campaign-gpu)
 
-campaign-emu: $(WARPCHECK) $(EMU_KERNELS)
-	@$(RUN)/emu --backend emu
+# These entries would spend most of the campaign's time on a few cases of over 20,000 elements. Each
+# algorithm keeps an entry that runs such sizes here, and on a GPU every entry does.
+CAPPED_ENTRIES := filter_graph|set_random|set_ranked|multiselect_?64|topk_?64*
+
+campaign-emu: campaign-capped $(WARPCHECK) $(EMU_KERNELS)
+	@$(RUN)/emu --backend emu --cases 400 --only '!($(CAPPED_ENTRIES))'
+
+campaign-capped: $(WARPCHECK) $(EMU_KERNELS)
+	@$(RUN)/emu-capped --backend emu --cases 400 --only '$(CAPPED_ENTRIES)' --traits max-n=20000
 
 # The shipped tile sizes of scan and select. The other kernels' shipped thresholds lie at sizes that
 # only a GPU reaches in time.
