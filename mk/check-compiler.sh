@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: check-compiler.sh host|nvcc COMMAND...
-# Refuses a compiler that is missing, or older than the oldest that `make check-oldest` tests.
+# Refuses a compiler that is missing or too old. `make check-oldest` tests the oldest gcc and CUDA.
 set -eu
 oldest_gcc=11 oldest_clang=14 oldest_cuda=12
 kind=$1
