@@ -5,6 +5,7 @@
 #include "emu/api/replay.h"
 
 #include "emu/api/streams.h"
+#include "emu/common/epoch.h"
 #include "emu/common/sink.h"
 
 #include <stdlib.h>
@@ -51,8 +52,9 @@ static cudaError_t instantiate(cudaGraphExec_t *executable, cudaGraph_t graph,
   if (flags & ~(unsigned long long)(cudaGraphInstantiateFlagAutoFreeOnLaunch | USE_NODE_PRIORITY))
     emu_refuse("graphs that a kernel launches");
   *executable = emu_zalloc(1, sizeof **executable);
-  **executable = (struct CUgraphExec_st){emu_copy_graph(graph),
-                                         flags & cudaGraphInstantiateFlagAutoFreeOnLaunch};
+  **executable =
+      (struct CUgraphExec_st){.graph = emu_copy_graph(graph),
+                              .frees_on_launch = flags & cudaGraphInstantiateFlagAutoFreeOnLaunch};
   return cudaSuccess;
 }
 
@@ -88,6 +90,7 @@ static uint32_t spare_branch(launch_state *state, const emu_node *node, const em
   }
   if (state->count < BRANCHES) {
     state->streams[state->count] = emu_new_stream(false);
+    state->streams[state->count]->queue->device = state->streams[0]->queue->device;
     return state->count++;
   }
   if (emu_config.approximated)
@@ -110,8 +113,11 @@ static void enqueue_node(launch_state *state, const emu_node *node) {
   cudaStream_t stream = state->streams[branch];
   const size_t task_count = node->is_disabled ? 0 : node->work.task_count;
   const emu_task *last = continues && task_count ? NULL : enqueue_mark(stream, &after);
-  for (size_t i = 0; i < task_count; i++)
-    last = emu_enqueue(stream->queue, &node->work.tasks[i], &after);
+  for (size_t i = 0; i < task_count; i++) {
+    emu_task *queued = emu_enqueue(stream->queue, &node->work.tasks[i], &after);
+    queued->device = node->work.tasks[i].device;
+    last = queued;
+  }
   if (node->work.child)
     last = enqueue_graph(node->work.child, stream);
   if (node->allocation)
@@ -148,7 +154,10 @@ static cudaError_t launch(cudaGraphExec_t executable, cudaStream_t stream) {
     if (allocation && !allocation->freed && !executable->frees_on_launch)
       return cudaErrorInvalidValue;
   }
-  enqueue_graph(graph, stream);
+  if (executable->epoch == emu_epoch) /* its launches take turns, whichever their streams */
+    enqueue_mark(stream, &executable->ending);
+  executable->ending = enqueue_graph(graph, stream)->clock;
+  executable->epoch = emu_epoch;
   return cudaSuccess;
 }
 

@@ -91,7 +91,7 @@ typedef struct emu_task {
       void *pointer;
     } free;
   };
-  /* Set when it is queued. */
+  /* Set when it is queued. A task of a graph keeps the device that it was recorded on. */
   struct emu_task *next;
   uint32_t id, queue, device;
   bool started;

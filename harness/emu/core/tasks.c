@@ -25,16 +25,33 @@ static queue queues[EMU_QUEUES];
 static uint32_t queue_count, last_id;
 static emu_clock host; /* what the host has waited for */
 
-static queue *queue_of(emu_stream *stream, emu_site site) {
+/* Whether a stream whose work starts behind `after` can take over the queue at no cost in order. */
+static bool is_spent(uint32_t index, const emu_stream *stream, const emu_clock *after) {
+  const queue *other = &queues[index];
+  return after && !other->owner && !other->blocking && other->device == stream->device &&
+         other->clock.at[index] <= after->at[index];
+}
+
+/* EMU_QUEUES if every queue has an owner. */
+static uint32_t choose_queue(const emu_stream *stream, const emu_clock *after) {
+  for (uint32_t i = 0; i < queue_count; i++)
+    if (is_spent(i, stream, after))
+      return i;
+  if (queue_count < EMU_QUEUES) {
+    queues[queue_count] = (queue){0};
+    return queue_count++;
+  }
+  /* Taking over any other queue adds order, which can hide a fault but not invent one. */
+  uint32_t index = 0;
+  while (index < EMU_QUEUES && queues[index].owner)
+    index++;
+  return index;
+}
+
+static queue *queue_of(emu_stream *stream, const emu_clock *after, emu_site site) {
   if (stream->epoch == emu_epoch)
     return &queues[stream->queue];
-  uint32_t index = 0;
-  if (queue_count < EMU_QUEUES) {
-    index = queue_count++;
-    queues[index] = (queue){0};
-  } else /* Taking over a queue adds order, which can hide a fault but not invent one. */
-    while (index < EMU_QUEUES && queues[index].owner)
-      index++;
+  const uint32_t index = choose_queue(stream, after);
   if (index == EMU_QUEUES)
     emu_report_unsupported(site, "more than 64 streams with work at once");
   stream->epoch = emu_epoch;
@@ -53,7 +70,7 @@ void emu_queue_disown(emu_stream *stream) {
 }
 
 emu_task *emu_enqueue(emu_stream *stream, const emu_task *task, const emu_clock *after) {
-  queue *own = queue_of(stream, task->site);
+  queue *own = queue_of(stream, after, task->site);
   emu_clock_join(&own->clock, &host);
   if (after)
     emu_clock_join(&own->clock, after);
