@@ -166,13 +166,16 @@ void wc_judge_outputs(const wc_model_case *c) {
     if (wc_is_compared(&c->model->parameters[i]))
       j.counts[i] = find_suspects(&j, i, run.arguments[i].data, NULL);
   }
-  if (first_wrong(&j) == c->model->count)
+  /* Where the model reads an output's poison, a wrong kernel may agree with it. */
+  const bool checks_model = c->model->callbacks.may_read_outputs && c->t->index % 4 == 1;
+  if (first_wrong(&j) == c->model->count && !checks_model)
     return;
   bool in_doubt = keep_results(&j, &run) && !c->model->fixed_tolerance;
   for (uint32_t probe = 0; in_doubt && probe < WC_PROBES; probe++)
     in_doubt = run_probe(&j, probe);
-  if (first_wrong(&j) == c->model->count)
-    return;
-  wc_check_reference(c, !at_start, j.expected, &j.second);
-  report(&j, first_wrong(&j));
+  const size_t wrong = first_wrong(&j);
+  if (wrong < c->model->count || checks_model)
+    wc_check_reference(c, !at_start, j.expected, &j.second);
+  if (wrong < c->model->count)
+    report(&j, wrong);
 }

@@ -76,6 +76,7 @@ typedef struct {
    * are read as base/expression.h says. */
   bool (*extents)(const wc_model *model, size_t index, const wc_argument *arguments,
                   int64_t extents[WC_MAX_RANK], wc_error *error);
+  bool may_read_outputs; /* `compute` shows the model what they hold before the call */
 } wc_model_callbacks;
 
 /* The format in which the subject rounds its products and other intermediate results. */

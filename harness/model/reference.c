@@ -43,9 +43,10 @@ void wc_run_reference(const wc_model_case *c, const wc_reference_run *run) {
     wc_end(c->t, WC_PAIR_ERROR, "%.500s", error.text);
 }
 
-/* Another poison, to which adding a number makes a difference. */
-static wc_scalar other_poison(const wc_array *array, wc_type type) {
-  const uint64_t bytes = array->poison ? 0 : UINT64_C(0x4040404040404040);
+/* Another poison for element i. Adding a number to it makes a difference, and so does moving it. */
+static wc_scalar other_poison(const wc_array *array, wc_type type, uint64_t i) {
+  const uint64_t byte = (array->poison / 16 == 4 ? 0x30 : 0x40) + i % 13;
+  const uint64_t bytes = byte * UINT64_C(0x0101010101010101);
   return wc_convert(array->type, type, wc_element(array->type, &bytes, 0));
 }
 
@@ -57,13 +58,13 @@ static void check_output(const wc_model_case *c, size_t index, const wc_argument
     const uint64_t one = wc_element(type, first, i).bits;
     const uint64_t other = wc_element(type, second->data, i).bits;
     const wc_scalar start = wc_element(array->type, c->before[index], i);
-    const bool left_alone = wc_is_poisoned(array) && other == other_poison(array, type).bits &&
+    const bool left_alone = wc_is_poisoned(array) && other == other_poison(array, type, i).bits &&
                             one == wc_convert(array->type, type, start).bits;
     if (one != other && !left_alone)
       wc_blame_model(c,
                      "the model's %s%s depends on what an output held before the call, or on "
-                     "chance; set each element before adding to it, or declare %s.start=0 or "
-                     "%s.start=input",
+                     "chance; if the kernel works in place or adds to it, put `// warpcheck: "
+                     "%s.start=input` or `%s.start=0` above the model",
                      array->name, wc_shape_subscripts(&array->shape, i).text, array->name,
                      array->name);
   }
@@ -78,7 +79,7 @@ void wc_check_reference(const wc_model_case *c, bool at_start, const void *const
     const wc_array *array = c->arrays[i];
     const wc_type type = run->arguments[i].type;
     for (uint64_t k = 0; array && wc_is_poisoned(array) && k < array->n; k++)
-      wc_set_element(type, run->arguments[i].data, k, other_poison(array, type));
+      wc_set_element(type, run->arguments[i].data, k, other_poison(array, type, k));
   }
   wc_run_reference(c, run);
   for (size_t i = 0; i < c->model->count; i++)

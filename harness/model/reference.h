@@ -16,7 +16,7 @@ void wc_prepare_reference(const wc_model_case *c, bool at_start, wc_reference_ru
 /* Leaves the results in the run's outputs. */
 void wc_run_reference(const wc_model_case *c, const wc_reference_run *run);
 
-/* Ends the test as the user's error if the model is to blame for a mismatch: if it reaches outside
+/* Ends the test as the user's error if the model is at fault: if it reaches outside
  * an array on the side that `at_start` guards, or its results depend on an output's poison.
  * `expected` holds the compared outputs of its first run. The second, `run`, then differs from it
  * only in the elements that the model leaves alone. */

@@ -78,7 +78,10 @@ class Model:
         for directive in signature.directives:
             bridge.require("apply", self.handle, directive)
         if declaration.source and not any(p.compared for p in self.parameters):
-            raise CheckError('a .cu file needs its outputs declared, as in out="f32[n]"')
+            raise CheckError(
+                'a .cu file needs its outputs declared, as in out="f32[n]"; '
+                'if the kernel changes x in place, add x__start="input"'
+            )
         if not declaration.source and can_call:
             for output in returned_outputs(declaration, self.parameters, self._take_samples):
                 self._declare(output, False)

@@ -40,6 +40,13 @@ static const struct {
     {CALL HEAD LOOP("0; i <= n", "out[i] = i < n ? 2 * in[i] : 0"), "m.c:4:", "of out, which has"},
     {CALL HEAD LOOP("0; i < n", "out[i] = in[i] + in[i - 1]"), "m.c:4:", "element -1 of in"},
     {CALL HEAD LOOP("0; i < n", "out[i] += 2 * in[i]"), "m.c:2:", "out.start=0"},
+    /* On an output's poison, each of these agrees with the kernel. */
+    {"// warpcheck: call twice<<<1, 32, 0, stream>>>(out, out, n)\n" HEAD LOOP("0; i < n",
+                                                                               "out[i] *= 2"),
+     "m.c:2:", "out.start=input"},
+    {"// warpcheck: call twice<<<1, 32, 0, stream>>>(in, out, 0)\n" HEAD LOOP(
+         "1; i < n", "out[i - 1] = out[i]"),
+     "m.c:2:", "out.start=input"},
     {CALL HEAD LOOP("0; i < n", "out[i] = 2 * in[i] + (float)(n / i)"), "m.c:", "not the kernel"},
     {CALL HEAD LOOP("0; i < n", "__builtin_abort()"), "m.c:", "aborted"},
     {CALL HEAD LOOP("0;", "((volatile float *)out)[0] = 0, i = 0"), "m.c:2:", "did not end"}};

@@ -53,7 +53,9 @@ void wc_check_inputs(wc_test *t) {
   for (size_t i = 0; !t->setup->entry->traits.clobbers_input && i < frame->count; i++) {
     const wc_array *array = frame->arrays[i];
     if (!wc_is_written(array) && !is_verified(t, array))
-      expect_unchanged(t, array, WC_FAULT_INPUT_CHANGED, "the call changed an input");
+      expect_unchanged(t, array, WC_FAULT_INPUT_CHANGED,
+                       "the call changed an input; if it works in place, declare that array as an "
+                       "output that starts as an input");
   }
 }
 
