@@ -24,8 +24,6 @@
 #define DRIVER_FILES "?(*/)lib@(" WC_DRIVER_LIBRARIES ").@(a|so|so.*)"
 #define SOURCE_FILES "*.@(cu|c|cc|cpp|cxx|ptx)"
 
-enum { OLDEST_CUDA = 12 };
-
 static bool needs_driver(const wc_nvcc_flag *flag) {
   return strcmp(flag->name, "-l") == 0 ? wc_matches_any(WC_DRIVER_LIBRARIES, flag->value)
                                        : !*flag->name && wc_matches_any(DRIVER_FILES, flag->value);
@@ -46,17 +44,9 @@ static void keep_users_flags(const wc_strings *all, wc_strings *kept) {
       wc_copy_flag(all, &flag, kept);
 }
 
-static bool check_release(const wc_nvcc *nvcc, wc_error *error) {
-  return nvcc->major >= OLDEST_CUDA ||
-         wc_refuse(error,
-                   "the ptx front end needs CUDA %d or later, and %s is %d.%d: " WC_GET_NVCC
-                   ", and set NVCC",
-                   OLDEST_CUDA, nvcc->program, nvcc->major, nvcc->minor);
-}
-
 bool wc_ptx_compiler(wc_error *description) {
   wc_nvcc nvcc;
-  const bool found = wc_find_nvcc(&nvcc, description) && check_release(&nvcc, description);
+  const bool found = wc_find_nvcc(&nvcc, description);
   if (found)
     wc_error_set(description, "nvcc %d.%d", nvcc.major, nvcc.minor);
   wc_nvcc_free(&nvcc);
@@ -73,8 +63,6 @@ static wc_build_status open_build(wc_nvcc_build *build, wc_build_job *job) {
   const wc_build_status status = wc_nvcc_open(build, job);
   if (status != WC_BUILD_OK)
     return status;
-  if (!check_release(&build->nvcc, job->error))
-    return WC_BUILD_NOT_RUN;
   char *architecture = wc_emulated_architecture(&job->nvcc_flags);
   char *target =
       wc_format("-gencode=arch=compute_%s,code=[compute_%s%s%s]", architecture, architecture,

@@ -13,7 +13,7 @@
 /* From the program's own files to where `make toolkit` puts the compiler. */
 #define FETCHED_TOOLKIT "../../toolkit"
 
-enum { VERSION_SECONDS = 120 };
+enum { VERSION_SECONDS = 120, OLDEST_CUDA = 12 };
 
 static bool try_nvcc(wc_nvcc *nvcc, const char *folder, const char *name) {
   wc_nvcc_free(nvcc);
@@ -29,7 +29,7 @@ static bool try_nvcc(wc_nvcc *nvcc, const char *folder, const char *name) {
   return true;
 }
 
-bool wc_find_nvcc(wc_nvcc *nvcc, wc_error *error) {
+static bool find_any_release(wc_nvcc *nvcc, wc_error *error) {
   *nvcc = (wc_nvcc){0};
   const char *chosen = getenv("NVCC");
   if (chosen && *chosen)
@@ -43,6 +43,15 @@ bool wc_find_nvcc(wc_nvcc *nvcc, wc_error *error) {
     found = roots[i] && *roots[i] && try_nvcc(nvcc, roots[i], "/bin/nvcc");
   free(fetched);
   return found || wc_refuse(error, "nvcc is missing: " WC_GET_NVCC ", or set NVCC or CUDA_HOME");
+}
+
+bool wc_find_nvcc(wc_nvcc *nvcc, wc_error *error) {
+  return find_any_release(nvcc, error) &&
+         (nvcc->major >= OLDEST_CUDA ||
+          wc_refuse(error,
+                    "warpcheck needs CUDA %d or later, and %s is %d.%d: " WC_GET_NVCC
+                    ", and set NVCC",
+                    OLDEST_CUDA, nvcc->program, nvcc->major, nvcc->minor));
 }
 
 void wc_nvcc_free(wc_nvcc *nvcc) {
