@@ -13,7 +13,7 @@ enum {
 
 /* clang-format off */
 #define OPTIONS(X) \
-  X(BACKEND, "backend", "auto|gpu|emu", ALL | WC_EXEC, "auto takes a GPU if there is one, else the emulator") \
+  X(BACKEND, "backend", "auto|gpu|emu", ALL | WC_EXEC, "auto takes a GPU if there is one; exec has only the emulator") \
   X(FRONTEND, "frontend", "auto|source|ptx", ALL | WC_EXEC, "the emulator's compiler; auto takes ptx if there is an nvcc") \
   X(ONLY, "only", "GLOB", CAMPAIGNS | WC_LIST | WC_BENCH | WC_FUZZ | WC_MUTATE, "only the entries whose names match") \
   X(SEED, "seed", "N", CHECKS | WC_FUZZ | WC_MUTATE | WC_EXEC, "decides every case (default: random, and printed)") \
@@ -28,7 +28,7 @@ enum {
   X(TRAITS, "traits", "STRING", ALL & ~WC_BUILD, "added to the subject's own") \
   X(CALL, "call", "EXPRESSION", ALL, "runs the kernel, in place of the model's own call") \
   X(AGAINST, "against", "EXPRESSION", ALL, "runs a second kernel, which serves as the model") \
-  X(OUT, "out", "PATH", (ALL & ~WC_LIST) | WC_NEW | WC_MERGE | WC_EXEC, "the folder for the files that are written; for build, the library") \
+  X(OUT, "out", "PATH", (ALL & ~WC_LIST) | WC_NEW | WC_MERGE | WC_EXEC, "where the results are written") \
   X(SANITIZE, "sanitize", NULL, WC_RUN | WC_REPLAY, "also run a sample under compute-sanitizer") \
   X(JITTER, "jitter", "auto|off|always", WC_RUN | WC_REPLAY, "on a GPU, delay threads to show races; auto: in 1 case of 4") \
   X(STRICT, "strict", NULL, CHECKS | WC_FUZZ | WC_MUTATE | WC_EXEC, "also report idioms that are harmless on today's GPUs") \

@@ -71,6 +71,22 @@ static void add_line(wc_strings *lines, char *line) {
   free(line);
 }
 
+static void tell_strict_places(const json_t *places, wc_strings *lines) {
+  const size_t count = json_array_size(places);
+  if (!count)
+    return;
+  wc_text line = {0};
+  wc_text_printf(&line, "--strict would report %s%zu place%s",
+                 count == WC_MAX_STRICT_PLACES ? "at least " : "", count, count == 1 ? "" : "s");
+  const json_t *first = json_array_get(places, 0);
+  const char *kind = wc_text_at(first, "kind"), *file = wc_text_at(first, "file");
+  if (*kind)
+    wc_text_printf(&line, "%s %s", count == 1 ? ":" : ", such as", kind);
+  if (*kind && *file)
+    wc_text_printf(&line, " at %s:%zu", file, (size_t)wc_count_at(first, "line"));
+  add_line(lines, line.data);
+}
+
 void wc_tell_caveats(const json_t *result, wc_strings *lines) {
   if (!wc_text_is(result, "status", "pass"))
     return;
@@ -80,11 +96,7 @@ void wc_tell_caveats(const json_t *result, wc_strings *lines) {
                               wc_text_at(item, "output")));
   if (wc_count_at(result, "skipped") > wc_count_at(result, "cases"))
     wc_strings_add(lines, "over half of the cases were skipped");
-  const size_t places = json_array_size(json_object_get(result, "strict_only"));
-  if (places)
-    add_line(lines, wc_format("--strict would report %s%zu place%s",
-                              places == WC_MAX_STRICT_PLACES ? "at least " : "", places,
-                              places == 1 ? "" : "s"));
+  tell_strict_places(json_object_get(result, "strict_only"), lines);
   if (json_is_true(json_object_get(result, "approximate_order")))
     wc_strings_add(
         lines,

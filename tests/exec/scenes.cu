@@ -237,6 +237,51 @@ static void two_nodes(bool has_edge) {
   REQUIRE(first_of(data) == 2 || !has_edge);
 }
 
+static void unwritten() {
+  int *data = nullptr;
+  cudaMalloc(&data, N * sizeof(int));
+  add_one<<<1, N>>>(data);
+  cudaFree(data);
+}
+
+static cudaGraphExec_t two_branches(int *one, int *other) {
+  cudaGraph_t graph;
+  cudaGraphExec_t executable;
+  cudaGraphNode_t node;
+  cudaGraphCreate(&graph, 0);
+  for (int *data : {one, other}) {
+    void *arguments[] = {&data};
+    const cudaKernelNodeParams launch = {(void *)add_one, 1, N, 0, arguments, nullptr};
+    cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch);
+  }
+  cudaGraphInstantiate(&executable, graph, 0);
+  return executable;
+}
+
+// Its kernels run on the second device, though the first one launches it.
+static void graph_of_other_device(bool has_own_memory) {
+  int *one = zeros();
+  cudaSetDevice(1);
+  const cudaGraphExec_t executable = two_branches(has_own_memory ? zeros() : one, zeros());
+  cudaDeviceSynchronize();
+  cudaSetDevice(0);
+  cudaGraphLaunch(executable, nullptr);
+}
+
+// The launches alternate between two streams. A kernel in a third may race with all of them.
+static void relaunched_graph(bool races) {
+  int *one = zeros(), *other = zeros();
+  const cudaGraphExec_t executable = two_branches(one, other);
+  cudaStream_t streams[3];
+  for (cudaStream_t &stream : streams)
+    cudaStreamCreate(&stream);
+  for (int i = 0; i < 100; i++)
+    cudaGraphLaunch(executable, streams[i % 2]);
+  if (races)
+    add_one<<<1, N, 0, streams[2]>>>(other);
+  REQUIRE(first_of(one) == 100);
+}
+
 static void too_much() {
   void *data = nullptr;
   REQUIRE(cudaMalloc(&data, size_t{64} << 30) == cudaErrorMemoryAllocation);
@@ -295,6 +340,12 @@ int main(int argc, char **argv) {
                 {"touches-much", touches_much},
                 {"graph-edge", [] { two_nodes(true); }},
                 {"no-graph-edge", [] { two_nodes(false); }},
+                {"graph-own-memory", [] { graph_of_other_device(true); }},
+                {"graph-other-memory", [] { graph_of_other_device(false); }},
+                {"graph-relaunched", [] { relaunched_graph(false); }},
+                {"graph-overtaken", [] { relaunched_graph(true); }},
+                {"unwritten", unwritten},
+                {"huge-block", [] { add_one<<<1, 2048>>>(zeros()); }},
                 {"too-much", too_much},
                 {"closed", own_handler},
                 {"leak", [] { add_one<<<1, N>>>(zeros()); }},

@@ -1,6 +1,7 @@
 /* The emulator inside a program that knows nothing of it: it starts as the library is loaded, looks
  * at the end of each runtime call, and finishes after the program's last destructor. */
 #include "emu/api/allocator.h"
+#include "emu/api/launch.h"
 #include "emu/common/findings.h"
 #include "emu/core/tasks.h"
 #include "emu/program/log.h"
@@ -47,8 +48,11 @@ static void after_call(const char *name, uintptr_t site, int result) {
   has_called = true;
   name += name[0] == '_' ? 2 : 0;
   if (is_misuse((cudaError_t)result) && last_reported_site != site) {
-    wc_finding finding = emu_finding_of(WC_FAULT_CUDA_ERROR, "%s fails with %s", name,
-                                        cudaGetErrorName((cudaError_t)result));
+    const emu_refused_launch refused = emu_take_refused_launch();
+    const bool has_cause = refused.error == (cudaError_t)result;
+    wc_finding finding = emu_finding_of(WC_FAULT_CUDA_ERROR, "%s fails with %s%s%s", name,
+                                        cudaGetErrorName((cudaError_t)result),
+                                        has_cause ? "; " : "", has_cause ? refused.text : "");
     emu_add_site(&finding, 0, site, "makes the call");
     finding.key = 0; /* a wrapper's one site may have many callers */
     emu_report(&finding);

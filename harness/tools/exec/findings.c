@@ -147,8 +147,9 @@ wc_program_findings wc_read_findings(const emu_program_log *log,
       *suppressed += record->count;
     else if (finding->strict_only && !log->strict)
       wc_add_once(all.waived,
-                  json_pack("{so so}", "file", wc_json_text(places[0].file ? places[0].file : ""),
-                            "line", wc_json_count(places[0].line)));
+                  json_pack("{so so ss}", "file",
+                            wc_json_text(places[0].file ? places[0].file : ""), "line",
+                            wc_json_count(places[0].line), "kind", wc_fault_name(finding->kind)));
     else
       add_failure(&all, listed, record, places);
     for (uint32_t k = 0; k < WC_MAX_SITES; k++) {

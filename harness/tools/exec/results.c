@@ -57,7 +57,7 @@ static void add_failure(json_t *results, const wc_session *session, const wc_pro
              : wc_format("main");
   const wc_number_text count = wc_count_text_at(failure, "count");
   json_object_set_new(failure, "case",
-                      json_sprintf("%s time%s, first with seed %s", count.text,
+                      json_sprintf("seen %s time%s, first with seed %s", count.text,
                                    wc_count_at(failure, "count") == 1 ? "" : "s",
                                    wc_text_at(failure, "seed")));
   json_object_set_new(failure, "replay",
@@ -92,7 +92,6 @@ static void warn_of_limits(const wc_runs *runs, uint64_t unlisted) {
   const emu_program_log *log = runs->log;
   const wc_number_text bytes = wc_count_format(log->refused_bytes),
                        more = wc_count_format(unlisted);
-  const wc_number_text waits = wc_count_format(log->forced_waits);
   if (log->refused_bytes)
     wc_warn("an allocation of %s bytes got cudaErrorMemoryAllocation: an emulated device has 4 GiB "
             "of memory",
@@ -100,9 +99,8 @@ static void warn_of_limits(const wc_runs *runs, uint64_t unlisted) {
   if (unlisted)
     wc_warn("no more findings are listed, though others were made %s times", more.text);
   if (log->forced_waits)
-    wc_warn("the queues were full %s times, and work before each was not checked for races with "
-            "work after it",
-            waits.text);
+    wc_warn("the queues filled up, so work before that point was not checked for races with work "
+            "after it");
   if (log->unfinished && runs->ending.ended && !runs->ending.status)
     wc_warn("a process ended without its exit handlers, so the work that it had not waited for "
             "never ran");
