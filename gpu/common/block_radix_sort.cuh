@@ -1,5 +1,5 @@
-// A radix sort by one block, between two buffers in shared memory. It takes only the digits in
-// which the keys can differ, given the least and the greatest.
+// A radix sort by one block, between two buffers that are usually in shared memory. It takes only
+// the digits in which the keys can differ, given the least and the greatest.
 #pragma once
 
 #include "block_sort.cuh"
@@ -21,11 +21,15 @@ __device__ inline unsigned lanes_with(unsigned digit) {
 #ifdef WCK_SMALL_TILES
   return __match_any_sync(ALL_LANES, digit);
 #else
+  // Integer logic instructions limit a sort's speed. Given a 1 that it cannot see, the compiler
+  // tests a bit in one of them, and complements with a multiply-add, which runs on another unit.
+  const unsigned one = blockDim.y;
   unsigned lanes = ALL_LANES;
 #pragma unroll
   for (unsigned bit = 0; bit < RADIX_BITS; bit++) {
-    const unsigned set = unsigned(int(digit << (31 - bit)) >> 31);
-    lanes &= ~(__ballot_sync(ALL_LANES, int(set)) ^ set);
+    const bool is_set = digit & one << bit;
+    const unsigned voters = __ballot_sync(ALL_LANES, is_set);
+    lanes &= is_set ? voters : voters * -one - one;
   }
   return lanes;
 #endif
@@ -102,6 +106,7 @@ private:
       for (unsigned i = 0; i < RADIX; i += WARP)
         own[i + lane_id()] = 0;
       __syncwarp();
+#pragma unroll 4
       for (unsigned i = first + lane_id(); i < end; i += WARP)
         atomicAdd(&own[digit(data.keys[i])], 1u);
     }
@@ -144,7 +149,7 @@ private:
 
   template <class Digit>
   __device__ void scatter(unsigned first, unsigned end, uint32_t *cursors, Digit digit) const {
-#pragma unroll 2
+#pragma unroll 4
     for (; first < end; first += WARP) {
       const unsigned i = first + lane_id();
       const W key = data.keys[min(i, end - 1)];

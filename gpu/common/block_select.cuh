@@ -9,13 +9,12 @@
 namespace wck {
 
 #ifdef WCK_SMALL_TILES
-constexpr unsigned BIN_BITS = 6, LOADS_IN_FLIGHT = 2;
+constexpr unsigned LOADS_IN_FLIGHT = 2;
 constexpr size_t KEYS_PER_ROUND = 512;
 #else
-constexpr unsigned BIN_BITS = 11, LOADS_IN_FLIGHT = 8;
+constexpr unsigned LOADS_IN_FLIGHT = 8;
 constexpr size_t KEYS_PER_ROUND = size_t(1) << 31; // what 32-bit shared atomics can count
 #endif
-constexpr unsigned BINS = 1u << BIN_BITS;
 
 template <class T> struct Least {
   __device__ static constexpr T identity() { return LAST_KEY<T>; }
@@ -71,7 +70,7 @@ __device__ inline KeyRange<K> tighten(const Keys &keys, size_t count, KeyRange<K
 }
 
 // A range cut into at most 2^BITS bins of one width.
-template <class K, unsigned BITS = BIN_BITS> struct Bins {
+template <class K, unsigned BITS> struct Bins {
   KeyRange<K> range;
   unsigned shift;
 
@@ -86,8 +85,8 @@ template <class K, unsigned BITS = BIN_BITS> struct Bins {
 };
 
 // A histogram in shared memory. A thread owns OWN neighbouring bins.
-template <unsigned THREADS> struct Tally {
-  static constexpr unsigned OWN = BINS / THREADS;
+template <unsigned THREADS, unsigned BITS> struct Tally {
+  static constexpr unsigned BINS = 1u << BITS, OWN = BINS / THREADS;
   static_assert(OWN * THREADS == BINS, "the threads share the bins evenly");
 
   unsigned counts[BINS];     // free for other uses between calls
@@ -111,7 +110,8 @@ template <unsigned THREADS> struct Tally {
     __syncthreads();
   }
 
-  template <class K, class Keys> __device__ void count(const Keys &keys, size_t n, Bins<K> bins) {
+  template <class K, class Keys>
+  __device__ void count(const Keys &keys, size_t n, Bins<K, BITS> bins) {
     uint64_t sizes[OWN] = {};
     for (size_t first = 0; first < n; first += KEYS_PER_ROUND) {
       for (unsigned i = 0; i < OWN; i++)

@@ -34,6 +34,14 @@ public:
       work(ticket - first);
   }
 
+  // A last step, of one part. True in the block that is to do it, once the steps before have ended.
+  __device__ bool has_last_part() {
+    if (ticket != end)
+      return false;
+    wait();
+    return true;
+  }
+
   // Returns once the steps so far have ended, and their writes are visible.
   __device__ void wait() {
     if (counters == nullptr || awaited == end)

@@ -2,6 +2,7 @@
 // monotone whatever the sample, so the sample decides only the speed.
 #pragma once
 
+#include "../common/block_radix_sort.cuh"
 #include "../common/block_select.cuh"
 #include "../common/launch.cuh"
 
@@ -19,7 +20,7 @@ constexpr unsigned CROWD = 64; // so many samples in one bucket rule out the cel
 constexpr unsigned CELLS = 1u << CELL_BITS, PIVOTS = 1u << PIVOT_BITS;
 constexpr unsigned PIVOT_SAMPLES = PIVOTS * SAMPLES_PER_PIVOT;
 static_assert(MOST_BUCKETS < 1u << 16, "a cell packs two bucket numbers into a word");
-static_assert(2 * PIVOT_SAMPLES <= FEWEST_BUCKETS, "they are sorted in the buckets' counters");
+static_assert(PIVOT_SAMPLES <= FEWEST_BUCKETS, "they are taken from the sample");
 
 // The fast map, with one look-up. The sample's range is cut into equal cells, and each cell into
 // equal buckets, as many as its share of the sample earns it.
@@ -118,12 +119,16 @@ template <class K> struct PivotMap {
     return last - pivots[i];
   }
 
-  __device__ void fit(const K *sample, unsigned buckets, K *sorted) {
+  // The sample is followed by room for twice PIVOT_SAMPLES.
+  __device__ void fit(K *sample, unsigned buckets, unsigned *counts) {
+    BlockSort<K, false> sort = {
+        {sample + buckets, nullptr}, {sample + buckets + PIVOT_SAMPLES, nullptr}, counts};
+#pragma unroll 4
     for (unsigned i = threadIdx.x; i < PIVOT_SAMPLES; i += PLAN_THREADS)
-      sorted[i] = sample[i * (buckets / PIVOT_SAMPLES)];
-    block_sort(sorted, PIVOT_SAMPLES);
+      sort.data.keys[i] = sample[i * (buckets / PIVOT_SAMPLES)];
+    sort.run(PIVOT_SAMPLES);
     for (unsigned i = threadIdx.x; i < PIVOTS; i += PLAN_THREADS)
-      pivots[i] = i == 0 ? 0 : sorted[i * SAMPLES_PER_PIVOT];
+      pivots[i] = i == 0 ? 0 : sort.data.keys[i * SAMPLES_PER_PIVOT];
     if (threadIdx.x == 0) {
       each = buckets / PIVOTS;
       last = each - 1;
@@ -162,7 +167,7 @@ inline unsigned pairs_that_need_pivots(unsigned buckets, size_t k) {
 // One block, with a counter for each bucket in dynamic shared memory.
 template <class K>
 __global__ void __launch_bounds__(PLAN_THREADS, 1)
-    choose_map(const K *sample, unsigned buckets, unsigned too_many, Maps<K> *maps) {
+    choose_map(K *sample, unsigned buckets, unsigned too_many, Maps<K> *maps) {
   extern __shared__ uint4 bucket_memory[];
   __shared__ CellMap<K> cells;
   follow_previous_kernel();
@@ -172,7 +177,7 @@ __global__ void __launch_bounds__(PLAN_THREADS, 1)
   if (threadIdx.x == 0)
     maps->by_pivots = by_pivots;
   if (by_pivots)
-    maps->pivots.fit(sample, buckets, reinterpret_cast<K *>(bucket_memory));
+    maps->pivots.fit(sample, buckets, counts);
   else
     copy_map(&maps->cells, &cells);
 }

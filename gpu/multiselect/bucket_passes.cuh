@@ -11,26 +11,36 @@ namespace wck {
 #ifdef WCK_SMALL_TILES
 constexpr unsigned COUNT_THREADS = 64, KEEP_THREADS = 32, KEEP_RESIDENT = 1;
 constexpr size_t SORT_SPEEDUP = 1, SORT_START_UP = 0, COPY_READINGS = 1;
+constexpr size_t SORT_READINGS = 3, MOST_SLICES = 2;
 #else
 constexpr unsigned COUNT_THREADS = 1024, KEEP_THREADS = 256, KEEP_RESIDENT = 4;
 // The device sorts n keys in about the time that one block takes to read n / SORT_SPEEDUP +
 // SORT_START_UP. Copying a segment out costs as much as COPY_READINGS readings of it.
 constexpr size_t SORT_SPEEDUP = 16, SORT_START_UP = 1 << 17, COPY_READINGS = 12;
+// For all blocks together, a sort of 32-bit keys costs so many readings of the input.
+constexpr size_t SORT_READINGS = 5;
+constexpr size_t MOST_SLICES = 8;
 #endif
 
-// A segment is a bucket that holds a rank and may hold more than one distinct key.
-struct Segment {
+// A sort of 64-bit keys has twice the passes over twice the bytes.
+template <class K> constexpr size_t SORT_COST = sizeof(K) == 8 ? 4 : 1;
+
+// A segment is a bucket that holds a rank and may hold more than one distinct key. A block answers
+// a slice of its ranks, usually all of them.
+struct Slice {
   unsigned bucket;
-  uint64_t first_question;
+  uint64_t first_question, questions;
 };
 
 struct SegmentTotals {
-  Count segments, questions;
+  Count slices[2]; // for large blocks, and for small ones
+  Count questions, work;
   Count crowded; // not 0 if sorting the whole input is quicker than finishing the segments
 };
 
 template <class K> struct Buckets {
   unsigned count;
+  size_t small_up_to; // the longest segment that a small block takes
   Maps<K> *maps;
   // These three start at zero.
   Count *sizes; // elements in each bucket
@@ -41,9 +51,12 @@ template <class K> struct Buckets {
   Count *key_cursors;      // a segment's next free place in `kept`
   Count *question_cursors; // and in `questions`
   uint32_t *wanted;        // a bit for each bucket that is a segment
-  Segment *segments;       // in no order
+  Slice *slices[2];        // in no order
   uint64_t *questions;     // indices of ranks, grouped by segment
   K *kept;                 // a segment's keys, at the places that they would have if sorted
+
+  // True if there are any, and no sort replaces them.
+  __device__ bool has_segments() const { return totals->questions > 0 && !totals->crowded; }
 
   __device__ unsigned holding(uint64_t rank) const {
     return partition_point(count, [&](unsigned bucket) { return starts[bucket + 1] < rank; });
@@ -97,19 +110,29 @@ __global__ void __launch_bounds__(PLAN_THREADS, 1) sum_buckets(Buckets<K> bucket
     buckets.starts[bucket + 1] = earlier + size;
 }
 
+constexpr unsigned NO_BUCKET = ~0u;
+
+// The whole warp calls this. It is counts[bucket]++, with one atomic for the lanes of each bucket.
+__device__ inline Count count_rank(Count *counts, unsigned bucket) {
+  const unsigned lanes = __match_any_sync(ALL_LANES, bucket);
+  Count first = 0;
+  if (bucket != NO_BUCKET && rank_among(lanes) == 0)
+    first = atomicAdd(&counts[bucket], Count(__popc(lanes)));
+  return __shfl_sync(ALL_LANES, first, __ffs(int(lanes)) - 1) + rank_among(lanes);
+}
+
 // Answers the ranks whose bucket has only one key, and counts the others.
 template <class K>
 __global__ void locate_ranks(Ranks<K> asked, Codec<K> codec, Buckets<K> buckets) {
   follow_previous_kernel();
   const size_t i = grid_thread();
-  if (i >= asked.k)
-    return;
-  const unsigned bucket = buckets.holding(asked.ranks[i]);
+  unsigned bucket = i < asked.k ? buckets.holding(asked.ranks[i]) : NO_BUCKET;
   K key;
-  if (buckets.maps->by_pivots && buckets.maps->pivots.sole_key(bucket, &key))
+  if (i < asked.k && buckets.maps->by_pivots && buckets.maps->pivots.sole_key(bucket, &key)) {
     asked.out[i] = codec.bits(key);
-  else
-    atomicAdd(&buckets.asked[bucket], Count(1));
+    bucket = NO_BUCKET;
+  }
+  count_rank(buckets.asked, bucket);
 }
 
 // One thread a bucket.
@@ -123,25 +146,38 @@ template <class K> __global__ void list_segments(Buckets<K> buckets) {
   if (asked == 0)
     return;
   const Count first_question = atomicAdd(&buckets.totals->questions, asked);
-  buckets.segments[atomicAdd(&buckets.totals->segments, Count(1))] = {bucket, first_question};
   buckets.question_cursors[bucket] = first_question;
   buckets.key_cursors[bucket] = buckets.starts[bucket];
 
-  // At worst, a block reads its segment anew for each batch that holds a rank.
+  // At worst, a block reads its segment anew for each batch that holds a rank. Where that would
+  // take long, several blocks share the ranks.
   const Count n = buckets.starts[buckets.count], size = buckets.sizes[bucket];
-  const Count readings = COPY_READINGS + lesser<Count>(asked, pieces(size, BATCH));
-  if (size > (n / SORT_SPEEDUP + SORT_START_UP) / readings)
+  const Count batches = pieces(size, LargeBlock::BATCH), limit = n / SORT_SPEEDUP + SORT_START_UP;
+  const Count slices = lesser<Count>(lesser<Count>(asked, MOST_SLICES),
+                                     pieces(4 * lesser(asked, batches), limit / size + 1));
+  const Count each = pieces(asked, slices);
+  const bool is_small = size <= buckets.small_up_to && asked <= SmallBlock::THREADS;
+  for (Count done = 0; done < asked; done += each)
+    buckets.slices[is_small][atomicAdd(&buckets.totals->slices[is_small], Count(1))] = {
+        bucket, first_question + done, lesser(each, asked - done)};
+
+  const Count readings = lesser(each, batches),
+              work = size * (COPY_READINGS + slices * readings / 2);
+  if (size > limit / (COPY_READINGS + readings) ||
+      atomicAdd(&buckets.totals->work, work) + work > SORT_READINGS * SORT_COST<K> * n)
     atomicExch(&buckets.totals->crowded, Count(1));
 }
 
 template <class K> __global__ void group_ranks(Ranks<K> asked, Buckets<K> buckets) {
   follow_previous_kernel();
   const size_t i = grid_thread();
-  if (i >= asked.k)
+  if (!buckets.has_segments())
     return;
-  const unsigned bucket = buckets.holding(asked.ranks[i]);
-  if (buckets.asked[bucket] > 0)
-    buckets.questions[atomicAdd(&buckets.question_cursors[bucket], Count(1))] = i;
+  const unsigned bucket = i < asked.k ? buckets.holding(asked.ranks[i]) : 0;
+  const bool is_open = i < asked.k && buckets.asked[bucket] > 0;
+  const Count place = count_rank(buckets.question_cursors, is_open ? bucket : NO_BUCKET);
+  if (is_open)
+    buckets.questions[place] = i;
 }
 
 // The warp moves its queued keys to their segments.
@@ -173,8 +209,7 @@ __global__ void __launch_bounds__(KEEP_THREADS, KEEP_RESIDENT)
   __shared__ uint32_t wanted[MOST_BUCKETS / WARP];
   __shared__ K queued[KEEP_THREADS / WARP][Queue::ROOM];
   follow_previous_kernel();
-  if (buckets.maps->by_pivots != Map::BY_PIVOTS || buckets.totals->segments == 0 ||
-      buckets.totals->crowded)
+  if (buckets.maps->by_pivots != Map::BY_PIVOTS || !buckets.has_segments())
     return;
   for (unsigned i = threadIdx.x; i * WARP < buckets.count; i += KEEP_THREADS)
     wanted[i] = buckets.wanted[i];
@@ -195,25 +230,27 @@ __global__ void __launch_bounds__(KEEP_THREADS, KEEP_RESIDENT)
   deliver(queue, map, buckets);
 }
 
-// One block a segment.
-template <class K>
-__global__ void __launch_bounds__(SEGMENT_THREADS, 2)
-    answer_segments(Ranks<K> asked, Codec<K> codec, Buckets<K> buckets) {
+template <class S, class K>
+__global__ void __launch_bounds__(S::THREADS, S::RESIDENT)
+    answer_segments(Ranks<K> asked, Codec<K> codec, Buckets<K> buckets, const Slice *slices,
+                    const Count *count) {
   follow_previous_kernel();
-  if (blockIdx.x >= buckets.totals->segments || buckets.totals->crowded)
-    return;
-  const Segment segment = buckets.segments[blockIdx.x];
-  const uint64_t before = buckets.starts[segment.bucket];
-  const K *keys = buckets.kept + before;
-  answer_segment(keys, buckets.sizes[segment.bucket],
-                 Questions<K>{asked, buckets.questions + segment.first_question,
-                              buckets.asked[segment.bucket], before, codec});
+  const unsigned end = buckets.totals->crowded ? 0 : unsigned(*count);
+  for (unsigned i = blockIdx.x; i < end; i += gridDim.x) {
+    const Slice slice = slices[i];
+    const uint64_t before = buckets.starts[slice.bucket];
+    const K *keys = buckets.kept + before;
+    answer_segment(keys, buckets.sizes[slice.bucket],
+                   Questions<S, K>{asked, buckets.questions + slice.first_question, slice.questions,
+                                   before, codec});
+  }
 }
 
 // A short input is one segment.
 template <class K>
-__global__ void __launch_bounds__(SEGMENT_THREADS) answer_directly(Input<K> in, Ranks<K> asked) {
-  answer_segment(in, in.n, Questions<K>{asked, nullptr, asked.k, 0, in.codec});
+__global__ void __launch_bounds__(LargeBlock::THREADS)
+    answer_directly(Input<K> in, Ranks<K> asked) {
+  answer_segment(in, in.n, Questions<LargeBlock, K>{asked, nullptr, asked.k, 0, in.codec});
 }
 
 } // namespace wck

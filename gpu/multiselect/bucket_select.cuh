@@ -10,12 +10,16 @@ namespace wck {
 
 #ifdef WCK_SMALL_TILES
 constexpr size_t ONE_SEGMENT_UP_TO = 400, ONE_SEGMENT_RANKS = 6, BLOCK_SORT_UP_TO = 200;
-constexpr size_t BUCKETS_FROM = 600, BUCKETS_RANKS = 2000, KEYS_PER_RANK = 1;
+constexpr size_t BUCKETS_FROM = 600, ANY_RANKS_BYTES = 4800, KEYS_PER_RANK = 1;
+constexpr size_t SMALL_SEGMENT = 400, SMALL_MEANS = 1;
 constexpr unsigned LIST_THREADS = 32;
 #else
 constexpr size_t ONE_SEGMENT_UP_TO = 16384, ONE_SEGMENT_RANKS = 2, BLOCK_SORT_UP_TO = 8192;
-// The buckets pay from so many elements on, up to so many ranks, and with so many for each rank.
-constexpr size_t BUCKETS_FROM = 1 << 21, BUCKETS_RANKS = 16384, KEYS_PER_RANK = 4096;
+// The buckets pay from BUCKETS_FROM elements on, if there are KEYS_PER_RANK for each rank. With
+// more ranks they pay only on ties, but from ANY_RANKS_BYTES on it costs little to try.
+constexpr size_t BUCKETS_FROM = 1 << 21, ANY_RANKS_BYTES = 128 << 20, KEYS_PER_RANK = 4096;
+// A small block takes up to SMALL_SEGMENT keys, and up to SMALL_MEANS times the mean bucket.
+constexpr size_t SMALL_SEGMENT = 16384, SMALL_MEANS = 4;
 constexpr unsigned LIST_THREADS = 256;
 #endif
 static_assert(FEWEST_BUCKETS <= BUCKETS_FROM / 4, "there is an element for each sample");
@@ -26,10 +30,7 @@ public:
       : device(gpu), in(input), method(method_for(k)) {
     if (method == Method::ONE_SEGMENT || method == Method::BLOCK_SORT)
       return;
-    sort.from = input_rows(in.bits, 0);
-    sort.odd = {{scratch.take<K>(in.n), {}}, 0};
-    sort.even = sort.to = {{scratch.take<K>(in.n), {}}, 0};
-    sort.wanted = in.n;
+    runs = SortedRuns<K>::take(scratch, in, k);
     sort.codec = in.codec;
     if (method == Method::BUCKETS)
       take_buckets(scratch, k);
@@ -39,29 +40,31 @@ public:
       buckets.asked = scratch.take<Count>(buckets.count);
       buckets.totals = scratch.take<SegmentTotals>(1);
     }
-    sort.take_zeroed(scratch, device, 1, in.n);
+    sort.take_zeroed(scratch, device, 1, runs.count, runs.start(1));
     zeroed = scratch.since(first_zeroed);
-    sort.take_counts(scratch, 1);
+    sort.take_chains(scratch, 1);
   }
 
   // The ranks are in device memory, and there is at least one.
   cudaError_t run(Ranks<K> asked, cudaStream_t stream) const {
     if (method == Method::ONE_SEGMENT)
-      return launch(answer_directly<K>, {1, SEGMENT_THREADS}, stream, in, asked);
+      return launch(answer_directly<K>, {1, LargeBlock::THREADS}, stream, in, asked);
     if (method == Method::BLOCK_SORT) {
       WCK_TRY(allow_shared(sort_in_block<K>, device.dynamic_shared_bytes()));
-      return launch(sort_in_block<K>, {1, BLOCK_SORT_THREADS, block_sort_bytes<K>(in.n)}, stream,
-                    in, asked);
+      const size_t blocks =
+          lesser(pieces(asked.k, 2 * BLOCK_SORT_THREADS), size_t(device.multiprocessors));
+      return launch(sort_in_block<K>, {blocks, BLOCK_SORT_THREADS, block_sort_bytes<K>(in.n)},
+                    stream, in, asked);
     }
-    const Grid sorting = {sort.parts, RADIX};
+    WCK_TRY(allow_shared(sort_and_answer<K>, device.dynamic_shared_bytes()));
     if (method == Method::BUCKETS) {
       WCK_TRY(run_buckets(asked, stream));
-      return launch_dependent(sort_and_answer<K>, sorting, stream, sort, asked,
+      return launch_dependent(sort_and_answer<K>, sort.grid(1), stream, sort, runs, asked,
                               &buckets.totals->crowded);
     }
-    if (zeroed.count > 0)
-      WCK_TRY(cudaMemsetAsync(zeroed.words, 0, zeroed.count * sizeof(uint32_t), stream));
-    return launch(sort_and_answer<K>, sorting, stream, sort, asked, static_cast<Count *>(nullptr));
+    WCK_TRY(cudaMemsetAsync(zeroed.words, 0, zeroed.count * sizeof(uint32_t), stream));
+    return launch(sort_and_answer<K>, sort.grid(1), stream, sort, runs, asked,
+                  static_cast<Count *>(nullptr));
   }
 
 private:
@@ -73,9 +76,9 @@ private:
       return Method::ONE_SEGMENT;
     if (in.n <= BLOCK_SORT_UP_TO && block_sort_bytes<K>(in.n) <= device.dynamic_shared_bytes())
       return Method::BLOCK_SORT;
-    // A sort of 64-bit keys has twice the passes over twice the bytes.
-    const size_t weight = in.n * (sizeof(K) == 8 ? 4 : 1);
-    return weight >= BUCKETS_FROM && k <= BUCKETS_RANKS && k * KEYS_PER_RANK <= weight
+    const size_t weight = in.n * SORT_COST<K>;
+    return weight >= BUCKETS_FROM &&
+                   (in.n * sizeof(K) >= ANY_RANKS_BYTES || k * KEYS_PER_RANK <= weight)
                ? Method::BUCKETS
                : Method::RADIX_SORT;
   }
@@ -86,14 +89,18 @@ private:
       count *= 2;
     buckets.count = count;
     buckets.maps = scratch.take<Maps<K>>(1);
-    sample = scratch.take<K>(count);
+    sample = scratch.take<K>(count + 2 * PIVOT_SAMPLES);
     buckets.starts = scratch.take<Count>(count + 1);
     buckets.key_cursors = scratch.take<Count>(count);
     buckets.question_cursors = scratch.take<Count>(count);
     buckets.wanted = scratch.take<uint32_t>(pieces(count, WARP));
-    buckets.segments = scratch.take<Segment>(most_segments(k));
+    // While the large blocks can all run at once, small ones would only add a launch.
+    const bool has_small = k > size_t(device.multiprocessors) * LargeBlock::RESIDENT;
+    buckets.small_up_to = has_small ? lesser(SMALL_SEGMENT, SMALL_MEANS * in.n / count) : 0;
+    buckets.slices[0] = scratch.take<Slice>(most_slices(k));
+    buckets.slices[1] = scratch.take<Slice>(has_small ? most_slices(k) : 0);
     buckets.questions = scratch.take<uint64_t>(k);
-    buckets.kept = sort.odd.first.bits; // a call copies out segments or sorts, never both
+    buckets.kept = runs.bits; // a call copies out segments or sorts, never both
   }
 
   cudaError_t run_buckets(Ranks<K> asked, cudaStream_t stream) const {
@@ -118,11 +125,20 @@ private:
     WCK_TRY(then(group_ranks<K>, per_rank, asked, buckets));
     WCK_TRY(then(keep_segments<K, CellMap<K>>, keeping, in, buckets, cells));
     WCK_TRY(then(keep_segments<K, PivotMap<K>>, keeping, in, buckets, pivots));
-    return then(answer_segments<K>, {most_segments(asked.k), SEGMENT_THREADS}, asked, in.codec,
-                buckets);
+    if (buckets.small_up_to > 0)
+      WCK_TRY(answer<SmallBlock>(asked, 1, stream));
+    return answer<LargeBlock>(asked, 0, stream);
   }
 
-  size_t most_segments(size_t k) const { return lesser<size_t>(k, buckets.count); }
+  template <class S> cudaError_t answer(Ranks<K> asked, unsigned list, cudaStream_t stream) const {
+    constexpr size_t WAVES = 4;
+    const size_t blocks = size_t(device.multiprocessors) * S::RESIDENT * WAVES;
+    return launch_dependent(answer_segments<S, K>, {lesser(blocks, asked.k), S::THREADS}, stream,
+                            asked, in.codec, buckets, buckets.slices[list],
+                            &buckets.totals->slices[list]);
+  }
+
+  size_t most_slices(size_t k) const { return lesser(k, buckets.count * MOST_SLICES); }
 
   // As many as have their counters in shared memory beside a map.
   unsigned most_buckets() const {
@@ -133,11 +149,17 @@ private:
     return count;
   }
 
+  // The pivots are sorted with the same counters.
+  static size_t counter_bytes(unsigned count) {
+    return greater(count, BlockSort<K, false>::count_words(PIVOT_SAMPLES, PLAN_THREADS)) *
+           sizeof(unsigned);
+  }
+
   template <class Kernel, class... Arguments>
   cudaError_t with_counters(Kernel kernel, Grid grid, cudaStream_t stream,
                             Arguments... arguments) const {
-    WCK_TRY(allow_shared(kernel, most_buckets() * sizeof(unsigned)));
-    grid.shared_bytes = buckets.count * sizeof(unsigned);
+    WCK_TRY(allow_shared(kernel, counter_bytes(most_buckets())));
+    grid.shared_bytes = counter_bytes(buckets.count);
     return launch_dependent(kernel, grid, stream, arguments...);
   }
 
@@ -145,6 +167,7 @@ private:
   Input<K> in;
   Method method;
   Zeroed zeroed = {};
+  SortedRuns<K> runs = {};
   RadixSort<K, NoIndex> sort = {};
   K *sample = nullptr;
   Buckets<K> buckets = {};

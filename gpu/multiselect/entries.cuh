@@ -14,11 +14,13 @@ template <class K> struct Ranks {
   size_t k;
   K *out;
 
+  // A rank outside 1 to n sets the top bit of one difference. Without a branch, the compiler
+  // vectorizes the loop.
   bool all_within(size_t n) const {
+    uint64_t differences = 0;
     for (size_t i = 0; i < k; i++)
-      if (ranks[i] == 0 || ranks[i] > n)
-        return false;
-    return true;
+      differences |= (ranks[i] - 1) | (n - ranks[i]);
+    return differences >> 63 == 0;
   }
 };
 

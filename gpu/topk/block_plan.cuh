@@ -20,8 +20,9 @@ public:
   const bool sorts; // the call is sorted, and one block can do that
 
   BlockPlan(Device gpu, TopCall<K> wanted)
-      : device(gpu), call(wanted), sorts(call.sorted && call.k <= BLOCK_SORTS_UP_TO &&
-                                         fits(TOP_THREADS, {unsigned(call.k), false, true})) {}
+      : device(gpu), call(wanted),
+        sorts(call.sorted && call.k <= BLOCK_SORTS_UP_TO &&
+              fits(TOP_THREADS, {unsigned(call.k), unsigned(call.k), true})) {}
 
   size_t bytes(unsigned threads, TopLayout layout) const {
     return BlockTop<K>::bytes(call.k, threads, layout);
@@ -35,11 +36,14 @@ public:
 
   // For candidates in the order of their source: room for n of them, or for as many as fit.
   TopLayout layout_for(size_t n, unsigned threads) const {
-    const TopLayout least = {sorts ? unsigned(call.k) : 0, false, sorts};
+    const auto with_room = [&](size_t room) {
+      const size_t places = sorts ? call.k : room == n ? 0 : lesser(room, CUT_ROOM);
+      return TopLayout{unsigned(room), unsigned(places), sorts};
+    };
     for (size_t room = lesser(n, LIST_BYTES / sizeof(Word<K>)); room >= call.k; room /= 2)
-      if (fits(threads, {unsigned(room), false, sorts}))
-        return {unsigned(room), false, sorts};
-    return least;
+      if (fits(threads, with_room(room)))
+        return with_room(room);
+    return with_room(sorts ? call.k : CUT_ROOM);
   }
 
   // A block's threads for n elements: one for so many, and more if the device would be left idle.
@@ -70,12 +74,13 @@ private:
   WholeRows sampled_rows(unsigned threads) const {
     const size_t most_room = lesser(call.n / 2, device.dynamic_shared_bytes() / sizeof(Word<K>));
     // A long row's sample costs reads of device memory, which come in 64 bytes.
-    const size_t run = SAMPLE_RUN * (call.n * sizeof(K) >= 2 * SPLIT_FROM_BYTES ? 2 : 1);
+    const size_t run = SAMPLE_RUN * (call.n * sizeof(K) >= LONG_ROW_BYTES ? 2 : 1);
     size_t samples = greater(lesser(ROW_SAMPLES, call.n / 4), call.n / ROW_STRIDE);
     WholeRows plan = {threads, {}, {}};
     do { // a larger sample gives a closer bound
       plan.sample = Sample::of(call.n, call.k, threads, unsigned(run), samples);
-      plan.layout = {unsigned(lesser(plan.sample.room, most_room)), true, sorts};
+      const unsigned room = unsigned(lesser(plan.sample.room, most_room));
+      plan.layout = {room, room, sorts};
     } while (bytes(threads, plan.layout) > LIST_BYTES && (samples *= 2) <= call.n / 8);
     if (call.n < threads * SAMPLED_FROM || plan.sample.room > most_room ||
         !fits(threads, plan.layout))

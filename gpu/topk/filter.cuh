@@ -6,7 +6,7 @@
 #pragma once
 
 #include "../common/list.cuh"
-#include "../common/order_key.cuh"
+#include "global_keys.cuh"
 
 namespace wck {
 
@@ -59,15 +59,13 @@ template <class K, class C> struct Bound {
 };
 
 // A lane's share of a tile: one vector from each of its rows.
-template <class K> struct FilterTile {
+template <class K, class Size> struct FilterTile {
   static constexpr unsigned N = VECTOR_BYTES / sizeof(K);
 
   uint4 rows[FILTER_ROWS];
-  size_t first; // the index of item 0
+  Size first; // the index of item 0
 
-  __device__ size_t index(unsigned item) const {
-    return first + (item / N * (WARP * N) + item % N);
-  }
+  __device__ Size index(unsigned item) const { return first + (item / N * (WARP * N) + item % N); }
 
   // By a tree of selections, which keeps the tile in registers. A second read of the element would
   // queue up behind the next tile's loads.
@@ -94,16 +92,16 @@ private:
 };
 
 // One warp's share of a row. The constructor starts the first loads, before the bound is known.
-template <class K> class Filter {
-  using Tile = FilterTile<K>;
+// `Size` can hold the length of the row.
+template <class K, class Size> class Filter {
+  using Tile = FilterTile<K, Size>;
   static constexpr unsigned N = Tile::N, TILE = FILTER_ROWS * WARP; // in vectors
 
 public:
   __device__ Filter(Input<K> input, unsigned warp, unsigned warps)
       : row(input), step(warps * TILE), at(warp * TILE + lane_id()) {
-    head = unsigned(
-        lesser(row.n, (0 - reinterpret_cast<uintptr_t>(row.bits)) % VECTOR_BYTES / sizeof(K)));
-    vectors = (row.n - head) / N;
+    head = before_first_vector(row.bits, row.n);
+    vectors = Size(row.n - head) / N;
     if (warp == warps - 1 && vectors * N < row.n)
       load_ends();
     else
@@ -114,27 +112,51 @@ public:
   // the survivors have overflowed, which ends the work.
   template <class C, class Reserve>
   __device__ void run(Bound<K, C> bound, C *ties, Reserve reserve) {
-    for (bool goes_on = true; goes_on && __any_sync(ALL_LANES, present != 0);) {
-      const Tile tile = next;
-      const unsigned items = present;
-      load_tile();
-      unsigned chosen = 0;
-#pragma unroll
-      for (unsigned i = 0; i < FILTER_ROWS; i++)
-        chosen |= reaching(tile.rows[i], row.codec, bound.key) << i * N;
-      chosen &= items;
+    while_tiles([&](const Tile &tile, unsigned items) {
+      unsigned chosen = reaching_in(tile, bound.key) & items;
+      bool goes_on = true;
       if (bound.ties > 0 && !limit_ties(tile, chosen, bound, ties)) {
         goes_on = bound.key != 0;
         bound = {K(bound.key - 1), 0};
       }
-      goes_on &= keep(tile, chosen, reserve);
-    }
+      return keep(tile, chosen, reserve) && goes_on;
+    });
+  }
+
+  // Makes two lists instead: of the keys before `range`, and of those within it.
+  template <class Before, class Within>
+  __device__ void separate(KeyRange<K> range, Before reserve_before, Within reserve_within) {
+    while_tiles([&](const Tile &tile, unsigned items) {
+      const unsigned before = range.least > 0 ? reaching_in(tile, K(range.least - 1)) & items : 0;
+      const unsigned within = reaching_in(tile, range.most) & items & ~before;
+      keep(tile, before, reserve_before);
+      keep(tile, within, reserve_within);
+      return true;
+    });
   }
 
 private:
+  // Calls visit(tile, a bit for each of its items that is in the row) while that returns true.
+  template <class Visit> __device__ void while_tiles(Visit visit) {
+    for (bool goes_on = true; goes_on && __any_sync(ALL_LANES, present != 0);) {
+      const Tile tile = next;
+      const unsigned items = present;
+      load_tile();
+      goes_on = visit(tile, items);
+    }
+  }
+
+  __device__ unsigned reaching_in(const Tile &tile, K bound) const {
+    unsigned chosen = 0;
+#pragma unroll
+    for (unsigned i = 0; i < FILTER_ROWS; i++)
+      chosen |= reaching(tile.rows[i], row.codec, bound) << i * N;
+    return chosen;
+  }
+
   __device__ void load_tile() {
     const uint4 *const mine = reinterpret_cast<const uint4 *>(row.bits + head) + at;
-    const unsigned left = at < vectors ? unsigned(lesser<size_t>(vectors - at, TILE)) : 0;
+    const unsigned left = at < vectors ? unsigned(lesser<Size>(vectors - at, TILE)) : 0;
 #pragma unroll
     for (unsigned i = 0; i < FILTER_ROWS; i++)
       if (i * WARP < left)
@@ -147,7 +169,7 @@ private:
   // The elements before the first whole vector and after the last, one for each lane.
   __device__ void load_ends() {
     next.first = lane_id() < head ? lane_id() : lane_id() + vectors * N;
-    present = next.first < row.n;
+    present = lane_id() < row.n - vectors * N;
     const uint64_t bits = present ? row.bits[next.first] : 0;
     next.rows[0] = {uint32_t(bits), uint32_t(bits >> 32), 0, 0};
   }
@@ -158,9 +180,18 @@ private:
   template <class C>
   __device__ bool limit_ties(const Tile &tile, unsigned &chosen, Bound<K, C> bound, C *ties) const {
     unsigned tied = 0;
-    for (unsigned left = chosen; left != 0; left &= left - 1)
-      if (tile[lowest(left)] == row.codec.bits(bound.key))
-        tied |= left & (0 - left);
+    const auto test = [&](unsigned item) {
+      if (tile[item] == row.codec.bits(bound.key))
+        tied |= 1u << item;
+    };
+    if (__any_sync(ALL_LANES, __popc(chosen) > 2)) { // testing all is then quicker
+#pragma unroll
+      for (unsigned item = 0; item < FILTER_ROWS * N; item++)
+        test(item);
+      tied &= chosen;
+    } else
+      for (unsigned left = chosen; left != 0; left &= left - 1)
+        test(lowest(left));
     const unsigned count = warp_sum(unsigned(__popc(tied)));
     const C open = count == 0 ? 0 : bound.ties - lesser(add_for_warp(ties, count), bound.ties);
     if (count <= open)
@@ -198,8 +229,8 @@ private:
 
   const Input<K> row;
   const unsigned step;
-  size_t at, vectors; // the lane's first vector that is yet to be loaded, and the row's whole ones
-  unsigned head;      // elements before those
+  Size at, vectors; // the lane's first vector that is yet to be loaded, and the row's whole ones
+  unsigned head;    // elements before those
   Tile next = {};
   unsigned present; // a bit for each of its items that is in the row
 };

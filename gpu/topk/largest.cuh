@@ -24,8 +24,8 @@ __global__ void __launch_bounds__(LARGEST_THREADS)
   const size_t first = part * each;
   Word<K> best = LAST_KEY<K>;
   unsigned best_place = 0; // if no key is less than the last, any place is right
-  GlobalKeys<K>{list.bits + first, lesser(each, n - first), codec}.for_each(
-      [&](Word<K> key, unsigned place) {
+  GlobalKeys<K>({list.bits + first, lesser(each, n - first), codec})
+      .for_each([&](Word<K> key, unsigned place) {
         if (key < best)
           best = key, best_place = place;
       });

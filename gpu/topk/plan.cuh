@@ -3,6 +3,7 @@
 #pragma once
 
 #include "../common/radix_sort.cuh"
+#include "all_pairs.cuh"
 #include "block_plan.cuh"
 #include "largest.cuh"
 #include "split_rows.cuh"
@@ -10,17 +11,23 @@
 namespace wck {
 
 constexpr size_t MAX_ELEMENTS = size_t(1) << 48;
-// A block of a team has a tile for at least every second warp.
-constexpr size_t LEAST_PART_BYTES = TOP_THREADS * FILTER_ROWS * VECTOR_BYTES / 2;
 
-// Sorts the rows of `split.survivors`, or rows of n if there is no split.
+// The lists of a radix sort, for each row.
+template <class K> struct SortedRows {
+  Rows<K> from, odd, even, to;
+  size_t n, k;
+};
+
+// If there is a split, a row has as many elements as that left survivors.
 template <class K, class Index>
-__global__ void __launch_bounds__(RADIX, RadixPass<K, Index>::RESIDENT)
-    sort_rows(RadixSort<K, Index> sort, size_t n, Split<K> split) {
+__global__ void __launch_bounds__(RADIX_THREADS, 1)
+    sort_rows(RadixSort<K, Index> sort, SortedRows<K> rows, Split<K> split) {
   follow_previous_kernel();
   const unsigned row = blockIdx.x / sort.parts;
-  Team team = sort.team_of(row);
-  sort.run(team, row, split.states ? split.survivor_count(row, sort.wanted) : n);
+  Team team = sort.own_team();
+  sort.run(team, row,
+           {rows.from[row], rows.odd[row], rows.even[row], rows.to[row],
+            split.states ? split.survivor_count(row, rows.k) : rows.n, rows.k});
 }
 
 // One call. `Index` can hold every index of a row.
@@ -36,7 +43,10 @@ public:
       plan_split(parts, Sample::none(lesser(2 * call.k, call.n)));
     else if (call.k == 1)
       plan_largest();
-    else if (needs_sort && (call.k > call.n / 2 || call.rows * call.n <= SORT_ALL_UP_TO))
+    else if (all_pairs_pay())
+      all_pairs = all_pairs_grid();
+    else if (needs_sort &&
+             (call.k > call.n / SORT_ALL_SHARE || call.rows * call.n <= SORT_ALL_UP_TO))
       plan_sort(call.in, call.n, take(call.n));
     else if (parts == 1 || (!splitting_pays(parts) && block.holds_a_row()))
       plan_whole(needs_sort);
@@ -46,6 +56,8 @@ public:
 
   cudaError_t run(cudaStream_t stream, const K *kth = nullptr) {
     split.kth = kth;
+    if (all_pairs.threads > 0)
+      return launch(compare_all_pairs<K>, all_pairs, stream, call);
     if (largest_parts > 0)
       return run_largest(stream);
     if (split.parts > 0)
@@ -56,10 +68,11 @@ public:
       WCK_TRY(run_whole(stream));
     if (sort.parts == 0)
       return cudaSuccess;
-    const Grid grid = {call.rows * sort.parts, RADIX};
+    const Grid grid = sort.grid(call.rows);
+    WCK_TRY(allow(sort_rows<K, Index>, grid));
     return split.parts > 0
-               ? launch_dependent(sort_rows<K, Index>, grid, stream, sort, sort_n, split)
-               : launch(sort_rows<K, Index>, grid, stream, sort, sort_n, split);
+               ? launch_dependent(sort_rows<K, Index>, grid, stream, sort, sorted_rows, split)
+               : launch(sort_rows<K, Index>, grid, stream, sort, sorted_rows, split);
   }
 
 private:
@@ -85,6 +98,19 @@ private:
 
   bool splitting_pays(size_t parts) const {
     return (call.n - call.n / parts) * sizeof(K) >= SPLIT_FROM_BYTES + 2 * SPLIT_FROM_BYTES / parts;
+  }
+
+  bool all_pairs_pay() const {
+    const size_t budget =
+        PAIRS_BUDGET + (call.sorted ? call.k * sizeof(K) / SORTED_BYTES_PER_STEP : 0);
+    return call.n * sizeof(Word<K>) <= SHARED_BYTES_WITHOUT_OPT_IN &&
+           pieces(all_pairs_grid().blocks, multiprocessors()) * (call.n + PAIRS_START_UP) <= budget;
+  }
+
+  Grid all_pairs_grid() const {
+    SharedMemory memory;
+    take_row<K>(memory, call.n);
+    return {call.rows * pieces(call.n, WARP), block.threads_for(call.n), memory.bytes()};
   }
 
   void plan_largest() {
@@ -159,13 +185,10 @@ private:
 
   // Sorts rows of at most n from `from` into the call's output.
   void plan_sort(Rows<K> from, size_t n, Rows<K> even) {
-    sort_n = n;
-    sort.take_zeroed(scratch, device, call.rows, n);
-    if (sort.teams)
-      zeroed = scratch.since(zeroed.words ? static_cast<void *>(zeroed.words) : sort.teams);
-    sort.take_counts(scratch, call.rows);
-    sort.from = from, sort.odd = take(n), sort.even = even, sort.to = call.out;
-    sort.wanted = call.k;
+    sort.take_zeroed(scratch, device, call.rows, call.rows, n);
+    zeroed = scratch.since(zeroed.words ? static_cast<void *>(zeroed.words) : sort.counts);
+    sort.take_chains(scratch, call.rows);
+    sorted_rows = {from, take(n), even, call.out, n, call.k};
     sort.codec = call.codec;
   }
 
@@ -176,6 +199,7 @@ private:
   Zeroed zeroed = {};
 
   // Each kernel is left out while its parts or threads are 0.
+  Grid all_pairs = {};
   unsigned largest_parts = 0;
   size_t largest_each = 0;
   Rows<K> largest_of_parts = {};
@@ -183,7 +207,7 @@ private:
   TopCall<K> whole_call = {};
   Split<K> split = {};
   RadixSort<K, Index> sort = {};
-  size_t sort_n = 0;
+  SortedRows<K> sorted_rows = {};
 };
 
 // Calls method(scratch, device, Index()), unless the call has nothing to do.

@@ -74,10 +74,18 @@ template <class K> __global__ void sample_rows(TopCall<K> call, Split<K> split, 
     split.group_keys[group] = K(least);
 }
 
+// A block reads neighbouring tiles, unless there are so few that the last blocks would get none.
+template <class K>
+__device__ inline Filter<K, size_t> filter_of(Input<K> row, unsigned part, unsigned parts) {
+  constexpr unsigned WARPS = TOP_THREADS / WARP;
+  const bool are_few = row.n * sizeof(K) < size_t(parts) * TOP_THREADS * FILTER_ROWS * VECTOR_BYTES;
+  return {row, are_few ? warp_id() * parts + part : part * WARPS + warp_id(), parts * WARPS};
+}
+
 // The block adds the survivors of its share to `list`. They gather in shared memory while they fit,
 // which spares the row's counter an atomic for every few of them.
 template <class K>
-__device__ inline void filter_part(Filter<K> &filter, Bound<K, Count> bound,
+__device__ inline void filter_part(Filter<K, size_t> &filter, Bound<K, Count> bound,
                                    SurvivorCounts<Count> *counts, List<K> list, size_t room,
                                    unsigned staging) {
   __shared__ unsigned asked, refused_from;
@@ -114,8 +122,8 @@ __device__ inline Cut<Word<K>, Count> find_exact_cut(Team &team, unsigned parts,
   const size_t each = pieces(pieces(row.n, parts), TOP_THREADS) * TOP_THREADS;
   for (unsigned pass = 0; !cut.is_within(room); pass++) {
     team.step(unsigned(pieces(row.n, each)), [&](unsigned part) {
-      const GlobalKeys<K> share = {row.bits + part * each, lesser(each, row.n - part * each),
-                                   row.codec};
+      const GlobalKeys<K> share(
+          {row.bits + part * each, lesser(each, row.n - part * each), row.codec});
       CutCounts::clear();
       __syncthreads();
       CutCounts::add(share, cut.range);
@@ -124,7 +132,7 @@ __device__ inline Cut<Word<K>, Count> find_exact_cut(Team &team, unsigned parts,
           atomicAdd(&state.digits[pass][bin], Count(count));
     });
     team.wait();
-    cut.narrow(state.digits[pass], k);
+    cut.narrow(static_cast<const Count *>(state.digits[pass]), k);
   }
   return cut;
 }
@@ -132,7 +140,6 @@ __device__ inline Cut<Word<K>, Count> find_exact_cut(Team &team, unsigned parts,
 template <class K>
 __global__ void __launch_bounds__(TOP_THREADS, 1)
     top_of_split_rows(TopCall<K> call, Split<K> split) {
-  constexpr unsigned WARPS = TOP_THREADS / WARP;
   follow_previous_kernel();
   const unsigned index = blockIdx.x / split.parts;
   const Input<K> row = {call.in[index].bits, call.n, call.codec};
@@ -143,7 +150,7 @@ __global__ void __launch_bounds__(TOP_THREADS, 1)
 
   if (split.sample.taken > 0 || split.kth)
     team.step(split.parts, [&](unsigned part) {
-      Filter<K> filter(row, part * WARPS + warp_id(), split.parts * WARPS);
+      Filter<K, size_t> filter = filter_of(row, part, split.parts);
       const Bound<K, Count> bound = split.kth ? Bound<K, Count>{call.codec.key(*split.kth), call.k}
                                               : choose_bound(least, split.sample, Count(call.k));
       filter_part(filter, bound, &state.sampled, split.survivors[index], room, split.staging);
@@ -152,18 +159,17 @@ __global__ void __launch_bounds__(TOP_THREADS, 1)
   if (!split.sample_served(index, call.k)) {
     const auto cut = find_exact_cut(team, split.parts, row, call.k, room, state);
     team.step(split.parts, [&](unsigned part) {
-      Filter<K> filter(row, part * WARPS + warp_id(), split.parts * WARPS);
+      Filter<K, size_t> filter = filter_of(row, part, split.parts);
       filter_part(filter, {K(cut.range.most), cut.through > room ? call.k - cut.before : 0},
                   &state.exact, split.survivors[index], room, split.staging);
     });
   }
-  if (split.selects)
-    team.step(1, [&](unsigned) {
-      SharedMemory memory = SharedMemory::of_block();
-      BlockTop<K>(memory, unsigned(call.k), TOP_THREADS, split.layout)
-          .run(0, split.survivors[index], unsigned(split.survivor_count(index, call.k)), call.codec,
-               call.out[index]);
-    });
+  if (split.selects && team.has_last_part()) {
+    SharedMemory memory = SharedMemory::of_block();
+    BlockTop<K>(memory, unsigned(call.k), TOP_THREADS, split.layout)
+        .run(0, split.survivors[index], unsigned(split.survivor_count(index, call.k)), call.codec,
+             call.out[index]);
+  }
 }
 
 } // namespace wck

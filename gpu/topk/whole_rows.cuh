@@ -1,12 +1,11 @@
 // Top-k with one block for each row. The block samples its row, lists the survivors in shared
 // memory during one read, and selects among them. If the sample has misled it, or there is none, it
 // selects among the whole row: in shared memory if that has room, and else with a read for each
-// digit and two more.
+// digit until the candidates fit, and one more.
 #pragma once
 
 #include "block_top.cuh"
 #include "entries.cuh"
-#include "filter.cuh"
 #include "sample.cuh"
 
 namespace wck {
@@ -22,24 +21,10 @@ constexpr unsigned TOP_THREADS = 1024;
 template <class K, class C>
 __device__ inline Bound<K, C> choose_bound(K least, Sample sample, C k) {
   const unsigned slack = Sample::slack(sample.taken);
-  const auto cut =
-      find_cut<K>(KeyOfEachThread<Word<K>>{least}, blockDim.x, sample.taken, sample.taken + slack);
+  const auto cut = find_cut<K>(KeyOfEachThread<Word<K>>{least}, blockDim.x, sample.taken,
+                               sample.taken + slack, true);
   return {K(cut.range.most), cut.through > sample.taken + 2 * slack ? k : 0};
 }
-
-// Slots of a block's list of candidates.
-template <class K> struct CandidateSlots {
-  Word<K> *keys;
-  uint32_t *places;
-  Codec<K> codec;
-  bool fit;
-
-  __device__ explicit operator bool() const { return fit; }
-  __device__ void set(unsigned i, K bits, size_t place) const {
-    keys[i] = codec.key(bits);
-    places[i] = uint32_t(place);
-  }
-};
 
 // Returns how many survivors there are, or 0 if they are too few or too many.
 template <class K>
@@ -48,11 +33,13 @@ __device__ inline unsigned list_survivors(Input<K> row, Sample sample, const Blo
   if (threadIdx.x == 0)
     counts = {};
   const K least = sample.least_key(row, threadIdx.x, 0, 1);
-  Filter<K> filter(row, warp_id(), blockDim.x / WARP);
+  Filter<K, unsigned> filter(row, warp_id(), blockDim.x / WARP);
+  const auto store = [&](unsigned slot, K bits, unsigned place) {
+    top.add_candidate(slot, row.codec.key(bits), place);
+  };
   filter.run(choose_bound(least, sample, top.k), &counts.ties, [&](unsigned count) {
     const unsigned first = add_for_warp(&counts.listed, count);
-    return CandidateSlots<K>{top.sort.spare.keys + first, top.sort.spare.places + first, row.codec,
-                             first + count <= top.layout.room};
+    return Slots<decltype(store)>{store, first, first + count <= top.layout.room};
   });
   __syncthreads();
   return counts.listed >= top.k && counts.listed <= top.layout.room ? counts.listed : 0;
