@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/process.h"
+#include "cli/help.h"
 #include "cli/options.h"
 #include "cli/printer.h"
 #include "tools/fuzz/fuzz.h"
@@ -77,7 +78,7 @@ static wc_exit fuzz(const char *only, wc_strings *ours, wc_fuzzer *fuzzer) {
   if (!wc_arguments_parse(WC_FUZZ, (int)ours->count, ours->items, &arguments, &error))
     return wc_warn("%s", error.text), WC_EXIT_USAGE;
   if (arguments.help)
-    return wc_options_help(stdout, WC_FUZZ), WC_EXIT_PASS;
+    return wc_print_help(stdout, WC_FUZZ), WC_EXIT_PASS;
   wc_config *config = &arguments.config;
   config->only = selection(config->only, only);
   config->jobs = config->jobs ? config->jobs : 1;

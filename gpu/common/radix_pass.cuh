@@ -85,7 +85,9 @@ template <class K> struct PassPlan {
 
 // The compiler cannot tell where a pointer leads that it has loaded from shared memory.
 template <class T> __device__ inline T *in_global_memory(void *pointer) {
+#ifdef __NVCC__
   __builtin_assume(__isGlobal(pointer));
+#endif
   return static_cast<T *>(pointer);
 }
 

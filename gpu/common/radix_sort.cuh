@@ -183,7 +183,7 @@ private:
     }
 #pragma unroll
     for (unsigned pass = 0; pass < Pass::PASSES; pass++)
-      needed |= unsigned(__syncthreads_or(partial >> pass & 1) != 0) << pass;
+      needed |= unsigned(__syncthreads_or(int(partial >> pass & 1)) != 0) << pass;
     while (needed == 0 || __popc(needed) % 2 != 0)
       needed |= needed + 1;
     return needed;

@@ -50,7 +50,7 @@ static inline uint32_t emu_later(uint32_t a, uint32_t b) { return a > b ? a : b;
 #define EMU_FOR_LANES(lane, lanes, statement)                                                      \
   do {                                                                                             \
     if ((lanes) == UINT32_MAX) {                                                                   \
-      _Pragma("GCC unroll 8") for (uint32_t lane = 0; lane < EMU_LANES; lane++) { statement; }     \
+      _Pragma("GCC unroll 8") for (uint32_t lane = 0; (lane) < EMU_LANES; (lane)++) { statement; } \
     } else                                                                                         \
       EMU_EACH_LANE (lane, lanes) {                                                                \
         statement;                                                                                 \
