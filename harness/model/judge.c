@@ -1,5 +1,6 @@
 #include "model/judge.h"
 
+#include "base/mix.h"
 #include "model/tolerance.h"
 #include "trial/judge/tolerance.h"
 
@@ -28,6 +29,15 @@ static double real_at(wc_type type, const void *values, uint64_t i) {
   return wc_to_real(type, wc_element(type, values, i));
 }
 
+/* The model's type may be too narrow for the poison that the subject's output still holds. */
+static bool is_left_by_both(const judgement *j, size_t index, const void *expected, uint64_t i) {
+  const wc_array *array = j->c->arrays[index];
+  const wc_scalar start = wc_element(array->type, j->c->before[index], i);
+  return wc_element(array->type, j->c->after[index], i).bits == start.bits &&
+         wc_element(j->types[index], expected, i).bits ==
+             wc_convert(array->type, j->types[index], start).bits;
+}
+
 /* Counts the elements that are outside their first bound, and lists them if `list` is not NULL. */
 static uint64_t find_suspects(const judgement *j, size_t index, const void *expected,
                               suspect *list) {
@@ -44,7 +54,8 @@ static uint64_t find_suspects(const judgement *j, size_t index, const void *expe
                  .expected = real_at(j->types[index], expected, i),
                  .got = real_at(array->type, got, i)};
     s.first_bound = wc_first_bound(j->c, &j->tolerance, array->type, s.expected);
-    if (wc_is_close(array->type, s.expected, s.first_bound, s.got))
+    if (wc_is_close(array->type, s.expected, s.first_bound, s.got) ||
+        is_left_by_both(j, index, expected, i))
       continue;
     if (list)
       list[count] = s;
@@ -166,8 +177,9 @@ void wc_judge_outputs(const wc_model_case *c) {
     if (wc_is_compared(&c->model->parameters[i]))
       j.counts[i] = find_suspects(&j, i, run.arguments[i].data, NULL);
   }
-  /* Where the model reads an output's poison, a wrong kernel may agree with it. */
-  const bool checks_model = c->model->callbacks.may_read_outputs && c->t->index % 4 == 1;
+  /* Where the model reads an output's poison, a wrong kernel may agree with it. Every shard
+   * gets some of the cases that check for that. */
+  const bool checks_model = c->model->callbacks.may_read_outputs && wc_mix(c->t->index) % 4 == 0;
   if (first_wrong(&j) == c->model->count && !checks_model)
     return;
   bool in_doubt = keep_results(&j, &run) && !c->model->fixed_tolerance;
@@ -175,7 +187,7 @@ void wc_judge_outputs(const wc_model_case *c) {
     in_doubt = run_probe(&j, probe);
   const size_t wrong = first_wrong(&j);
   if (wrong < c->model->count || checks_model)
-    wc_check_reference(c, !at_start, j.expected, &j.second);
+    wc_check_reference(c, !at_start, wrong == c->model->count, j.expected, &j.second);
   if (wrong < c->model->count)
     report(&j, wrong);
 }

@@ -51,15 +51,16 @@ static wc_scalar other_poison(const wc_array *array, wc_type type, uint64_t i) {
 }
 
 static void check_output(const wc_model_case *c, size_t index, const wc_argument *second,
-                         const void *first) {
+                         const void *first, bool by_bits) {
   const wc_array *array = c->arrays[index];
   const wc_type type = second->type;
   for (uint64_t i = 0; i < array->n; i++) {
     const uint64_t one = wc_element(type, first, i).bits;
     const uint64_t other = wc_element(type, second->data, i).bits;
     const wc_scalar start = wc_element(array->type, c->before[index], i);
-    const bool left_alone = wc_is_poisoned(array) && other == other_poison(array, type, i).bits &&
-                            one == wc_convert(array->type, type, start).bits;
+    const uint64_t written = (one ^ wc_convert(array->type, type, start).bits) |
+                             (other ^ other_poison(array, type, i).bits);
+    const bool left_alone = wc_is_poisoned(array) && !(by_bits ? written & (one ^ other) : written);
     if (one != other && !left_alone)
       wc_blame_model(c,
                      "the model's %s%s depends on what an output held before the call, or on "
@@ -70,8 +71,8 @@ static void check_output(const wc_model_case *c, size_t index, const wc_argument
   }
 }
 
-void wc_check_reference(const wc_model_case *c, bool at_start, const void *const *expected,
-                        wc_reference_run *run) {
+void wc_check_reference(const wc_model_case *c, bool at_start, bool agrees,
+                        const void *const *expected, wc_reference_run *run) {
   if (!c->model->callbacks.compute)
     return;
   wc_prepare_reference(c, at_start, run);
@@ -84,5 +85,6 @@ void wc_check_reference(const wc_model_case *c, bool at_start, const void *const
   wc_run_reference(c, run);
   for (size_t i = 0; i < c->model->count; i++)
     if (expected[i])
-      check_output(c, i, &run->arguments[i], expected[i]);
+      check_output(c, i, &run->arguments[i], expected[i],
+                   agrees && !wc_type_is_float(c->arrays[i]->type));
 }

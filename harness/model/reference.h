@@ -19,9 +19,10 @@ void wc_run_reference(const wc_model_case *c, const wc_reference_run *run);
 /* Ends the test as the user's error if the model is at fault: if it reaches outside
  * an array on the side that `at_start` guards, or its results depend on an output's poison.
  * `expected` holds the compared outputs of its first run. The second, `run`, then differs from it
- * only in the elements that the model leaves alone. */
-void wc_check_reference(const wc_model_case *c, bool at_start, const void *const *expected,
-                        wc_reference_run *run);
+ * only in the elements that the model leaves alone. If the subject `agrees`, the model may also
+ * leave some bits of an integer alone, as in the last word of a mask. */
+void wc_check_reference(const wc_model_case *c, bool at_start, bool agrees,
+                        const void *const *expected, wc_reference_run *run);
 
 /* `value`, which has the type `from`, as the nearest value of the type `to`. */
 static inline wc_scalar wc_convert(wc_type from, wc_type to, wc_scalar value) {

@@ -31,6 +31,19 @@ __global__ void copy_rows(const int *in, int *out, int rows, int width, int stri
       out[r * stride + c] = in[r * stride + c];
 }
 
+template <class T> __global__ void copy_even(const T *in, T *out, int n) {
+  for (int i = 2 * int(threadIdx.x); i < n; i += 64)
+    out[i] = in[i];
+}
+
+__global__ void set_signs(const int *in, unsigned *mask, int n) {
+  for (int i = int(threadIdx.x); i < n; i += 32)
+    if (in[i] < 0)
+      atomicOr(&mask[i / 32], 1u << i % 32);
+    else
+      atomicAnd(&mask[i / 32], ~(1u << i % 32));
+}
+
 // Each traps if its argument is not as the model's directives promise.
 __global__ void promised(int n, int k, float eps, const float *x, const bool *flags, int *out) {
   if (n % 4 || n < 8 || n > 64 || k < 1 || k > n || eps != 0.25f)

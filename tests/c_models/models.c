@@ -45,6 +45,19 @@ void rows_ref(int rows, int cols, int stride, const int in[rows][stride], int ou
       out[r][c] = in[r][c];
 }
 
+// warpcheck: call copy_even<T><<<1, 32, 0, stream>>>(in, out, n)
+// warpcheck: types=f16,f64
+void even_ref(int n, const float in[n], float out[n]) {
+  for (int i = 0; i < n; i += 2)
+    out[i] = in[i];
+}
+
+// warpcheck: call set_signs<<<1, 32, 0, stream>>>(in, mask, n)
+void signs_ref(int n, const int in[n], unsigned mask[(n + 31) / 32]) {
+  for (int i = 0; i < n; i++)
+    mask[i / 32] = (mask[i / 32] & ~(1u << i % 32)) | (unsigned)(in[i] < 0) << i % 32;
+}
+
 // warpcheck: call promised<<<1, 1, 0, stream>>>(n, steps, eps, x, flags, out)
 // warpcheck: n=8..64:4 steps=1..n eps=0.25 x=0.5..2 tmp.scratch=yes
 void promised_ref(int n, int steps, float eps, const float x[n], const bool flags[n], int out[1],

@@ -26,7 +26,7 @@ static bool has_trait(const char *entry, const char *trait) {
 START_TEST(right_kernels_pass_on_each_front_end) {
   const ran r = run(_i ? "--frontend=auto" : "--frontend=source");
   assert_exit(r, 0);
-  assert_contains(r.out, "10 passed");
+  assert_contains(r.out, "13 passed");
   const char *caveat = strstr(r.out, "not compared");
   ck_assert_msg(caveat && caveat > strstr(r.out, "pass  bare") &&
                     !strstr(caveat + 1, "not compared"),
@@ -75,7 +75,7 @@ START_TEST(a_file_with_a_bom_and_crlf_is_the_same_file) {
   const ran r = warpcheck("run", KERNELS, scratch_file("a \"b\".c", text.data), ON_SOURCE,
                           "--cases=20", "--seed=1", "--out", scratch_path("out"));
   assert_exit(r, 0);
-  assert_contains(r.out, "10 passed");
+  assert_contains(r.out, "13 passed");
   wc_text_free(&text);
 }
 END_TEST
