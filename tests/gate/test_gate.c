@@ -10,6 +10,7 @@
 static const char stand_in[] =
     "#!/bin/sh\n"
     "echo \"saved cases: 9 for these entries, ${OTHERS:-0} for others\"\n"
+    "echo 'a.py::test[a b]'\n"
     "case \"$0 $*\" in $FAIL) echo the reason >&2; exit \"$CODE\" ;; esac\n";
 
 static wc_text output;
@@ -21,7 +22,7 @@ static int run(const char *const *argv) {
 
 static void make_bundle(void) {
   static const char *const programs[] = {"build/bin/warpcheck", "build/tests/exam/exam",
-                                         "build/tests/suite"};
+                                         "build/tests/suite", "build/bin/python"};
   wc_error error;
   ck_assert(wc_make_folder(scratch_path("build/bin"), &error));
   ck_assert(wc_make_folder(scratch_path("build/tests/exam"), &error));
@@ -32,6 +33,7 @@ static void make_bundle(void) {
                    0);
   ck_assert_int_eq(run((const char *[]){"sha256sum", scratch_path("suites"), NULL}), 0);
   scratch_file("manifest", output.data);
+  setenv("PYTHON", scratch_path("build/bin/python"), 1);
   setenv("NVCC", "true", 1);
   setenv("COMPUTE_SANITIZER", "true", 1);
 }
@@ -55,6 +57,7 @@ static const struct {
     {"*/suite *", "1", "suites", 1},         {"*standard*", "1", "campaign", 1},
     {"*standard*", "3", "campaign", 3},      {"*standard*", "137", "campaign", 3},
     {"*huge/set.case*", "3", "huge-set", 3}, {"*huge/filter.case*", "1", "huge-filter", 1},
+    {"*--collect-only*", "2", "python", 1},  {"*a.py::test?a b?", "1", "python", 1},
     {"*--sanitize*", "3", "sanitizer", 3},   {"*/exam *", "1", "planted-faults", 1}};
 
 START_TEST(any_step_fails_it_and_gives_its_reason) {
