@@ -130,9 +130,7 @@ cudaError_t emu_capture_task(cudaStream_t stream, const emu_task *task) {
                              : task->kind != EMU_TASK_COPY ? EMU_EMPTY_NODE
                              : task->copy.from             ? EMU_COPY_NODE
                                                            : EMU_FILL_NODE;
-  emu_task placed = *task;
-  placed.device = stream->queue->device;
-  emu_work_add_task(&node_of_call(stream, type)->work, &placed);
+  emu_work_add_task(&node_of_call(stream, type)->work, task);
   return cudaSuccess;
 }
 
@@ -142,7 +140,6 @@ cudaError_t emu_capture_allocation(cudaStream_t stream, emu_allocation *allocati
   const emu_task dirty = {
       .kind = EMU_TASK_COPY,
       .site = emu_call.site,
-      .device = stream->queue->device,
       .copy = {.to = (void *)area->base, .bytes = area->bytes, .fill = 0xa5, .poison = true}};
   const cudaError_t error = check_unspoiled(stream->capture);
   if (error) {

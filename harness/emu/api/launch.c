@@ -153,5 +153,6 @@ cudaError_t emu_launch(const emu_function *function, const emu_launch_config *co
                                                 .site = emu_call.site,
                                                 .data = packed,
                                                 .data_bytes = function->parameter_bytes,
-                                                .kernel = kernel});
+                                                .kernel = kernel,
+                                                .device = emu_device_slot()});
 }

@@ -113,11 +113,8 @@ static void enqueue_node(launch_state *state, const emu_node *node) {
   cudaStream_t stream = state->streams[branch];
   const size_t task_count = node->is_disabled ? 0 : node->work.task_count;
   const emu_task *last = continues && task_count ? NULL : enqueue_mark(stream, &after);
-  for (size_t i = 0; i < task_count; i++) {
-    emu_task *queued = emu_enqueue(stream->queue, &node->work.tasks[i], &after);
-    queued->device = node->work.tasks[i].device;
-    last = queued;
-  }
+  for (size_t i = 0; i < task_count; i++)
+    last = emu_enqueue(stream->queue, &node->work.tasks[i], &after);
   if (node->work.child)
     last = enqueue_graph(node->work.child, stream);
   if (node->allocation)

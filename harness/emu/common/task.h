@@ -91,9 +91,10 @@ typedef struct emu_task {
       void *pointer;
     } free;
   };
-  /* Set when it is queued. A task of a graph keeps the device that it was recorded on. */
+  uint32_t device; /* of a kernel: where it was launched or captured, whichever stream runs it */
+  /* Set when it is queued. */
   struct emu_task *next;
-  uint32_t id, queue, device;
+  uint32_t id, queue;
   bool started;
   emu_clock clock; /* includes the task itself */
 } emu_task;

@@ -86,7 +86,6 @@ emu_task *emu_enqueue(emu_stream *stream, const emu_task *task, const emu_clock 
     queued->data = memcpy(queued + 1, task->data, task->data_bytes);
   queued->id = ++last_id;
   queued->queue = stream->queue;
-  queued->device = stream->device;
   queued->clock = own->clock;
   if (task->kind == EMU_TASK_KERNEL && task->kernel.is_dependent && own->head &&
       own->tail->kind == EMU_TASK_KERNEL)
