@@ -131,7 +131,7 @@ char *wc_advice_for_bare_kernels(const char *path) {
     wc_text_printf(&advice, " new model %s", path[0] == '-' ? "./" : "");
     wc_text_add_quoted(&advice, path);
     wc_text_printf(&advice, " %s", kernels.items[0]);
-    if (strstr(wc_text_str(&text), "int main("))
+    if (wc_has_main(&text))
       wc_text_printf(&advice, ", or `exec` to run its main");
   }
   wc_strings_free(&entry_points);

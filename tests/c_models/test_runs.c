@@ -137,6 +137,15 @@ START_TEST(a_pair_takes_a_range_and_is_shrunk_within_it) {
 }
 END_TEST
 
+START_TEST(a_file_with_a_main_is_led_to_exec) {
+  const char *text = _i ? "__global__ void k() {}\nint\nmain (void) {}\n"
+                        : "__global__ void k() {} // no int main() here\n";
+  const ran r = warpcheck("run", scratch_file("k.cu", text), ON_SOURCE);
+  assert_contains(r.out, "has no model");
+  ck_assert_int_eq(strstr(r.out, "`exec`") != NULL, _i);
+}
+END_TEST
+
 Suite *test_suite(void) {
   TCase *tests = NULL;
   Suite *suite = new_suite("models in C", &tests);
@@ -146,6 +155,7 @@ Suite *test_suite(void) {
   tcase_add_test(tests, eval_finds_the_sizes_from_the_numbers);
   tcase_add_test(tests, cover_and_mutate_take_a_model);
   tcase_add_test(tests, a_bare_kernel_is_led_to_its_model);
+  tcase_add_loop_test(tests, a_file_with_a_main_is_led_to_exec, 0, 2);
   tcase_add_test(tests, a_pair_takes_a_range_and_is_shrunk_within_it);
   return suite;
 }

@@ -104,6 +104,17 @@ void wc_list_kernels(const wc_text *text, wc_strings *names) {
   }
 }
 
+bool wc_has_main(const wc_text *text) {
+  wc_lexer lexer = wc_lexer_of(wc_text_str(text), text->length);
+  bool follows_int = false;
+  for (wc_lexeme word; (word = wc_lex_code(&lexer)).kind != WC_LEXEME_END;) {
+    if (follows_int && wc_lexeme_is(word, "main"))
+      return true;
+    follows_int = wc_lexeme_is(word, "int");
+  }
+  return false;
+}
+
 static bool are_equal(wc_lexeme a, wc_lexeme b) {
   return a.length == b.length && (!a.length || memcmp(a.text, b.text, a.length) == 0);
 }

@@ -32,6 +32,8 @@ bool wc_next_kernel(wc_lexer *lexer, wc_kernel *kernel);
 /* Adds each kernel's name once. */
 void wc_list_kernels(const wc_text *text, wc_strings *names);
 
+bool wc_has_main(const wc_text *text);
+
 /* The first kernel of that name. Returns how many there are with different numbers of parameters or
  * different names for them, which is 0, 1, or 2 for more. */
 int wc_find_kernel(const wc_text *text, wc_lexeme name, wc_kernel *kernel);
