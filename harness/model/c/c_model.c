@@ -170,8 +170,9 @@ static wc_cuda_error launch(const wc_model *model, const wc_launch *l, const wc_
 bool wc_c_model_finish(wc_c_model *own, wc_error *error) {
   wc_model *model = &own->model;
   model->against = own->against.text[0] != '\0';
-  model->callbacks = (wc_model_callbacks){own->has_body && !model->against ? compute : NULL, launch,
-                                          find_extents, true};
+  const bool computes = own->has_body && !model->against;
+  model->callbacks =
+      (wc_model_callbacks){computes ? compute : NULL, launch, find_extents, computes};
   model->context = own;
   own->glue = (wc_glue){0};
   return wc_model_finish(model, error);
