@@ -32,7 +32,7 @@ typedef struct {
 
   wc_work work;
   wc_counter refused_bytes;               /* of the largest allocation that did not fit */
-  wc_counter forced_waits;                /* because the queues were full */
+  _Atomic bool filled_queues;             /* which forced a wait */
   _Atomic bool approximate;               /* see emu_settings.approximated */
   wc_counter unfinished;                  /* processes that have queued work which has not run */
   wc_counter records_taken;               /* may pass the number that exist */

@@ -63,7 +63,7 @@ static void after_call(const char *name, uintptr_t site, int result) {
   /* A GPU's queues are finite too. The wait adds order, which can hide a fault but not invent one.
    */
   if (emu_queues_are_full()) {
-    emu_log->forced_waits++;
+    emu_log->filled_queues = true;
     emu_wait_for_device();
   }
   emu_watch_queues();

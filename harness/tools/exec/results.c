@@ -98,7 +98,7 @@ static void warn_of_limits(const wc_runs *runs, uint64_t unlisted) {
             bytes.text);
   if (unlisted)
     wc_warn("no more findings are listed, though others were made %s times", more.text);
-  if (log->forced_waits)
+  if (log->filled_queues)
     wc_warn("the queues filled up, so work before that point was not checked for races with work "
             "after it");
   if (log->unfinished && runs->ending.ended && !runs->ending.status)
