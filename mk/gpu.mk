@@ -1,8 +1,7 @@
 # The GPU backend, and the shim that GPU subjects are linked with.
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc) \
                     $(abspath $(wildcard $(TOOLKIT)/bin/nvcc)))
-# The folder above nvcc's own, or /usr for a distribution's toolkit. Empty without nvcc.
-CUDA_ROOT = $(if $(NVCC),$(abspath $(dir $(realpath $(shell command -v '$(NVCC)')))..))
+CUDA_ROOT = $(if $(NVCC),$(shell sh mk/cuda-root.sh '$(NVCC)'))
 CUDA_RUNTIMES = $(CUDA_ROOT)/lib*/libcudart_static.a $(CUDA_ROOT)/lib/*/libcudart_static.a
 PRESENT_ARCHS := $(if $(NVCC),$(shell sh mk/gpu-archs.sh '$(NVCC)'))
 HAVE_GPU := $(if $(PRESENT_ARCHS),yes)
@@ -51,7 +50,7 @@ $(LIB)/gpu-archs: $(LIB)/libwarpcheck-gpu.so
 	$(Q)echo $(GPU_ARCHS) >$@
 
 # The GPU's parts hold the CUDA runtime, and code from the toolkit's headers.
-$(LICENSES)/cuda.txt: mk/licence.sh $(GPU_STAMP) | $(DEPS)
+$(LICENSES)/cuda.txt: mk/licence.sh mk/cuda-root.sh $(GPU_STAMP) | $(DEPS)
 	$(Q)sh mk/licence.sh 'the CUDA toolkit' '$(firstword $(wildcard $(CUDA_RUNTIMES)) $(CUDA_ROOT))' \
 	  '$(CUDA_ROOT)' >$@
 

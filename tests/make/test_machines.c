@@ -63,6 +63,25 @@ START_TEST(a_compiler_that_is_too_old_is_refused_by_name) {
 }
 END_TEST
 
+/* The command is usr/bin/nvcc, and the compiler that it starts is in "a kit/bin". */
+static const struct {
+  const char *libraries, *root;
+} toolkits[] = {{"a kit/lib64", "a kit"}, {"a kit/lib", "a kit"}, {"usr/lib", "usr"}};
+
+START_TEST(the_toolkit_is_found_behind_a_wrapper) {
+  wc_error error;
+  ck_assert(wc_make_folder(scratch_path("usr/bin"), &error));
+  ck_assert(wc_make_folder(scratch_path("a kit/bin"), &error));
+  ck_assert(wc_make_folder(scratch_path(toolkits[_i].libraries), &error));
+  scratch_file(kept(wc_format("%s/libcudart_static.a", toolkits[_i].libraries)), "");
+  const char *wrapper =
+      stand_in("usr/bin/nvcc", kept(wc_format("#$ _HERE_=%s", scratch_path("a kit/bin"))));
+  ck_assert_int_eq(run("sh", "mk/cuda-root.sh", wrapper), 0);
+  const char *root = kept(realpath(scratch_path(toolkits[_i].root), NULL));
+  ck_assert_str_eq(wc_text_str(&out), kept(wc_format("%s\n", root)));
+}
+END_TEST
+
 /* A prefix of its own holds xxHash with no archive, as on Fedora, and only pkg-config knows it. */
 START_TEST(a_shared_library_is_bundled_with_its_licence) {
   wc_error error;
@@ -113,6 +132,7 @@ Suite *test_suite(void) {
   Suite *suite = new_suite("other machines", &tests);
   tcase_add_loop_test(tests, the_targets_are_the_gpus_that_are_present, 0, WC_COUNT(machines));
   tcase_add_loop_test(tests, a_compiler_that_is_too_old_is_refused_by_name, 0, WC_COUNT(compilers));
+  tcase_add_loop_test(tests, the_toolkit_is_found_behind_a_wrapper, 0, WC_COUNT(toolkits));
   tcase_add_test(tests, a_shared_library_is_bundled_with_its_licence);
   tcase_add_loop_test(tests, a_suite_that_lacks_nvcc_fails_only_if_all_tests_are_required, 0, 2);
   tcase_add_test(tests, the_tour_visits_every_algorithm);
