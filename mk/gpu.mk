@@ -1,7 +1,8 @@
 # The GPU backend, and the shim that GPU subjects are linked with.
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc) \
                     $(abspath $(wildcard $(TOOLKIT)/bin/nvcc)))
-CUDA_ROOT = $(if $(NVCC),$(shell sh mk/cuda-root.sh '$(NVCC)'))
+# Found once, at its first use: if the environment has this name, make expands it for every recipe.
+CUDA_ROOT = $(if $(NVCC),$(eval CUDA_ROOT := $$(shell sh mk/cuda-root.sh '$$(NVCC)'))$(CUDA_ROOT))
 CUDA_RUNTIMES = $(CUDA_ROOT)/lib*/libcudart_static.a $(CUDA_ROOT)/lib/*/libcudart_static.a
 PRESENT_ARCHS := $(if $(NVCC),$(shell sh mk/gpu-archs.sh '$(NVCC)'))
 HAVE_GPU := $(if $(PRESENT_ARCHS),yes)
