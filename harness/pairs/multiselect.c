@@ -1,4 +1,5 @@
 #include "pairs/bounds.h"
+#include "pairs/decoys.h"
 #include "pairs/order.h"
 #include "pairs/pairs.h"
 #include "pairs/ranks.h"
@@ -137,7 +138,7 @@ static void test(wc_test *t) {
   multiselect m = {.type = wc_entry_type(t), .n = wc_size(t, "n", 0, WC_ANY)};
   m.ranks = draw_ranks(t, &m);
   const bool invalid = spoil_ranks(t, &m);
-  m.in = wc_input(t, "in", m.type, m.n, &(wc_domain){.ranked = true});
+  m.in = wc_input_with_decoys(t, m.n, &wc_multiselect_sampling);
   m.out = wc_output(t, "out", m.type, m.k);
   if (m.k > 0)
     wc_tell(t, "ranks = %s", wc_list(t, WC_U64, m.k, m.ranks));

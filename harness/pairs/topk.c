@@ -1,4 +1,5 @@
 /* The top k of an array, and of each of some rows. */
+#include "pairs/decoys.h"
 #include "pairs/pairs.h"
 #include "pairs/top.h"
 
@@ -20,7 +21,6 @@ static wc_cuda_error launch_rows(const wc_launch *l, const void *args) {
 }
 
 static void call_and_judge(wc_test *t, wc_top *p, wc_call_spec spec) {
-  p->in = wc_input(t, "in", p->type, wc_top_input_length(p), &(wc_domain){.ranked = true});
   p->values = wc_output(t, "values", p->type, p->rows * p->k);
   p->indices = wc_output(t, "indices", p->index_type, p->rows * p->k);
   spec.args = p;
@@ -35,6 +35,7 @@ static void test(wc_test *t) {
   wc_top p = {.type = wc_entry_type(t), .index_type = WC_U64, .rows = 1, .sorted = true};
   p.stride = p.cols = wc_size(t, "n", 0, WC_ANY);
   p.k = wc_top_draw_k(t, p.cols);
+  p.in = wc_input_with_decoys(t, p.cols, &wc_topk_sampling);
   call_and_judge(t, &p, (wc_call_spec){.launch = launch, .size = &p.cols});
 }
 
@@ -53,6 +54,7 @@ static void test_rows(wc_test *t) {
   p.stride = draw_stride(t, &p);
   p.k = wc_top_draw_k(t, p.cols);
   p.sorted = wc_choice(t, "sorted", "no yes");
+  p.in = wc_input(t, "in", p.type, wc_top_input_length(&p), &(wc_domain){.ranked = true});
   call_and_judge(t, &p, (wc_call_spec){.launch = launch_rows});
 }
 
