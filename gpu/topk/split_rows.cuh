@@ -17,6 +17,10 @@ constexpr unsigned SAMPLE_THREADS = 32, LEAST_STAGED = 24;
 constexpr unsigned SAMPLE_THREADS = 256, LEAST_STAGED = 2048;
 #endif
 
+// Sorting an element costs about as much as reading so many. So one more read of the row pays while
+// a cut leaves over n / READS_PER_SORT survivors too many.
+constexpr size_t READS_PER_SORT = 24;
+
 // Starts as zeros.
 template <class K> struct RowState {
   TeamCounters team;
@@ -114,13 +118,13 @@ __device__ inline void filter_part(Filter<K, size_t> &filter, Bound<K, Count> bo
       list.set(flushed_to + i, staged.bits[i], staged.indices[i]);
 }
 
-// Radix selection by the team: a cut that holds the row's k-th key, and is within `room`.
+// Radix selection by the team: a cut that holds the row's k-th key, and is within `limit`.
 template <class K>
 __device__ inline Cut<Word<K>, Count> find_exact_cut(Team &team, unsigned parts, Input<K> row,
-                                                     size_t k, size_t room, RowState<K> &state) {
+                                                     size_t k, size_t limit, RowState<K> &state) {
   Cut<Word<K>, Count> cut = {{0, LAST_KEY<K>}, 0, row.n};
   const size_t each = pieces(pieces(row.n, parts), TOP_THREADS) * TOP_THREADS;
-  for (unsigned pass = 0; !cut.is_within(room); pass++) {
+  for (unsigned pass = 0; !cut.is_within(limit); pass++) {
     team.step(unsigned(pieces(row.n, each)), [&](unsigned part) {
       const GlobalKeys<K> share(
           {row.bits + part * each, lesser(each, row.n - part * each), row.codec});
@@ -157,10 +161,11 @@ __global__ void __launch_bounds__(TOP_THREADS, 1)
     });
   team.wait();
   if (!split.sample_served(index, call.k)) {
-    const auto cut = find_exact_cut(team, split.parts, row, call.k, room, state);
+    const size_t limit = split.selects ? room : lesser(room, call.k + row.n / READS_PER_SORT);
+    const auto cut = find_exact_cut(team, split.parts, row, call.k, limit, state);
     team.step(split.parts, [&](unsigned part) {
       Filter<K, size_t> filter = filter_of(row, part, split.parts);
-      filter_part(filter, {K(cut.range.most), cut.through > room ? call.k - cut.before : 0},
+      filter_part(filter, {K(cut.range.most), cut.through > limit ? call.k - cut.before : 0},
                   &state.exact, split.survivors[index], room, split.staging);
     });
   }
