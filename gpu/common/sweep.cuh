@@ -37,8 +37,7 @@ template <class K> struct WarpTile {
 template <class K, class Visit>
 __device__ inline void sweep(const K *array, size_t n, Visit visit) {
   using Tile = WarpTile<K>;
-  const size_t to_line = (0 - reinterpret_cast<uintptr_t>(array)) % LINE_BYTES / sizeof(K);
-  const size_t head = to_line < n ? to_line : n, tail = n - (n - head) % Tile::SIZE;
+  const size_t head = unaligned_head<LINE_BYTES>(array, n), tail = n - (n - head) % Tile::SIZE;
   const size_t warp = grid_thread() / WARP, warps = grid_threads() / WARP;
 
   Tile next = {};

@@ -45,6 +45,12 @@ template <class T> __host__ __device__ inline unsigned line_offset(const T *poin
   return unsigned(reinterpret_cast<uintptr_t>(pointer) % LINE_BYTES / sizeof(T));
 }
 
+// How many of the array's n elements come before an address that is a multiple of BYTES.
+template <unsigned BYTES, class T>
+__device__ inline unsigned unaligned_head(const T *array, size_t n) {
+  return unsigned(lesser(n, (0 - reinterpret_cast<uintptr_t>(array)) % BYTES / sizeof(T)));
+}
+
 // The shift that makes the strips start at whole lines of `array`. A lone tile stays as it is.
 template <class S, class T>
 __host__ __device__ inline unsigned shift_for(const T *array, size_t n) {

@@ -41,7 +41,7 @@ __device__ inline bool detect_skew(const Table &table, const Batch &batch, uint6
 // The whole grid sets the results to 1.
 __device__ inline void fill_results(Batch batch) {
   constexpr uint32_t ONES = 0x01010101;
-  const size_t head = (0 - reinterpret_cast<uintptr_t>(batch.results)) % VECTOR_BYTES;
+  const size_t head = unaligned_head<VECTOR_BYTES>(batch.results, batch.n);
   const size_t vectors = (batch.n - head) / VECTOR_BYTES, i = grid_thread();
   for (size_t vector = i; vector < vectors; vector += grid_threads())
     reinterpret_cast<uint4 *>(batch.results + head)[vector] = {ONES, ONES, ONES, ONES};

@@ -100,7 +100,7 @@ template <class K, class Size> class Filter {
 public:
   __device__ Filter(Input<K> input, unsigned warp, unsigned warps)
       : row(input), step(warps * TILE), at(warp * TILE + lane_id()) {
-    head = before_first_vector(row.bits, row.n);
+    head = unaligned_head<VECTOR_BYTES>(row.bits, row.n);
     vectors = Size(row.n - head) / N;
     if (warp == warps - 1 && vectors * N < row.n)
       load_ends();

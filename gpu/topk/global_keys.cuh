@@ -11,17 +11,13 @@ constexpr unsigned VECTORS_IN_FLIGHT = 2;
 constexpr unsigned VECTORS_IN_FLIGHT = 4;
 #endif
 
-template <class K> __device__ inline unsigned before_first_vector(const K *array, size_t n) {
-  return unsigned(lesser(n, (0 - reinterpret_cast<uintptr_t>(array)) % VECTOR_BYTES / sizeof(K)));
-}
-
 template <class K> class GlobalKeys {
   static constexpr unsigned N = VECTOR_BYTES / sizeof(K);
   using Keys = Pack<Word<K>, N>;
 
 public:
   __device__ explicit GlobalKeys(Input<K> input)
-      : row(input), n(unsigned(row.n)), head(before_first_vector(row.bits, n)) {}
+      : row(input), n(unsigned(row.n)), head(unaligned_head<VECTOR_BYTES>(row.bits, n)) {}
 
   template <class Visit> __device__ void for_each(Visit visit) const {
     read(visit, [&](const Keys &keys, unsigned vector) {
