@@ -25,29 +25,44 @@ struct alignas(LINE_BYTES) Descriptor {
 
   template <class T> __device__ void publish(Status status, T value) {
     const uint64_t tag = uint64_t(status) << 32;
-    if constexpr (sizeof(T) == 4) {
+    if constexpr (sizeof(T) == 4)
       word[0] = tag | bit_cast<uint32_t>(value);
-    } else {
-      word[0] = tag | uint32_t(bit_cast<uint64_t>(value));
-      word[1] = tag | bit_cast<uint64_t>(value) >> 32;
-    }
+    else
+      store_both(tag | uint32_t(bit_cast<uint64_t>(value)), tag | bit_cast<uint64_t>(value) >> 32);
   }
 
   template <class T> __device__ Status poll(T *value) const {
-    uint64_t low;
     if constexpr (sizeof(T) == 4) {
-      low = word[0];
-      *value = bit_cast<T>(uint32_t(low));
+      const uint64_t only = word[0];
+      *value = bit_cast<T>(uint32_t(only));
+      return Status(only >> 32);
     } else {
-      uint64_t high;
-      do { // the other half is already on its way
-        low = word[0];
-        high = word[1];
-      } while (high >> 32 != low >> 32);
+      uint64_t low, high;
+      do // the other half is already on its way
+        load_both(low, high);
+      while (high >> 32 != low >> 32);
       *value = bit_cast<T>(high << 32 | uint32_t(low));
+      return Status(low >> 32);
     }
-    return Status(low >> 32);
   }
+
+private:
+  // One instruction halves the requests that polling makes. Only each word is atomic.
+#ifdef __NVCC__ // the emulator's source front end has no inline PTX
+  __device__ void store_both(uint64_t low, uint64_t high) {
+    asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(word), "l"(low), "l"(high)
+                 : "memory");
+  }
+  __device__ void load_both(uint64_t &low, uint64_t &high) const {
+    asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+                 : "=l"(low), "=l"(high)
+                 : "l"(word)
+                 : "memory");
+  }
+#else
+  __device__ void store_both(uint64_t low, uint64_t high) { word[0] = low, word[1] = high; }
+  __device__ void load_both(uint64_t &low, uint64_t &high) const { low = word[0], high = word[1]; }
+#endif
 };
 
 // The tiles of one launch. A lone tile has no use for scratch, and both pointers are null.
@@ -122,7 +137,7 @@ __device__ inline T combine_predecessors(const Descriptor *descriptors, unsigned
     T value = Op::identity();
     unsigned prefixes, needed;
     do {
-      if (watching)
+      if (status == Status::EMPTY)
         status = descriptors[end - 1 - lane_id()].poll(&value);
       prefixes = __ballot_sync(ALL_LANES, status == Status::PREFIX);
       needed = prefixes ^ (prefixes - 1); // the lanes up to the nearest prefix, or all of them
