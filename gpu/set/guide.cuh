@@ -18,6 +18,29 @@ __host__ __device__ inline uint64_t scramble(uint64_t x) {
 
 __device__ inline size_t thread_index() { return size_t(blockIdx.x) * THREADS + threadIdx.x; }
 
+// The knots numbered `low` and `high`, between which a key lies: from <= key < to.
+struct Span {
+  uint32_t low, high;
+  uint64_t from, to;
+
+  // By evenly spaced knots, whose loads wait for memory together.
+  template <uint32_t PROBES> __device__ void narrow(const uint64_t *knots, uint64_t key) {
+    const uint32_t start = low, step = (high - low) / (PROBES + 1);
+    uint64_t seen[PROBES];
+#pragma unroll
+    for (uint32_t i = 0; i < PROBES; i++)
+      seen[i] = __ldg(knots + start + (i + 1) * step);
+#pragma unroll
+    for (uint32_t up = 0; up < PROBES; up++) {
+      const uint32_t down = PROBES - 1 - up;
+      if (seen[up] <= key)
+        low = start + (up + 1) * step, from = seen[up];
+      if (seen[down] > key)
+        high = start + (down + 1) * step, to = seen[down];
+    }
+  }
+};
+
 struct Guide {
   uint32_t ranks;       // 0 without a usable sample, and then there is nothing else
   uint32_t *cells;      // how many there are; the sample decides
@@ -30,21 +53,18 @@ struct Guide {
 
   // In [0, ranks).
   __device__ uint32_t rank(uint64_t key) const {
-    uint32_t low = 0, high = __ldg(cells);
-    uint64_t from = __ldg(knots + low), to = __ldg(knots + high);
-    if (key < from || key >= to)
-      return key < from ? 0 : ranks - 1;
-    while (high - low > 1) { // from <= key < to
-      const uint32_t middle = (low + high) / 2;
-      const uint64_t knot = __ldg(knots + middle);
-      if (knot <= key)
-        low = middle, from = knot;
-      else
-        high = middle, to = knot;
-    }
-    const uint32_t first = __ldg(knot_ranks + low), width = __ldg(knot_ranks + high) - first;
-    const float slope = __fdividef(float(width), float(to - from));
-    return first + min(uint32_t(float(key - from) * slope), max(width, 1u) - 1);
+    Span span = {0, __ldg(cells), __ldg(knots), 0};
+    span.to = __ldg(knots + span.high);
+    if (key < span.from || key >= span.to)
+      return key < span.from ? 0 : ranks - 1;
+    while (span.high - span.low > KNOT_PROBES)
+      span.narrow<KNOT_PROBES>(knots, key);
+    while (span.high - span.low > 1)
+      span.narrow<1>(knots, key);
+    const uint32_t first = __ldg(knot_ranks + span.low);
+    const uint32_t width = __ldg(knot_ranks + span.high) - first;
+    const float slope = __fdividef(float(width), float(span.to - span.from));
+    return first + min(uint32_t(float(key - span.from) * slope), max(width, 1u) - 1);
   }
 };
 

@@ -26,6 +26,7 @@ struct Set {
   UpdateState *updates;
   ListingSpace listing;
   Picks sorted_picks; // none without a usable sample
+  uint32_t *margin_gaps;
   Chain knot_chain;
 };
 
@@ -63,6 +64,7 @@ size_t lay_out(Set &set) {
   list.batches = memory.take<uint64_t>(1);
   set.updates = memory.take<UpdateState>(1);
   const uint32_t picks = set.sorted_picks.count;
+  set.margin_gaps = memory.take<uint32_t>(1);
   set.knot_chain = take_chain(memory, pieces(picks, THREADS));
   list.heads = memory.take<Link>(size_t(list.buckets) * SHORT_LEVELS);
   const size_t units = list.tall_nodes.first / 2 + size_t(list.tall_nodes.size) * TALL_UNITS;
@@ -101,10 +103,13 @@ cudaError_t initialise(Set &set, const uint64_t *sample, size_t sample_n, cudaSt
   const Picks sorted = set.sorted_picks, picks = {list.guide.knots, sorted.count};
   if (picks.count == 0)
     return cudaSuccess;
-  const Grid sorting = {pieces(picks.count, SORTED_TOGETHER), THREADS};
+  const Grid sorting = {pieces(picks.count, SORTED_TOGETHER), THREADS},
+             each_pick = grid_for(picks.count);
   WCK_TRY(launch(pick_keys, sorting, stream, sample, sample_n, picks));
-  WCK_TRY(launch(merge_picks, grid_for(picks.count), stream, picks, sorted.keys));
-  return launch(place_knots, grid_for(picks.count), stream, sorted, list.guide, set.knot_chain);
+  WCK_TRY(launch(merge_picks, each_pick, stream, picks, sorted.keys));
+  WCK_TRY(launch(sum_margins, each_pick, stream, sorted, list.guide.ranks, set.margin_gaps));
+  return launch(place_knots, each_pick, stream, sorted, list.guide, set.margin_gaps,
+                set.knot_chain);
 }
 
 cudaError_t destroy(Set *set) {

@@ -34,8 +34,10 @@ uint64_t nodes_on(void *set, unsigned level, Arrays *arrays, cudaStream_t stream
   return fetch(arrays->counts, stream);
 }
 
+// From three gaps below each key to three above, which is past the ends of its cluster.
 __global__ void assert_ranks_differ(Guide guide, const uint64_t *keys) {
-  assert(guide.rank(keys[threadIdx.x]) < guide.rank(keys[threadIdx.x + 1]));
+  for (uint64_t key = keys[threadIdx.x] - 300; key < keys[threadIdx.x] + 300; key += 100)
+    assert(guide.rank(key) < guide.rank(key + 100));
 }
 
 } // namespace
@@ -74,14 +76,16 @@ FIXTURE(appended_keys_make_a_balanced_list) {
   OK(wck_set_destroy(set));
 }
 
-// There are more clusters than evenly spaced knots.
+// There are more clusters than evenly spaced knots. Two picks are enough to make a cluster.
 FIXTURE(clustered_keys_get_ranks_of_their_own) {
   Arrays *arrays = reinterpret_cast<Arrays *>(memory);
-  void *set = nullptr;
-  make_inserts<<<1, MAX_PICKS, 0, stream>>>(arrays, 0, 5);
-  OK(wck_set_create(&set, 16 * MAX_PICKS, arrays->keys, MAX_PICKS, stream));
-  assert_ranks_differ<<<1, MAX_PICKS - 1, 0, stream>>>(static_cast<Set *>(set)->list.guide,
-                                                       arrays->keys);
-  OK(cudaStreamSynchronize(stream));
-  OK(wck_set_destroy(set));
+  for (const unsigned together : {5u, 2u}) {
+    void *set = nullptr;
+    make_inserts<<<1, MAX_PICKS, 0, stream>>>(arrays, 0, together);
+    OK(wck_set_create(&set, 16 * MAX_PICKS, arrays->keys, MAX_PICKS, stream));
+    assert_ranks_differ<<<1, MAX_PICKS, 0, stream>>>(static_cast<Set *>(set)->list.guide,
+                                                     arrays->keys);
+    OK(cudaStreamSynchronize(stream));
+    OK(wck_set_destroy(set));
+  }
 }
